@@ -86,7 +86,7 @@ func (e Encoding) MaxLen() int {
 	switch table[e].form {
 	case formByte, formASCII:
 		return 1
-	case formShiftJIS, formEUC, formBig5, formBig5HKSCS, formBig5UAO, formCP949, formGBK:
+	case formShiftJIS, formEUC, formBig5, formCP949, formGBK:
 		return 2
 	case formEUCJP:
 		return 3

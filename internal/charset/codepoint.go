@@ -2,6 +2,7 @@ package charset
 
 import (
 	"encoding/binary"
+	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -88,4 +89,17 @@ func (f form) appendUnicode(dst []byte, c uint32) []byte {
 		return append(dst, 0xed, 0x80|byte(c>>6)&0x3f, 0x80|byte(c)&0x3f)
 	}
 	return utf8.AppendRune(dst, rune(c))
+}
+
+// IsPrint reports whether inspect may show the character c as itself.
+func (e Encoding) IsPrint(c uint32) bool {
+	switch {
+	case c < 0x80:
+		return ' ' <= c && c <= '~'
+	case e.Unicode():
+		return unicode.IsGraphic(rune(c)) || unicode.In(rune(c), unicode.Cf, unicode.Co)
+	case ISO8859_1 <= e && e <= ISO8859_16:
+		return c >= 0xa0
+	}
+	return !e.SingleByte() || KOI8R <= e && e <= Windows1257
 }

@@ -11,8 +11,6 @@ const (
 	formEUCJP
 	formEUCTW
 	formBig5
-	formBig5HKSCS
-	formBig5UAO
 	formCP949
 	formGBK
 	formGB18030
@@ -129,8 +127,8 @@ func (f form) preciseLen(b []byte) int {
 		case f == formEUCTW && c == 0x8e:
 			return tail(b, "\xa1\xb0"+eucByte+eucByte)
 		}
-	case formBig5, formBig5HKSCS, formBig5UAO:
-		if within(c, 0xa1, 0xfe) || f != formBig5 && within(c, 0x87, 0xa0) {
+	case formBig5:
+		if within(c, 0xa1, 0xfe) {
 			return pair(b, "\x40\x7e"+eucByte)
 		}
 	case formCP949, formGBK:
