@@ -1,0 +1,195 @@
+package object
+
+import "unsafe"
+
+// Array is a list with spare room at both ends, so that push, pop, shift and
+// unshift all take amortised constant time. Long slices share their elements
+// until one side is written. No method here checks for a frozen array.
+type Array struct {
+	Header
+	data     *Value
+	len      int
+	capacity uint32 // slots from data onwards
+	front    uint32 // spare slots before data
+}
+
+// MaxArrayLen is the most elements that an Array can hold.
+const MaxArrayLen = 1<<31 - 1
+
+// shareAbove is the length past which sharing beats copying.
+const shareAbove = 32
+
+// NewArrayBuffer returns an empty Array with room for capacity elements. A
+// short one lies in the same allocation as its header.
+func NewArrayBuffer(capacity int) *Array {
+	switch {
+	case capacity == 0:
+		return &Array{Header: Header{kind: KindArray}}
+	case capacity <= 2:
+		return withElements[[2]Value]()
+	case capacity <= 4:
+		return withElements[[4]Value]()
+	case capacity <= 8:
+		return withElements[[8]Value]()
+	}
+	return WrapArray(make([]Value, 0, capacity))
+}
+
+func withElements[Room any]() *Array {
+	both := new(struct {
+		Array
+		room Room
+	})
+	both.kind = KindArray
+	both.data = (*Value)(unsafe.Pointer(&both.room))
+	both.capacity = uint32(unsafe.Sizeof(both.room) / unsafe.Sizeof(Value{}))
+	return &both.Array
+}
+
+// NewArray returns an Array with a copy of elems.
+func NewArray(elems ...Value) *Array {
+	a := NewArrayBuffer(len(elems))
+	a.len = len(elems)
+	copy(a.Elems(), elems)
+	return a
+}
+
+// WrapArray returns an Array that owns elems.
+func WrapArray(elems []Value) *Array {
+	a := &Array{Header: Header{kind: KindArray}}
+	a.SetElems(elems)
+	return a
+}
+
+// Len returns the number of elements.
+func (a *Array) Len() int { return a.len }
+
+// Elems returns the elements for reading. They may change when Ruby code runs.
+func (a *Array) Elems() []Value { return unsafe.Slice(a.data, a.len) }
+
+// Slot returns the address of element i, which must exist. Write through it
+// only while the array is Writable.
+func (a *Array) Slot(i int) *Value {
+	return (*Value)(unsafe.Add(unsafe.Pointer(a.data), i*int(unsafe.Sizeof(Value{}))))
+}
+
+// At returns element i, counted from the end if negative, or nil past either end.
+func (a *Array) At(i int) Value {
+	if i < 0 {
+		i += a.len
+	}
+	if uint(i) < uint(a.len) {
+		return *a.Slot(i)
+	}
+	return Nil
+}
+
+// Mutable returns the elements for writing in place.
+func (a *Array) Mutable() []Value {
+	if a.flags&shared != 0 {
+		a.reallocate(0, a.len)
+	}
+	return a.Elems()
+}
+
+// SetElems replaces the contents with elems, which a then owns.
+func (a *Array) SetElems(elems []Value) {
+	a.data, a.len, a.capacity, a.front = unsafe.SliceData(elems), len(elems), uint32(cap(elems)), 0
+	a.flags &^= shared
+}
+
+func (a *Array) reallocate(front, capacity int) {
+	room := make([]Value, front+max(capacity, 1))
+	copy(room[front:], a.Elems())
+	a.data, a.capacity, a.front = &room[front], uint32(len(room)-front), uint32(front)
+	a.flags &^= shared
+}
+
+// Push appends v. As with strings, only one of the arrays that share elements
+// has spare capacity, so this need not unshare.
+func (a *Array) Push(v Value) {
+	if a.len == int(a.capacity) {
+		a.reallocate(0, max(4, 2*a.len))
+	}
+	*a.Slot(a.len) = v
+	a.len++
+}
+
+// Concat appends elems, which may be the array's own.
+func (a *Array) Concat(elems []Value) {
+	old := a.len
+	if old+len(elems) > int(a.capacity) {
+		a.reallocate(0, max(old+len(elems), 2*old))
+	}
+	a.len += len(elems)
+	copy(a.Elems()[old:], elems)
+}
+
+// Unshift inserts elems at the front.
+func (a *Array) Unshift(elems ...Value) {
+	n := len(elems)
+	if n > int(a.front) || a.flags&shared != 0 {
+		a.reallocate(n+a.len/2, a.len+a.len/2)
+	}
+	a.data = a.Slot(-n)
+	a.len, a.capacity, a.front = a.len+n, a.capacity+uint32(n), a.front-uint32(n)
+	copy(a.Elems(), elems)
+}
+
+// Drop removes the first n elements, which must exist.
+func (a *Array) Drop(n int) {
+	if n == a.len { // data must never point past its allocation
+		a.Resize(0)
+		return
+	}
+	if a.flags&shared == 0 {
+		clear(a.Elems()[:n])
+	}
+	a.data = a.Slot(n)
+	a.len, a.capacity, a.front = a.len-n, a.capacity-uint32(n), a.front+uint32(n)
+}
+
+// Resize cuts the array to n elements, or pads it with nils.
+func (a *Array) Resize(n int) {
+	switch old := a.len; {
+	case n > old:
+		if n > int(a.capacity) {
+			a.reallocate(0, max(n, 2*old))
+		}
+		a.len = n
+		clear(a.Elems()[old:])
+	case a.flags&shared == 0:
+		clear(a.Elems()[n:])
+		a.len = n
+	case n < old:
+		a.len, a.capacity = n, uint32(n)
+	}
+}
+
+// Store sets element i, which is not negative, padding with nils up to it.
+func (a *Array) Store(i int, v Value) {
+	if i >= a.len {
+		a.Resize(i + 1)
+	}
+	a.Mutable()[i] = v
+}
+
+// Slice returns a plain Array of the elements from start to end.
+func (a *Array) Slice(start, end int) *Array {
+	size := end - start
+	if size <= shareAbove || size < a.len/4 && a.flags&(shared|frozen) == 0 {
+		return NewArray(a.Elems()[start:end]...)
+	}
+	a.flags |= shared
+	return &Array{Header: Header{kind: KindArray, flags: shared}, data: a.Slot(start), len: size, capacity: uint32(size)}
+}
+
+// Dup returns a plain, unfrozen Array with the same elements.
+func (a *Array) Dup() *Array { return a.Slice(0, a.len) }
+
+// Replace gives a the elements of other.
+func (a *Array) Replace(other *Array) {
+	dup := other.Dup()
+	a.data, a.len, a.capacity, a.front = dup.data, dup.len, dup.capacity, 0
+	a.flags = a.flags&^shared | dup.flags&shared
+}

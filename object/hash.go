@@ -1,0 +1,387 @@
+package object
+
+import (
+	"hash/maphash"
+	"iter"
+	"math/bits"
+	"slices"
+	"unsafe"
+)
+
+// Keys hashes and compares the keys whose hash and eql? are Ruby methods.
+// A vm.Thread is one. It may be nil if no such key is involved.
+type Keys interface {
+	HashOf(key Value) (uint64, error)
+	Eql(a, b Value) (bool, error)
+	// AddedDuringIteration returns the error for a new key in a Hash that is being iterated.
+	AddedDuringIteration() error
+}
+
+// Hash keeps its entries in a list, in order of insertion. A small one is
+// searched from end to end; a larger one adds an open-addressed index into the
+// list. No method here checks for a frozen hash.
+type Hash struct {
+	Header
+	entries []hashEntry // a deleted one has the key Undef
+	index   []int32     // position in entries plus one; 0 is free
+	// Default is the default value, or the default Proc if HasDefaultProc.
+	Default        Value
+	live           int32
+	first          int32  // all entries before this one are deleted
+	iterations     int32  // running iterations, during which entries must not move
+	rebuilds       uint16 // lets a search notice that eql? changed the table
+	byIdentity     bool
+	HasDefaultProc bool
+}
+
+type hashEntry struct {
+	hash       uint64
+	key, value Value
+}
+
+const smallHash = 8
+
+var hashSeed = maphash.MakeSeed()
+
+// NewHash returns an empty Hash with room for capacity entries.
+func NewHash(capacity int) *Hash {
+	if capacity == 0 || capacity > 2 {
+		return &Hash{Header: Header{kind: KindHash}, entries: make([]hashEntry, 0, capacity)}
+	}
+	both := new(struct {
+		Hash
+		room [2]hashEntry
+	})
+	both.kind, both.entries = KindHash, both.room[:0]
+	return &both.Hash
+}
+
+// MixHash folds x into the hash h.
+func MixHash(h, x uint64) uint64 {
+	high, low := bits.Mul64(h^0xa0761d6478bd642f, x^0xe7037ed1a0b428db)
+	return high ^ low
+}
+
+// IdentityHash hashes v by its identity.
+func (v Value) IdentityHash() uint64 { return MixHash(uint64(uintptr(unsafe.Pointer(v.p))), v.n) }
+
+// Hash hashes the string's contents.
+func (s *String) Hash() uint64 { return maphash.Bytes(hashSeed, s.b) }
+
+// BuiltinHash hashes the values that a Hash never asks for their hash:
+// immediates and plain strings.
+func (v Value) BuiltinHash() (uint64, bool) {
+	switch v.Kind() {
+	case KindNil, KindFalse, KindTrue, KindInteger, KindSymbol:
+		return v.IdentityHash(), true
+	case KindFloat:
+		return Float(v.Float() + 0).IdentityHash(), true // adding zero turns -0.0 into 0.0
+	case KindBignum:
+		hash := uint64(v.Big().Sign())
+		for _, word := range v.Big().Bits() {
+			hash = MixHash(hash, uint64(word))
+		}
+		return hash, true
+	case KindString:
+		if v.p.class == nil {
+			return (*String)(unsafe.Pointer(v.p)).Hash(), true
+		}
+	}
+	return 0, false
+}
+
+func (h *Hash) hashOf(keys Keys, key Value) (uint64, error) {
+	if h.byIdentity {
+		return key.IdentityHash(), nil
+	}
+	if hash, ok := key.BuiltinHash(); ok {
+		return hash, nil
+	}
+	return keys.HashOf(key)
+}
+
+// sameKey compares two keys that have the same hash but are not identical.
+func (h *Hash) sameKey(keys Keys, key, stored Value) (bool, error) {
+	switch {
+	case h.byIdentity || stored.IsUndef():
+		return false, nil
+	case key.Is(KindBignum) && stored.Is(KindBignum):
+		return key.Big().Cmp(stored.Big()) == 0, nil
+	case key.IsImmediate():
+		return false, nil
+	case key.p.IsPlain(KindString):
+		other, ok := stored.AsString()
+		return ok && (*String)(unsafe.Pointer(key.p)).Equal(other), nil
+	}
+	return keys.Eql(key, stored)
+}
+
+// find returns the position of key in entries, or -1.
+func (h *Hash) find(keys Keys, key Value, hash uint64) (int, error) {
+	rebuilds := h.rebuilds
+	for probe := uint64(0); ; probe++ {
+		at := int(probe)
+		if h.index != nil {
+			at = int(h.index[(hash+probe)&uint64(len(h.index)-1)]) - 1
+		}
+		if uint(at) >= uint(len(h.entries)) {
+			return -1, nil
+		}
+		entry := &h.entries[at]
+		if entry.hash != hash {
+			continue
+		}
+		if entry.key == key {
+			return at, nil
+		}
+		same, err := h.sameKey(keys, key, entry.key)
+		switch {
+		case err != nil:
+			return -1, err
+		case h.rebuilds != rebuilds:
+			rebuilds, probe = h.rebuilds, ^uint64(0) // start again
+		case same && !h.entries[at].key.IsUndef():
+			return at, nil
+		}
+	}
+}
+
+func (h *Hash) lookup(keys Keys, key Value) (int, error) {
+	if h.live == 0 {
+		return -1, nil
+	}
+	if h.index == nil && (key.Is(KindSymbol) || key.IsInt()) {
+		for at := range h.entries {
+			if h.entries[at].key == key {
+				return at, nil
+			}
+		}
+		return -1, nil
+	}
+	hash, err := h.hashOf(keys, key)
+	if err != nil {
+		return -1, err
+	}
+	return h.find(keys, key, hash)
+}
+
+// Len returns the number of entries. A nil Hash is empty.
+func (h *Hash) Len() int {
+	if h == nil {
+		return 0
+	}
+	return int(h.live)
+}
+
+// Get returns the value of key, ignoring the default.
+func (h *Hash) Get(keys Keys, key Value) (value Value, found bool, err error) {
+	at, err := h.lookup(keys, key)
+	if at < 0 {
+		return Nil, false, err
+	}
+	return h.entries[at].value, true, nil
+}
+
+// Entry is Get that also returns the key as it is stored, or Undef.
+func (h *Hash) Entry(keys Keys, key Value) (stored, value Value, err error) {
+	at, err := h.lookup(keys, key)
+	if at < 0 {
+		return Undef, Nil, err
+	}
+	return h.entries[at].key, h.entries[at].value, nil
+}
+
+// Keyword returns the value of a Symbol key, or Undef. A nil Hash has none.
+func (h *Hash) Keyword(name *Symbol) Value {
+	if h != nil {
+		if value, found, _ := h.Get(nil, name.Value()); found {
+			return value
+		}
+	}
+	return Undef
+}
+
+// SetKeyword sets the value of a Symbol key, in a Hash that nothing iterates.
+func (h *Hash) SetKeyword(name *Symbol, value Value) { _ = h.Set(nil, name.Value(), value) }
+
+// Set sets the value of key. A new, unfrozen String key is copied and frozen.
+func (h *Hash) Set(keys Keys, key, value Value) error {
+	hash, err := h.hashOf(keys, key)
+	if err != nil {
+		return err
+	}
+	at, err := h.find(keys, key, hash)
+	switch {
+	case err != nil:
+		return err
+	case at >= 0:
+		h.entries[at].value = value
+		return nil
+	case h.iterations > 0:
+		return keys.AddedDuringIteration()
+	}
+	if s, ok := key.AsString(); ok && !s.Frozen() && s.class == nil && !h.byIdentity {
+		key = s.Dup().Value().Freeze()
+	}
+	h.add(hashEntry{hash, key, value})
+	return nil
+}
+
+func (h *Hash) add(entry hashEntry) {
+	if len(h.entries) == cap(h.entries) {
+		h.rebuild(max(4, 2*int(h.live)))
+	} else if h.index == nil && len(h.entries) >= smallHash {
+		h.rebuild(cap(h.entries))
+	}
+	h.entries = append(h.entries, entry)
+	h.live++
+	if h.index != nil {
+		h.link(len(h.entries) - 1)
+	}
+}
+
+func (h *Hash) link(at int) {
+	mask := uint64(len(h.index) - 1)
+	slot := h.entries[at].hash & mask
+	for h.index[slot] != 0 {
+		slot = (slot + 1) & mask
+	}
+	h.index[slot] = int32(at + 1)
+}
+
+// rebuild drops deleted entries and makes room for capacity in all.
+func (h *Hash) rebuild(capacity int) {
+	old := h.entries
+	h.entries, h.index, h.first = make([]hashEntry, 0, capacity), nil, 0
+	h.rebuilds++
+	for _, entry := range old {
+		if !entry.key.IsUndef() {
+			h.entries = append(h.entries, entry)
+		}
+	}
+	if capacity > smallHash {
+		h.index = make([]int32, 2<<bits.Len(uint(capacity-1)))
+		for at := range h.entries {
+			h.link(at)
+		}
+	}
+}
+
+// Delete removes key and returns the value that it had.
+func (h *Hash) Delete(keys Keys, key Value) (value Value, found bool, err error) {
+	at, err := h.lookup(keys, key)
+	if at < 0 {
+		return Nil, false, err
+	}
+	value = h.entries[at].value
+	h.DeleteAt(at)
+	return value, true, nil
+}
+
+// DeleteAt removes the entry at a position that Positions yielded, if it is still there.
+func (h *Hash) DeleteAt(at int) {
+	if at >= len(h.entries) || h.entries[at].key.IsUndef() {
+		return
+	}
+	h.entries[at] = hashEntry{key: Undef}
+	h.live--
+	for int(h.first) < len(h.entries) && h.entries[h.first].key.IsUndef() {
+		h.first++
+	}
+	if h.iterations == 0 && len(h.entries) > 64 && int(h.live) < len(h.entries)/8 {
+		h.rebuild(2 * int(h.live))
+	}
+}
+
+// At returns the entry at a position that Positions has just yielded.
+func (h *Hash) At(at int) (key, value Value) { return h.entries[at].key, h.entries[at].value }
+
+// SetAt sets the value at a position that Positions yielded, if the entry is still there.
+func (h *Hash) SetAt(at int, value Value) {
+	if at < len(h.entries) && !h.entries[at].key.IsUndef() {
+		h.entries[at].value = value
+	}
+}
+
+// Positions yields the position of each entry in order. Meanwhile entries may
+// be changed or deleted, and adding one is an error.
+func (h *Hash) Positions() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		h.iterations++
+		for at := int(h.first); at < len(h.entries); at++ {
+			if !h.entries[at].key.IsUndef() && !yield(at) {
+				break
+			}
+		}
+		h.iterations--
+	}
+}
+
+// All yields each key and value in order, under the rules of Positions.
+func (h *Hash) All() iter.Seq2[Value, Value] {
+	return func(yield func(Value, Value) bool) {
+		h.iterations++
+		for at := int(h.first); at < len(h.entries); at++ {
+			if entry := &h.entries[at]; !entry.key.IsUndef() && !yield(entry.key, entry.value) {
+				break
+			}
+		}
+		h.iterations--
+	}
+}
+
+// Iterating reports whether an iteration is under way.
+func (h *Hash) Iterating() bool { return h.iterations > 0 }
+
+// Clear removes every entry.
+func (h *Hash) Clear() {
+	h.entries, h.index, h.live, h.first = nil, nil, 0, 0
+	h.rebuilds++
+}
+
+// Replace gives h the entries of other and its way of comparing keys, but not its default.
+func (h *Hash) Replace(other *Hash) {
+	if h == other {
+		return
+	}
+	h.entries = append(make([]hashEntry, 0, cap(other.entries)), other.entries...)
+	h.index, h.live, h.first, h.byIdentity = slices.Clone(other.index), other.live, other.first, other.byIdentity
+	h.rebuilds++
+}
+
+// Dup returns a plain Hash with the same entries and no default.
+func (h *Hash) Dup() *Hash {
+	dup := NewHash(0)
+	dup.Replace(h)
+	return dup
+}
+
+// Rehash hashes every key again, merging those that have become equal.
+func (h *Hash) Rehash(keys Keys) error {
+	fresh := NewHash(h.Len())
+	fresh.byIdentity = h.byIdentity
+	for key, value := range h.All() {
+		if err := fresh.Set(keys, key, value); err != nil {
+			return err
+		}
+	}
+	h.Replace(fresh)
+	return nil
+}
+
+// ByIdentity reports whether keys are compared with equal?.
+func (h *Hash) ByIdentity() bool { return h.byIdentity }
+
+// CompareByIdentity makes the hash compare keys with equal? from now on.
+func (h *Hash) CompareByIdentity() {
+	if !h.byIdentity {
+		h.byIdentity = true
+		_ = h.Rehash(nil) // identity runs no Ruby code
+	}
+}
+
+// IsRuby2Keywords reports whether a splat passes the hash on as keywords.
+func (h *Hash) IsRuby2Keywords() bool { return h.flags&keywordsFlag != 0 }
+
+// MarkRuby2Keywords makes a splat pass the hash on as keywords.
+func (h *Hash) MarkRuby2Keywords() { h.flags |= keywordsFlag }

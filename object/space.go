@@ -1,0 +1,139 @@
+package object
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"weak"
+)
+
+// Space is the world of one VM's objects: its root classes, its shapes, and
+// what its caches depend on. Two spaces share nothing that can change.
+type Space struct {
+	basicObject, object, module, class *Class
+
+	kindClasses [256]*Class
+	shapes      []shape
+	modules     WeakList[Class]
+
+	lookups []lookup              // see FindMethod
+	missing map[*Symbol]*Callable // what failed lookups depend on
+
+	constantGuards map[*Symbol]*ConstantGuard
+	constantEpoch  uint64
+	cvarEpoch      uint64
+}
+
+// NewSpace returns a space with BasicObject, Object, Module and Class, still unnamed.
+func NewSpace() *Space {
+	s := &Space{
+		shapes:         []shape{{list: &ivarList{}}},
+		missing:        map[*Symbol]*Callable{},
+		constantGuards: map[*Symbol]*ConstantGuard{},
+		constantEpoch:  1,
+		cvarEpoch:      1,
+	}
+	// A metaclass descends from Class, so all four must exist before any gets one.
+	s.basicObject = s.newClass(nil, classKindClass)
+	s.object = s.newClass(s.basicObject, classKindClass)
+	s.module = s.newClass(s.object, classKindClass)
+	s.class = s.newClass(s.module, classKindClass)
+	s.kindClasses[KindClass] = s.class
+	for _, c := range []*Class{s.basicObject, s.object, s.module, s.class} {
+		c.register()
+	}
+	return s
+}
+
+// Roots returns the four classes that every space starts with.
+func (s *Space) Roots() (basicObject, object, module, class *Class) {
+	return s.basicObject, s.object, s.module, s.class
+}
+
+// SetKindClass makes class the usual class of objects of kind.
+func (s *Space) SetKindClass(kind Kind, class *Class) { s.kindClasses[kind] = class }
+
+// KindClass returns the usual class of objects of kind.
+func (s *Space) KindClass(kind Kind) *Class { return s.kindClasses[kind] }
+
+// ClassOf returns the class where method lookup for v starts: its singleton
+// class if it has one.
+func (s *Space) ClassOf(v Value) *Class {
+	if v.p == nil {
+		return s.kindClasses[uint8(v.n)]
+	}
+	if v.p.class != nil {
+		return v.p.class
+	}
+	return s.kindClasses[v.p.kind]
+}
+
+// RealClassOf implements Kernel#class.
+func (s *Space) RealClassOf(v Value) *Class { return s.ClassOf(v).Real() }
+
+// IsA implements Kernel#is_a?.
+func (s *Space) IsA(v Value, class *Class) bool { return s.ClassOf(v).HasAncestor(class) }
+
+// Modules returns every living class and module, apart from singleton classes.
+func (s *Space) Modules() []*Class { return s.modules.Living() }
+
+// WeakList is a list that does not keep its members alive.
+type WeakList[T any] struct{ pointers []weak.Pointer[T] }
+
+// Add appends member, first dropping the dead if the list would have to grow.
+func (l *WeakList[T]) Add(member *T) { l.add(weak.Make(member)) }
+
+func (l *WeakList[T]) add(member weak.Pointer[T]) {
+	if n := len(l.pointers); n >= 512 && n == cap(l.pointers) {
+		l.pointers = slices.DeleteFunc(l.pointers, func(p weak.Pointer[T]) bool { return p.Value() == nil })
+		l.pointers = slices.Grow(l.pointers, len(l.pointers))
+	}
+	l.pointers = append(l.pointers, member)
+}
+
+// Living returns the members that are still alive, oldest first.
+func (l *WeakList[T]) Living() []*T {
+	var living []*T
+	for _, pointer := range l.pointers {
+		if member := pointer.Value(); member != nil {
+			living = append(living, member)
+		}
+	}
+	return living
+}
+
+// table maps names to things, and remembers the order of first insertion.
+type table[T any] struct {
+	rows  map[*Symbol]row[T]
+	added int
+}
+
+type row[T any] struct {
+	item  *T
+	order int
+}
+
+func (t *table[T]) get(name *Symbol) *T { return t.rows[name].item }
+
+// set stores item under name; nil removes the name.
+func (t *table[T]) set(name *Symbol, item *T) {
+	if item == nil {
+		delete(t.rows, name)
+		return
+	}
+	r, known := t.rows[name]
+	if !known {
+		t.added++
+		r.order = t.added
+	}
+	if t.rows == nil {
+		t.rows = map[*Symbol]row[T]{}
+	}
+	t.rows[name] = row[T]{item, r.order}
+}
+
+func (t *table[T]) names() []*Symbol {
+	return slices.SortedFunc(maps.Keys(t.rows), func(a, b *Symbol) int {
+		return cmp.Compare(t.rows[a].order, t.rows[b].order)
+	})
+}

@@ -1,0 +1,110 @@
+package object
+
+import (
+	"runtime"
+	"strings"
+	"sync"
+	"weak"
+
+	"github.com/garv-vm/garv/internal/charset"
+)
+
+// Symbol is an interned name: two are the same pointer exactly when their bytes
+// and encodings agree. Symbols are immutable, so all VMs share them.
+type Symbol struct {
+	Header
+	name string
+}
+
+// Name returns the symbol's bytes.
+func (s *Symbol) Name() string { return s.name }
+
+// String returns the symbol's bytes, for formatting.
+func (s *Symbol) String() string { return s.name }
+
+// Encoding returns US-ASCII, or the encoding of a name that is not ASCII.
+func (s *Symbol) Encoding() charset.Encoding { return charset.Encoding(s.extra) }
+
+// ToString returns a new String with the symbol's bytes and encoding.
+func (s *Symbol) ToString() *String { return StringIn(s.name, s.Encoding()) }
+
+type symbolKey struct {
+	name     string
+	encoding charset.Encoding
+}
+
+// symbols holds names from source code for good, and names made at run time
+// only while something refers to them.
+var symbols = struct {
+	sync.Mutex
+	static  map[symbolKey]*Symbol
+	dynamic map[symbolKey]weak.Pointer[Symbol]
+}{static: make(map[symbolKey]*Symbol, 512), dynamic: map[symbolKey]weak.Pointer[Symbol]{}}
+
+// Intern returns the symbol for a UTF-8 name, and keeps it for good.
+func Intern(name string) *Symbol { return intern(name, charset.UTF8, true) }
+
+// InternIn is [Intern] for a name in any encoding.
+func InternIn(name string, enc charset.Encoding) *Symbol { return intern(name, enc, true) }
+
+// Intern returns the symbol for the string's contents. The collector may free it.
+func (s *String) Intern() *Symbol { return intern(s.View(), s.Encoding(), false) }
+
+func intern(name string, enc charset.Encoding, static bool) *Symbol {
+	if enc.ASCIICompatible() && isASCII(name) {
+		enc = charset.USASCII
+	}
+	key := symbolKey{name, enc}
+	symbols.Lock()
+	defer symbols.Unlock()
+	if sym := symbols.static[key]; sym != nil {
+		return sym
+	}
+	sym := symbols.dynamic[key].Value()
+	fresh := sym == nil
+	if fresh {
+		sym = &Symbol{Header{kind: KindSymbol, flags: frozen, extra: uint8(enc)}, strings.Clone(name)}
+	}
+	key = symbolKey{sym.name, enc}
+	switch {
+	case static:
+		symbols.static[key] = sym
+	case fresh:
+		symbols.dynamic[key] = weak.Make(sym)
+		runtime.AddCleanup(sym, forgetSymbol, key)
+	}
+	return sym
+}
+
+func forgetSymbol(key symbolKey) {
+	symbols.Lock()
+	defer symbols.Unlock()
+	if symbols.dynamic[key].Value() == nil {
+		delete(symbols.dynamic, key)
+	}
+}
+
+// AllSymbols returns every living symbol.
+func AllSymbols() []*Symbol {
+	symbols.Lock()
+	defer symbols.Unlock()
+	all := make([]*Symbol, 0, len(symbols.static)+len(symbols.dynamic))
+	for _, sym := range symbols.static {
+		all = append(all, sym)
+	}
+	for key, pointer := range symbols.dynamic {
+		if sym := pointer.Value(); sym != nil && symbols.static[key] == nil {
+			all = append(all, sym)
+		}
+	}
+	return all
+}
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= 0x80 {
+			return false
+		}
+	}
+	return true
+}
