@@ -147,6 +147,9 @@ func AppendSymbol(dst []byte, name string, enc, out charset.Encoding) []byte {
 	if BareSymbol(name, enc, out) {
 		return append(dst, name...)
 	}
+	if enc.Scan([]byte(name)) == charset.SevenBit {
+		enc = charset.USASCII // as interning makes it
+	}
 	return AppendInspect(dst, []byte(name), enc, out)
 }
 
