@@ -109,7 +109,11 @@ func (c *compiler) node(n *node, next sequel) {
 			c.node(sub, sequels[i])
 		}
 	case kAlternation:
-		c.alternation(n.subs, next)
+		if _, ok := c.oneChar(n); ok {
+			c.emit(inst{op: opClass, class: c.classOf(n)})
+		} else {
+			c.alternation(n.subs, next)
+		}
 	case kRepeat:
 		c.repeat(n, next)
 	case kCapture:
@@ -165,6 +169,16 @@ func (t *tree) oneChar(n *node) (set, bool) {
 		return n.set, true
 	case n.kind == kOptions:
 		return t.oneChar(n.subs[0])
+	case n.kind == kAlternation:
+		var all set
+		for _, sub := range n.subs {
+			s, ok := t.oneChar(sub)
+			if !ok {
+				return nil, false
+			}
+			all = append(all, s...)
+		}
+		return all.normalize(), true
 	case n.kind != kText || len(n.chars) != 1:
 		return nil, false
 	case !n.fold:

@@ -16,30 +16,39 @@ func (c *compiler) repeat(n *node, next sequel) {
 	if c.memoize {
 		limit = memoizedCopyLimit - len(c.code)
 	}
-	if copies(n) > 1 && c.summarize(n).size > limit {
+	counted := n.countedByOnigmo()
+	if counted && c.summarize(n).size > limit {
 		c.countedLoop(n, required)
 		return
 	}
+	var exits []int
+	round := func(next sequel) {
+		if counted {
+			exits = append(exits, c.round(body, next)...)
+		} else {
+			c.node(body, next)
+		}
+	}
 	if n.max == unbounded {
 		for range n.min - 1 {
-			c.node(body, required)
+			round(required)
 		}
 		c.loop(n, again, next)
+		c.land(exits...)
 		return
 	}
 	for i := range n.min {
 		if i == n.max-1 {
 			required = next
 		}
-		c.node(body, required)
+		round(required)
 	}
-	var exits []int
 	for i := n.min; i < n.max; i++ {
 		if i == n.max-1 {
 			again = next
 		}
 		exits = append(exits, c.optional(n.lazy, s.before(again), next))
-		c.node(body, again)
+		round(again)
 	}
 	if c.land(exits...); len(exits) > 0 {
 		c.memoPoint()
@@ -67,7 +76,7 @@ func (c *compiler) loop(n *node, again, next sequel) {
 	body := n.subs[0]
 	s := c.summarize(body)
 	var entry, exits []int
-	if n.min > 0 && s.nullable() && s.size <= copyLimit {
+	if n.min > 0 && s.nullable() && s.size <= copyLimit && !n.countedByOnigmo() {
 		// The round that + requires does not end the loop by being empty.
 		c.node(body, again)
 		entry = append(entry, c.emit(inst{op: opJump}))

@@ -51,24 +51,32 @@ func (c *compiler) planSearch() plan {
 	if last.kind == kAnchor && (last.anchor == textEnd || last.anchor == lastLineEnd) {
 		p.tail = sum(s.max, 1)
 	}
-	near, far, best := 0, 0, 0
+	c.chooseLiteral(&p, parts, 0, 0)
+	p.exact = len(parts) == 1 && head.kind == kText && !head.fold && len(c.groups) == 1
+	return p
+}
+
+// chooseLiteral gives the plan the most telling text among parts, which begin
+// between near and far bytes into a match.
+func (c *compiler) chooseLiteral(p *plan, parts []*node, near, far int) {
+	// Text at a known distance finds the start; any other only rules out
+	// subjects that lack it.
+	worth := func(length, far int) int {
+		if far == unbounded {
+			return length
+		}
+		return 4 * length
+	}
 	for _, part := range parts {
 		s := c.summarize(part)
-		if part.kind == kText && !part.fold {
-			// One at a known distance finds the start; any other only rules
-			// out subjects that lack it.
-			worth := s.min
-			if far != unbounded {
-				worth *= 4
-			}
-			if worth > best {
-				p.literal, p.near, p.far, best = encode(c.enc, part.chars), near, far, worth
-			}
+		switch {
+		case part.kind == kRepeat && part.min > 0:
+			c.chooseLiteral(p, flatten(nil, part.subs[0]), near, far)
+		case part.kind == kText && !part.fold && worth(s.min, far) > worth(len(p.literal), p.far):
+			p.literal, p.near, p.far = encode(c.enc, part.chars), near, far
 		}
 		near, far = sum(near, s.min), sum(far, s.max)
 	}
-	p.exact = len(parts) == 1 && p.literal != nil && len(c.groups) == 1
-	return p
 }
 
 // flatten appends the nodes that every match of n passes through, in order.

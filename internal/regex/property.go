@@ -161,7 +161,7 @@ func derivedProperty(name string) set {
 	case "graph":
 		return unicodeProperty("assigned").without(fromTables(unicode.White_Space, unicode.Cc, unicode.Cs))
 	case "print":
-		return union(unicodeProperty("graph"), fromTables(unicode.Z))
+		return union(unicodeProperty("graph"), fromTables(unicode.Zs))
 	case "lower", "lowercase":
 		return fromTables(unicode.Ll, unicode.Other_Lowercase)
 	case "upper", "uppercase":

@@ -142,7 +142,7 @@ func (re *Regexp) GroupsNamed(name string) []int { return re.tree.groupsNamed(na
 func (re *Regexp) Warnings() []Warning { return re.tree.warnings }
 
 // LinearTime answers Regexp.linear_time?.
-func (re *Regexp) LinearTime() bool { return re.tree.linear(re.tree.root, false, false) }
+func (re *Regexp) LinearTime() bool { return re.tree.root.linear(kEmpty, false) }
 
 // Prepare reports whether the pattern is valid for subjects in enc. Searching
 // returns the same error; a caller may want to tell it from a poll's.

@@ -18,6 +18,11 @@ func (p *parser) resolve() {
 	if p.called != nil {
 		p.checkRecursion()
 	}
+	p.root.walk(func(n *node) {
+		if n.kind == kBehind {
+			p.checkBehind(n)
+		}
+	})
 	for _, n := range p.refs {
 		if n.kind != kCall {
 			p.readsBack = true
@@ -27,11 +32,6 @@ func (p *parser) resolve() {
 			}
 		}
 	}
-	p.root.walk(func(n *node) {
-		if n.kind == kBehind {
-			p.checkBehind(n)
-		}
-	})
 }
 
 // dropUnnamedGroups renumbers the groups: beside named ones, plain parentheses

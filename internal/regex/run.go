@@ -103,7 +103,9 @@ func (m *Matcher) run(pos int) (int, error) {
 			} else if in.max > in.min {
 				end, _ = in.class.runUpTo(s, floor, in.max-in.min)
 			}
-			m.fuel -= end - pos
+			if m.fuel -= end - pos; m.fuel < 0 {
+				m.high = max(m.high, end)
+			}
 			if pos = end; in.op == opGreedySpan && end > floor {
 				m.push(spanChoice, pc, end, floor)
 			}

@@ -187,7 +187,7 @@ func (m *Matcher) matchAgain(extent register, ignoreCase bool, s []byte, pos int
 //
 //	r    the start, and the subject's length outside the operator
 //	r+1  the limit; written without an undo, as it must outlive backtracking
-//	r+2  the height of the choice stack during a try
+//	r+2  the height of the choice stack during a try, and its position
 func (m *Matcher) absent(in *inst, pc int32, pos int, s []byte) (int32, int, []byte, bool) {
 	enc := m.prog.enc
 	limit := &m.registers[in.r+1].start
@@ -197,17 +197,23 @@ func (m *Matcher) absent(in *inst, pc int32, pos int, s []byte) (int32, int, []b
 		m.set(in.r+1, register{start: len(s)})
 		return pc, pos, s, true
 	case opAbsentHit:
-		if *limit = -1; pos > 0 {
+		try := m.registers[in.r+2]
+		switch {
+		case pos > try.end:
 			*limit = previous(enc, s, pos)
+		case pos > m.registers[in.r].start:
+			*limit = pos
+		default:
+			*limit = -1
 		}
-		m.choices = m.choices[:m.registers[in.r+2].start]
+		m.choices = m.choices[:try.start]
 		return pc, pos, s, false
 	}
 	start := m.registers[in.r].start
 	s = m.subject[:m.registers[in.r].end]
-	if pos < *limit || pos == start && pos == *limit {
-		m.push(resumeChoice, pc-1, pos+max(1, enc.CharLen(s[pos:])), 0)
-		m.set(in.r+2, register{start: len(m.choices)})
+	if pos < *limit {
+		m.push(resumeChoice, pc-1, pos+enc.CharLen(s[pos:]), 0)
+		m.set(in.r+2, register{len(m.choices), pos})
 		return pc, pos, s[:*limit], true
 	}
 	if *limit < start {

@@ -1,6 +1,10 @@
 package regex
 
-import "github.com/garv-vm/garv/internal/charset"
+import (
+	"slices"
+
+	"github.com/garv-vm/garv/internal/charset"
+)
 
 type kind uint8
 
@@ -95,22 +99,32 @@ func (n *node) walk(visit func(*node)) {
 	}
 }
 
-// linear reports whether CRuby promises linear time for n.
-func (t *tree) linear(n *node, inLook, inCounted bool) bool {
+// linear reports whether CRuby promises linear time for n, which lies within a
+// look-around or an atomic group if that is the kind of within.
+func (n *node) linear(within kind, inCounted bool) bool {
 	switch n.kind {
-	case kBackref, kCall, kCondition, kAbsent:
+	case kBackref, kCall, kCondition, kAbsent, kGrapheme:
 		return false
-	case kCapture:
-		if inLook {
+	case kCapture, kAtomic:
+		if within != kEmpty {
 			return false
 		}
+		if n.kind == kAtomic {
+			within = kAtomic
+		}
 	case kAhead, kBehind:
-		inLook = true
+		if n.kind == kBehind && !n.negated {
+			break
+		}
+		if within == kAtomic {
+			return false
+		}
+		within = kAhead
 	case kRepeat:
 		if n.max == 0 {
 			return true
 		}
-		if t.countedByOnigmo(n) {
+		if n.countedByOnigmo() {
 			if inCounted {
 				return false
 			}
@@ -118,7 +132,7 @@ func (t *tree) linear(n *node, inLook, inCounted bool) bool {
 		}
 	}
 	for _, sub := range n.subs {
-		if !t.linear(sub, inLook, inCounted) {
+		if !sub.linear(within, inCounted) {
 			return false
 		}
 	}
@@ -126,8 +140,9 @@ func (t *tree) linear(n *node, inLook, inCounted bool) bool {
 }
 
 // countedByOnigmo estimates whether Onigmo would run a repeat with a counter,
-// rather than copy its body. It cannot memoise one counter inside another.
-func (t *tree) countedByOnigmo(n *node) bool {
+// rather than copy its body. It cannot memoise one counter inside another, and
+// an empty round ends a counted loop even before its minimum.
+func (n *node) countedByOnigmo() bool {
 	copies := n.max
 	if n.max == unbounded {
 		copies = n.min
@@ -141,7 +156,11 @@ func (t *tree) countedByOnigmo(n *node) bool {
 		case kText:
 			size += 1 + len(n.chars)
 		case kSet:
-			size += 33
+			// . and \w are one opcode; most other sets carry a bitmap.
+			if size++; !n.set.has(maxCode) && !slices.Equal(n.set, posixClasses[0].ascii) {
+				size += 32
+			}
+		case kConcat, kOptions:
 		default:
 			size += 5
 		}

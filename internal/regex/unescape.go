@@ -73,6 +73,8 @@ func (u *unescaper) run(extended bool) error {
 		case c == '(' && u.skipCommentGroup():
 			u.out = append(u.out, "(?#)"...)
 			continue
+		case c == '(' && bytes.HasPrefix(u.src[u.pos:], []byte("?#")):
+			return Error("end pattern in group")
 		case c == '(':
 			outer = append(outer, extended)
 			var isolated bool
