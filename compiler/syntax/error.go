@@ -1,6 +1,9 @@
 package syntax
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // An Error is the first thing wrong with a source text.
 type Error struct {
@@ -20,4 +23,30 @@ type Error struct {
 // Error shows the message under the line at fault, as CRuby does.
 func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: syntax error found\n> %d | %s\n    | ^ %s\n", e.File, e.Line, e.Line, e.lines.Text(e.Line), e.Message)
+}
+
+func (p *parser) newError(at Span, message string) *Error {
+	return &Error{File: p.opts.File, Line: p.line(at), Span: at, Message: message, lines: p.result.Lines}
+}
+
+// failHere is fail for a fault that the current token reveals. If that token
+// is the end of the input, more input might mend it.
+func (p *parser) failHere(at Span, message string) {
+	if p.is(tEOF) {
+		p.failEarly(at, message)
+	}
+	p.fail(at, message)
+}
+
+// unexpected refuses the current token, which the message may name with %s.
+func (p *parser) unexpected(message string) {
+	p.failHere(p.tok.Span, strings.Replace(message, "%s", p.describe(), 1))
+}
+
+// unclosed refuses a construct whose closing token is not the current one.
+func (p *parser) unclosed(opener Span, message string) {
+	if p.is(tEOF) {
+		p.failEarly(opener, message)
+	}
+	p.unexpected("unexpected %s; " + message)
 }

@@ -12,6 +12,12 @@
 // first error.
 package syntax
 
+import (
+	"math"
+
+	"github.com/garv-vm/garv/internal/charset"
+)
+
 // A Switch is a setting that may be left unset.
 type Switch int8
 
@@ -87,7 +93,29 @@ type Warning struct {
 }
 
 // Parse parses src. Any error is an *Error.
-func Parse(src []byte, opts Options) (*Result, error) {
-	lines := newLines(string(src), opts.LineOffset+1)
-	return nil, &Error{File: opts.File, Line: lines.Line(0), Message: "the grammar is not implemented", lines: lines}
+//
+// It refuses a text of 2 GiB or more, nesting deeper than 10,000 levels, and
+// a chain of more than 50,000 operators or calls.
+func Parse(src []byte, opts Options) (result *Result, err error) {
+	if len(src) >= math.MaxInt32 {
+		return nil, &Error{File: opts.File, Line: 1, Message: "source is too large", lines: newLines("", 1)}
+	}
+	p := &parser{src: string(src), bytes: src, opts: opts, enc: charset.UTF8}
+	p.result = &Result{
+		Lines:               newLines(p.src, opts.LineOffset+1),
+		FrozenStringLiteral: opts.FrozenStringLiteral,
+		DataOffset:          -1,
+	}
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case *Error:
+			err = r
+		default:
+			panic(r)
+		}
+	}()
+	p.result.Program = p.program()
+	p.result.Encoding = p.enc.Name()
+	return p.result, nil
 }
