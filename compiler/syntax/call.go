@@ -16,7 +16,7 @@ func (p *parser) newCall(receiver Node, message Span, name string) *CallNode {
 //
 // Even a variable's name calls a method when arguments or a block follow it.
 func (p *parser) nameOrCall(pos position) Node {
-	k, at := p.tok.kind, p.next()
+	k, at := p.take()
 	if k == tMethodName || p.is(tLParen) || p.atCommandArguments(pos) || p.atBlock() {
 		return p.callTail(p.newCall(nil, at, p.text(at)), pos)
 	}
@@ -72,7 +72,7 @@ func (p *parser) suffixes(n Node, pos position) Node {
 
 // message = ( "." | "&." | "::" ) ( methodName callTail | "(" arguments ")" [ block ] ) | "::" CONSTANT
 func (p *parser) message(receiver Node, pos position) Node {
-	k, op := p.tok.kind, p.next()
+	k, op := p.take()
 	var call *CallNode
 	if p.is(tLParen) {
 		call = p.newCall(receiver, Span{}, "call")

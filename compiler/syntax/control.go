@@ -297,7 +297,7 @@ func (p *parser) rescue() *RescueNode {
 
 // jump = ( "return" | "break" | "next" ) [ arguments ] | "redo" | "retry"
 func (p *parser) jump(pos position) Node {
-	k, keyword := p.tok.kind, p.next()
+	k, keyword := p.take()
 	var args *ArgumentsNode
 	if k != kRedo && k != kRetry && p.tok.kind.beginsExpression() {
 		if !pos.allows(asCommand) {

@@ -261,7 +261,8 @@ func (p *parser) unary(pos position) Node {
 		op, operand := p.prefixed(precPower, asArgument)
 		return p.operatorCall(p.value(operand), op, "-@")
 	case tMinusNumber:
-		op, n := p.next(), p.literal
+		op := p.next()
+		n := p.literal
 		if p.next(); p.is(tPower) { // -2 ** 2 is -(2 ** 2)
 			return p.operatorCall(p.operation(n, precPower), op, "-@")
 		}

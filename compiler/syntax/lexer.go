@@ -100,6 +100,12 @@ func (p *parser) next() Span {
 	return p.prev
 }
 
+// take is next, and returns the kind of token consumed as well.
+func (p *parser) take() (kind, Span) {
+	k := p.tok.kind
+	return k, p.next()
+}
+
 // nextIn is next, where the grammar knows better than the lexer what may follow.
 func (p *parser) nextIn(s state) Span {
 	p.state = s
