@@ -1,9 +1,26 @@
-// Package compiler turns Ruby source into the instruction sequences that CRuby 4.0 makes of it.
+// Package compiler turns Ruby source into the instruction sequences that CRuby
+// 4.0 makes of it.
+//
+// Package syntax parses the text. Each scope of the tree then goes through
+// three steps, and an inner scope goes through them all when it is met:
+//
+//	tree --generate--> list --optimize--> list --assemble--> iseq.ISeq
+//
+// Generating walks the tree and appends to a linked list of instructions,
+// labels and events. Every expression is compiled either for its value, which
+// it leaves on the stack, or "popped", for its effects alone. Optimizing
+// rewrites the list in place. Assembling works out stack depths, turns labels
+// into indexes and hands each event to the instruction that follows it.
+//
+// The aim is CRuby's listing, byte for byte. Where the code takes a roundabout
+// way, such as a putnil that can never run, that is why.
 package compiler
 
 import (
-	"errors"
+	"cmp"
+	"slices"
 
+	"github.com/garv-vm/garv/compiler/syntax"
 	"github.com/garv-vm/garv/iseq"
 )
 
@@ -57,6 +74,13 @@ type Options struct {
 	// variables of Parent, and of each scope that Parent sees.
 	Parent *iseq.ISeq
 
+	// FlipFlops, if it is not nil, numbers the flip-flops of Eval code. Giving
+	// one counter to every eval keeps their states apart.
+	FlipFlops *int
+
+	// Inline is set for a program given with -e. The others are the switches -n, -p, -l and -a.
+	Inline, Loop, Print, Chomp, Split bool
+
 	Disable Passes
 }
 
@@ -74,7 +98,117 @@ type Result struct {
 	DataOffset int // where the text after __END__ starts, or -1
 }
 
-// Compile compiles src. Any error is a syntax error, and its text is the message of Ruby's SyntaxError.
-func Compile(src []byte, opts Options) (*Result, error) {
-	return nil, errors.New("the compiler is not implemented")
+// A unit is the state that all the scopes of one source text share.
+type unit struct {
+	opts     *Options
+	parsed   *syntax.Result
+	encoding iseq.Encoding
+	warnings []Warning
+	elements arena
+	calls    []iseq.CallInfo // a batch to hand out
+	nesting  int
 }
+
+// Compile compiles src. Any error is a *syntax.Error, whose text is the message of Ruby's SyntaxError.
+func Compile(src []byte, opts Options) (result *Result, err error) {
+	if opts.Kind != Eval {
+		opts.Parent = nil
+	}
+	parsed, err := syntax.Parse(src, opts.forParser())
+	if err != nil {
+		return nil, err
+	}
+	u := &unit{opts: &opts, parsed: parsed, encoding: iseq.Encoding(parsed.Encoding)}
+	for _, w := range parsed.Warnings {
+		u.warnings = append(u.warnings, Warning{w.Line, w.Message, w.Verbose})
+	}
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case *syntax.Error:
+			err = failure
+		default:
+			panic(failure)
+		}
+	}()
+	code := u.program(parsed.Program)
+	return &Result{ISeq: code, Warnings: u.warnings, DataOffset: parsed.DataOffset}, nil
+}
+
+func (o *Options) forParser() syntax.Options {
+	parse := syntax.Options{
+		File: o.Path, LineOffset: o.LineOffset, Encoding: string(o.Encoding),
+		Eval: o.Kind == Eval, MainScript: o.Kind == Main,
+		Inline: o.Inline, Loop: o.Loop, Print: o.Print, Chomp: o.Chomp, Split: o.Split,
+	}
+	switch o.FrozenStrings {
+	case StringsFrozen:
+		parse.FrozenStringLiteral = syntax.On
+	case StringsMutable:
+		parse.FrozenStringLiteral = syntax.Off
+	}
+	for outer := o.Parent; outer != nil; outer = outer.Parent {
+		parse.Scopes = append(parse.Scopes, visibleLocals(outer))
+		if !outer.Type.SeesParent() {
+			break
+		}
+	}
+	slices.Reverse(parse.Scopes)
+	return parse
+}
+
+// visibleLocals describes what eval may use of a scope. That leaves out _1 to _9.
+func visibleLocals(code *iseq.ISeq) (visible syntax.Scope) {
+	for _, name := range code.Locals {
+		switch {
+		case name == "*":
+			visible.Forwarding |= syntax.ForwardRest
+		case name == "**":
+			visible.Forwarding |= syntax.ForwardKeywords
+		case name == "&":
+			visible.Forwarding |= syntax.ForwardBlock
+		case name == "...":
+			visible.Forwarding |= syntax.ForwardAll
+		case len(name) == 2 && name[0] == '_' && '1' <= name[1] && name[1] <= '9':
+		case iseq.IsVariable(name):
+			visible.Locals = append(visible.Locals, name)
+		}
+	}
+	return visible
+}
+
+// program compiles a whole source text. BEGIN blocks are moved to its front.
+func (u *unit) program(n *syntax.ProgramNode) *iseq.ISeq {
+	kind, label := iseq.Main, "<main>"
+	switch u.opts.Kind {
+	case Top:
+		kind, label = iseq.Top, "<top (required)>"
+	case Eval:
+		kind = iseq.Eval
+		if u.opts.Parent != nil {
+			label = u.opts.Parent.Label
+		}
+	}
+	firstLine := 0 // what CRuby gives a whole file
+	if kind == iseq.Eval || u.opts.Label != "" {
+		firstLine = u.opts.LineOffset + 1
+	}
+	s := u.open(u.enclosing(u.opts.Parent), kind, cmp.Or(u.opts.Label, label), n.Loc, firstLine)
+	s.declareAll(n.Locals)
+	prologue := s.newList()
+	s.prologue = &prologue
+	s.valueOrNil(n.Statements, s.at(n))
+	s.leave()
+	s.body.insert(s.body.head, prologue)
+	return s.finish()
+}
+
+// enabled reports whether an optimisation is on.
+func (u *unit) enabled(pass Passes) bool { return u.opts.Disable&pass == 0 }
+
+// fail abandons the compilation. Compile turns the panic into its error.
+func (u *unit) fail(span syntax.Span, message string) {
+	panic(u.parsed.ErrorAt(u.opts.Path, span, message))
+}
+
+func (u *unit) lineOf(offset int32) int { return u.parsed.Lines.Line(offset) }

@@ -87,6 +87,8 @@ const (
 	EventEnd     Events = 0x0004
 	EventCall    Events = 0x0008
 	EventReturn  Events = 0x0010
+	EventCCall   Events = 0x0020 // on an opt_ instruction that may stand in for a built-in method
+	EventCReturn Events = 0x0040
 	EventBCall   Events = 0x0100
 	EventBReturn Events = 0x0200
 	EventRescue  Events = 0x4000

@@ -67,7 +67,11 @@ type ISeq struct {
 	Insns    []Insn
 	Catch    []CatchEntry // inner entries come first
 	StackMax int          // the most values that the code keeps on the stack
+	Caches   Caches
 }
+
+// Caches counts the inline caches of each kind. Cache operands number them in this order.
+type Caches struct{ Ivars, Cvars, Onces, Constants int }
 
 // A CodeRange locates a scope in its source. Columns count bytes from 0.
 type CodeRange struct{ StartLine, StartColumn, EndLine, EndColumn int }

@@ -41,7 +41,7 @@ const (
 	RegexpNoEncoding    = 32
 )
 
-// A Range is a range whose ends are integers or nil.
+// A Range is a range whose ends are integers, strings or nil.
 type Range struct {
 	Begin, End Literal
 	Exclusive  bool
@@ -73,6 +73,7 @@ type Builtin string
 // The builtins that compiled code uses.
 const (
 	Object                    Builtin = "Object"
+	ArrayClass                Builtin = "Array"
 	StandardError             Builtin = "StandardError"
 	TypeError                 Builtin = "TypeError"
 	NoMatchingPatternError    Builtin = "NoMatchingPatternError"

@@ -21,7 +21,9 @@ func (in *Insn) measure(size insns.Size) int {
 		}
 		n += int(size.Counts) * int(count)
 	}
-	if size.Args {
+	if size.Args && in.Op == insns.OptNew {
+		n += in.Call().Argc // here "..." counts as an argument
+	} else if size.Args {
 		n += in.Call().StackArgs()
 	}
 	if size.Rest {
