@@ -2,11 +2,11 @@ package compiler
 
 import (
 	"cmp"
-	"strconv"
-	"strings"
 
 	"github.com/garv-vm/garv/compiler/syntax"
 	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/regex"
 	"github.com/garv-vm/garv/iseq"
 )
 
@@ -35,60 +35,14 @@ func (s *scope) staticRegexp(n syntax.Node, source string) iseq.Regexp {
 	return s.regexp(iseq.String{Bytes: source, Encoding: cmp.Or(encoding, s.encoding)}, options, n.Span())
 }
 
-// regexp makes a literal. It is US-ASCII unless its options or its source tie it to an encoding.
+// regexp checks a literal, and finds out whether its source ties it to an encoding.
 func (s *scope) regexp(source iseq.String, options int, span syntax.Span) iseq.Regexp {
-	encoding := neededEncoding(source)
-	switch {
-	case encoding != "":
-		options |= iseq.RegexpFixedEncoding
-	case options&iseq.RegexpFixedEncoding != 0:
-		encoding = source.Encoding
-	default:
-		encoding = iseq.USASCII
+	encoding, _ := charset.Find(string(source.Encoding))
+	re, err := regex.Compile(source.Bytes, encoding, regex.Options(options))
+	if err != nil {
+		s.fail(span, err.Error()+": /"+source.Bytes+"/")
 	}
-	return iseq.Regexp{Source: source.Bytes, Encoding: encoding, Options: options}
-}
-
-// neededEncoding returns the encoding that a regexp's characters and escapes need, or "".
-func neededEncoding(source iseq.String) (needed iseq.Encoding) {
-	text := source.Bytes
-	if !isASCII(text) {
-		needed = source.Encoding
-	}
-	for {
-		_, rest, found := strings.Cut(text, `\`)
-		if !found || rest == "" {
-			return needed
-		}
-		text = rest[1:]
-		switch rest[0] {
-		case 'u':
-			points := text[:min(4, len(text))]
-			if strings.HasPrefix(text, "{") {
-				points, _, _ = strings.Cut(text[1:], "}")
-			}
-			for point := range strings.FieldsSeq(points) {
-				if beyondASCII(point, 16) {
-					return iseq.UTF8
-				}
-			}
-		case 'x':
-			if beyondASCII(text[:min(2, len(text))], 16) {
-				needed = source.Encoding
-			}
-		case '2', '3':
-			if beyondASCII(rest[:min(3, len(rest))], 8) {
-				needed = source.Encoding
-			}
-		case 'M', 'p', 'P':
-			needed = source.Encoding
-		}
-	}
-}
-
-func beyondASCII(digits string, base int) bool {
-	n, err := strconv.ParseUint(digits, base, 32)
-	return err == nil && n >= 0x80
+	return iseq.Regexp{Source: source.Bytes, Encoding: iseq.Encoding(re.Encoding().Name()), Options: int(re.Options())}
 }
 
 // dynamicRegexp builds a regexp at run time.

@@ -1,6 +1,10 @@
 package iseq
 
-import "github.com/garv-vm/garv/insns"
+import (
+	"iter"
+
+	"github.com/garv-vm/garv/insns"
+)
 
 // An Insn is one instruction.
 //
@@ -26,6 +30,42 @@ type Insn struct {
 
 // A Span is a range of bytes in the source.
 type Span struct{ Start, End int32 }
+
+// An Operand is one operand of an instruction: Int if its kind is an integer, and otherwise Ref.
+type Operand struct {
+	Kind insns.Operand
+	Int  int
+	Ref  any
+}
+
+// Operands yields the instruction's operands in order, with their positions.
+func (in *Insn) Operands() iter.Seq2[int, Operand] {
+	return func(yield func(int, Operand) bool) {
+		ints, refs := []int32{in.A, in.B}, []any{in.Ref, in.Ref2}
+		for i, kind := range in.Op.Operands() {
+			operand := Operand{Kind: kind}
+			if kind.IsInteger() {
+				operand.Int, ints = int(ints[0]), ints[1:]
+			} else {
+				operand.Ref, refs = refs[0], refs[1:]
+			}
+			if !yield(i, operand) {
+				return
+			}
+		}
+	}
+}
+
+// Level returns how many scopes out the Local operand lives.
+func (in *Insn) Level() int {
+	switch in.Op {
+	case insns.GetLocalWC0, insns.SetLocalWC0, insns.CheckKeyword:
+		return 0
+	case insns.GetLocalWC1, insns.SetLocalWC1:
+		return 1
+	}
+	return int(in.B)
+}
 
 // Name returns the Name operand.
 func (in *Insn) Name() string {

@@ -199,6 +199,10 @@ func (s *ISeq) LocalScope() *ISeq {
 	return s
 }
 
+// EPOffset returns the number that CRuby uses for a local: how far it lies below
+// the environment pointer, under which come two words of bookkeeping.
+func (s *ISeq) EPOffset(slot int) int { return len(s.Locals) - slot + 2 }
+
 // PC returns the address in YARV words of the instruction at index i, which may be len(s.Insns).
 func (s *ISeq) PC(i int) int {
 	if i < len(s.Insns) {

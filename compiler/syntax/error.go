@@ -25,6 +25,11 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: syntax error found\n> %d | %s\n    | ^ %s\n", e.File, e.Line, e.Line, e.lines.Text(e.Line), e.Message)
 }
 
+// ErrorAt makes an error for a fault that is found after parsing.
+func (r *Result) ErrorAt(file string, at Span, message string) *Error {
+	return &Error{File: file, Line: r.Lines.Line(at.Start), Span: at, Message: message, lines: r.Lines}
+}
+
 func (p *parser) newError(at Span, message string) *Error {
 	return &Error{File: p.opts.File, Line: p.line(at), Span: at, Message: message, lines: p.result.Lines}
 }
