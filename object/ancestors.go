@@ -36,6 +36,10 @@ func (l *Link) Next() *Link {
 	return l.host.superclass.chain[0]
 }
 
+// DetachedLink returns a link for a method of module that is bound to an
+// instance of class, which does not include it. Super goes on at class.
+func DetachedLink(module, class *Class) *Link { return &Link{module: module, host: class} }
+
 // FirstLink returns the start of the ancestor chain of c.
 func (c *Class) FirstLink() *Link { return c.chain[0] }
 

@@ -24,6 +24,7 @@ type Class struct {
 
 	name      *String
 	permanent bool // the name starts at Object, and so will not be replaced
+	hidden    bool
 	classKind classKind
 	attached  Value // the one instance of a singleton class
 	ivarHint  int
@@ -143,6 +144,12 @@ func (c *Class) IsModule() bool { return c.classKind == classKindModule }
 
 // IsSingleton reports whether c is the singleton class of some object.
 func (c *Class) IsSingleton() bool { return c.classKind == classKindSingleton }
+
+// Hide keeps the methods of c out of backtraces and traces.
+func (c *Class) Hide() { c.hidden = true }
+
+// IsHidden reports whether Hide has been called.
+func (c *Class) IsHidden() bool { return c.hidden }
 
 // Attached returns the object that a singleton class belongs to.
 func (c *Class) Attached() Value { return c.attached }

@@ -49,6 +49,8 @@ type Definition struct {
 	// Original is the entry behind an ALIAS, or the one that a REFINED entry
 	// displaced, if any.
 	Original *MethodEntry
+	// Aliased is set once a second name has it, after which losing one is no cause for a warning.
+	Aliased bool
 }
 
 // MethodEntry is a row of a method table. It never changes: a new one replaces it.
@@ -67,6 +69,8 @@ type Callable struct {
 	MethodEntry       // its Def is nil if the lookup failed
 	Link        *Link // where super goes on from
 	stale       bool
+	// Behind caches what an ALIAS or REFINED entry leads to.
+	Behind *Callable
 }
 
 // Stale reports whether the lookup might now give another result.

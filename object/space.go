@@ -24,9 +24,9 @@ type Space struct {
 	cvarEpoch      uint64
 }
 
-// NewSpace returns a space with BasicObject, Object, Module and Class, still unnamed.
-func NewSpace() *Space {
-	s := &Space{
+// Init gives the space BasicObject, Object, Module and Class, still unnamed.
+func (s *Space) Init() {
+	*s = Space{
 		shapes:         []shape{{list: &ivarList{}}},
 		missing:        map[*Symbol]*Callable{},
 		constantGuards: map[*Symbol]*ConstantGuard{},
@@ -42,7 +42,6 @@ func NewSpace() *Space {
 	for _, c := range []*Class{s.basicObject, s.object, s.module, s.class} {
 		c.register()
 	}
-	return s
 }
 
 // Roots returns the four classes that every space starts with.

@@ -1,0 +1,11 @@
+// Package core is the library that Ruby has without a require. Each family of
+// classes has a package of its own below this one.
+package core
+
+import (
+	"github.com/garv-vm/garv/vm"
+)
+
+// Install adds the core library to a VM that is starting.
+func Install(m *vm.VM) {
+}

@@ -1,0 +1,266 @@
+package vm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/garv-vm/garv/iseq"
+	"github.com/garv-vm/garv/object"
+)
+
+// enter pushes the staged frame of c to run code, and binds the arguments to
+// its parameters. It returns Undef: the frame has yet to run.
+func (t *Thread) enter(c *calling, flags frameFlags, code *code, parent *env, method *object.Callable) (Value, error) {
+	if err := t.prepare(code); err != nil {
+		return object.Nil, err
+	}
+	f := c.frame
+	f.reserve(code.frameSize)
+	// Pushed first, so that an ArgumentError points at the callee, and to_ary can run.
+	t.push(f, flags, code, parent, method, c.block)
+	f.pc = nil
+	if code.simple && c.argc == code.lead && c.keywords == nil && (c.argc != 1 || !code.autosplat) {
+		clear(f.window[1+c.argc : 1+code.locals])
+		f.pc = code.start
+		return object.Undef, nil
+	}
+	if err := t.bind(c, code, flags&(frameKind|flagLambda) != frameBlock); err != nil {
+		t.pop(f)
+		return object.Nil, err
+	}
+	return object.Undef, nil
+}
+
+// forwarded is the value of the local "...": the arguments just as they came.
+type forwarded struct {
+	object.Header
+	args     []Value
+	keywords []*object.Symbol
+	kwSplat  bool
+}
+
+var forwardedType = object.NewType[forwarded]()
+
+// keywordArguments are a call's keywords, in one of their two forms.
+type keywordArguments struct {
+	names  []*object.Symbol
+	values []Value
+	hash   *object.Hash
+}
+
+// bind moves the staged arguments of c into the parameters of code, and picks
+// the entry point. A method or lambda is strict; a block pads and drops.
+func (t *Thread) bind(c *calling, code *code, strict bool) error {
+	f, params := c.frame, &code.iseq.Params
+	if params.Has(iseq.Forwardable) {
+		all := forwardedType.New(nil)
+		all.args, all.keywords, all.kwSplat = slices.Clone(c.args()), c.keywords, c.kwSplat
+		clear(f.window[1 : 1+code.locals])
+		f.window[1+slices.Index(code.iseq.Locals, "...")], f.pc = all.Value(), code.start
+		return nil
+	}
+	required := params.Lead + params.Post
+	hadKeywords := c.keywords != nil || c.kwSplat
+
+	var buffer [8]Value
+	var keywords keywordArguments
+	switch {
+	case !hadKeywords:
+	case params.Has(iseq.AcceptsNoKwarg):
+		return t.ArgumentError("no keywords accepted")
+	case params.Has(iseq.HasKw|iseq.HasKwRest) && c.kwSplat:
+		keywords.hash, _ = f.window[c.argc].AsHash()
+		c.argc--
+	case params.Has(iseq.HasKw | iseq.HasKwRest):
+		keywords.names, keywords.values = c.keywords, append(buffer[:0], c.args()[c.positional():]...)
+		c.argc = c.positional()
+	default: // with nowhere else to go, keywords are one more positional argument
+		c.keywordsAsHash()
+		if hash, _ := f.window[c.argc].AsHash(); code.ruby2Keywords {
+			hash.MarkRuby2Keywords()
+		}
+	}
+
+	if !strict && c.argc == 1 && code.autosplat && !hadKeywords {
+		spread, err := t.CheckArray(f.window[1])
+		if err != nil {
+			return err
+		}
+		if spread != nil {
+			elems := spread.Elems()
+			if !params.Has(iseq.HasRest) {
+				elems = elems[:min(len(elems), required+params.Opt())]
+			}
+			f.reserve(1 + len(elems))
+			c.argc = copy(f.window[1:], elems)
+		}
+	}
+
+	most := required + params.Opt()
+	switch {
+	case c.argc >= required && (c.argc <= most || params.Has(iseq.HasRest)):
+	case strict:
+		return t.arityError(code, c.argc, &keywords)
+	case c.argc < required:
+		clear(f.window[1+c.argc : 1+required])
+		c.argc = required
+	default:
+		c.argc = most
+	}
+
+	optional := bindPositional(f.window[1:], c.argc, params, code.locals)
+	if params.Has(iseq.HasKw | iseq.HasKwRest) {
+		if err := t.bindKeywords(f.window[1:], code, &keywords); err != nil {
+			return err
+		}
+	}
+	if params.Has(iseq.HasBlock) && c.block != nil && f.kind() == frameBlock {
+		// A method makes its Proc only on demand, but a block has no handler of its own to go back to.
+		*f.local(params.BlockIndex) = c.block.toProc().Value()
+	}
+	f.pc = code.entries[optional]
+	return nil
+}
+
+// bindPositional spreads argc arguments at the start of locals over the lead,
+// optional, rest and post parameters, and sets the other variables to nil. It
+// returns how many optional parameters got an argument.
+func bindPositional(locals []Value, argc int, params *iseq.Params, count int) int {
+	optional := min(params.Opt(), argc-params.Lead-params.Post)
+	filled := params.Lead + optional
+	var rest Value
+	if params.Has(iseq.HasRest) {
+		rest = object.NewArray(locals[filled : argc-params.Post]...).Value()
+	}
+	if params.Post > 0 {
+		copy(locals[params.PostStart:], locals[argc-params.Post:argc])
+		clear(locals[filled:params.PostStart])
+		filled = params.PostStart + params.Post
+	}
+	clear(locals[filled:count])
+	if params.Has(iseq.HasRest) {
+		locals[params.RestIndex] = rest
+	}
+	return optional
+}
+
+func keywordIndex(names []*object.Symbol, key Value) int {
+	if name, ok := key.AsSymbol(); ok {
+		return slices.Index(names, name)
+	}
+	return -1
+}
+
+func (t *Thread) bindKeywords(locals []Value, code *code, given *keywordArguments) error {
+	params := code.iseq.Params.Keywords
+	hasRest := code.iseq.Params.Has(iseq.HasKwRest)
+	slots := locals[:0]
+	if len(code.keywords) > 0 {
+		slots = locals[params.BitsIndex-len(code.keywords) : params.BitsIndex]
+	}
+	for i := range slots {
+		slots[i] = object.Undef
+	}
+
+	others := given.hash
+	if others != nil {
+		for i, name := range code.keywords {
+			if v, found, _ := others.Delete(nil, name.Value()); found {
+				slots[i] = v
+			}
+		}
+	}
+	for i, name := range given.names {
+		if at := slices.Index(code.keywords, name); at >= 0 {
+			slots[at] = given.values[i]
+			continue
+		}
+		if others == nil {
+			others = object.NewHash(len(given.names) - i)
+		}
+		others.SetKeyword(name, given.values[i])
+	}
+
+	var missing []Value
+	var omitted omittedKeywords
+	for i := range slots {
+		switch {
+		case !slots[i].IsUndef():
+		case i < params.Required:
+			slots[i], missing = object.Nil, append(missing, code.keywords[i].Value())
+		case code.defaults[i-params.Required].IsUndef():
+			slots[i] = object.Nil
+			omitted.add(i - params.Required)
+		default:
+			slots[i] = code.defaults[i-params.Required]
+		}
+	}
+	if len(slots) > 0 {
+		locals[params.BitsIndex] = omitted.value()
+	}
+	switch {
+	case missing != nil:
+		return t.KeywordError("missing", missing)
+	case !hasRest:
+		return t.CheckKeywords(others)
+	case others == nil:
+		others = object.NewHash(0)
+	}
+	locals[params.RestIndex] = others.Value()
+	return nil
+}
+
+// omittedKeywords records which keywords need their default computed, for
+// checkkeyword: as bits of an Integer, or past 62 of them, as an Array.
+type omittedKeywords struct {
+	bits int
+	list *object.Array
+}
+
+const keywordBits = 62
+
+func (o *omittedKeywords) add(i int) {
+	if i < keywordBits {
+		o.bits |= 1 << i
+		return
+	}
+	if o.list == nil {
+		o.list = object.NewArray(object.Int(o.bits))
+	}
+	o.list.Store(i, object.True)
+}
+
+func (o *omittedKeywords) value() Value {
+	if o.list != nil {
+		return o.list.Value()
+	}
+	return object.Int(o.bits)
+}
+
+func keywordOmitted(record Value, i int) bool {
+	if list, ok := record.AsArray(); ok {
+		if i >= keywordBits {
+			return list.At(i).Truthy()
+		}
+		record = list.At(0)
+	}
+	return i < keywordBits && record.Int()>>i&1 != 0
+}
+
+func (t *Thread) arityError(code *code, given int, keywords *keywordArguments) error {
+	params := &code.iseq.Params
+	least := params.Lead + params.Post
+	most := least + params.Opt()
+	if params.Has(iseq.HasRest) {
+		most = Unlimited
+	}
+	message := arityMessage(given, least, most)
+	if params.Has(iseq.HasKw) && params.Keywords.Required > 0 && keywords.names == nil && keywords.hash == nil {
+		message += "; required keyword"
+		if params.Keywords.Required > 1 {
+			message += "s"
+		}
+		message += ": " + strings.Join(params.Keywords.Names[:params.Keywords.Required], ", ")
+	}
+	return t.ArgumentError("%s)", message)
+}

@@ -1,0 +1,140 @@
+package vm
+
+import (
+	"fmt"
+
+	"github.com/garv-vm/garv/iseq"
+	"github.com/garv-vm/garv/object"
+)
+
+// Location is one line of a backtrace. It is cheap to record; its text is made on demand.
+type Location struct {
+	iseq   *iseq.ISeq       // for a Go method, that of the Ruby code that called it, if any
+	method *object.Callable // nil outside any method
+	line   int32
+	cfunc  bool
+}
+
+// line returns the source line that f is at.
+func (f *frame) line() int {
+	if f.pc == nil { // still binding its arguments
+		return f.code.iseq.FirstLine
+	}
+	return int(f.code.iseq.Insns[f.pc.at].Line)
+}
+
+// Backtrace returns up to limit locations, or all if that is Unlimited, after
+// the innermost skip. It returns nil if there are fewer than skip.
+func (t *Thread) Backtrace(skip, limit int) []Location { return backtraceFrom(t.cf, skip, limit) }
+
+func backtraceFrom(f *frame, skip, limit int) []Location {
+	room := f.depth
+	if limit != Unlimited {
+		room = min(room, limit)
+	}
+	locations := make([]Location, 0, room)
+	placed := 0 // a Go method takes the place of the Ruby code further down
+	for ; f != nil && (len(locations) != limit || skip > 0 || placed < len(locations)); f = f.caller {
+		var here Location
+		switch {
+		case f.code != nil && !f.code.builtin:
+			here = Location{f.code.iseq, f.outermost().method, int32(f.line()), false}
+			for ; placed < len(locations); placed++ {
+				locations[placed].iseq, locations[placed].line = here.iseq, here.line
+			}
+			for f.kind() == frameRescue { // a clause is shown as the code that it is part of
+				f = f.caller
+			}
+		case f.method != nil && f.kind() != frameIFunc && !f.method.Owner.IsHidden():
+			here = Location{method: f.method, cfunc: true}
+		default:
+			continue
+		}
+		if skip > 0 {
+			skip--
+		} else if len(locations) != limit {
+			if locations = append(locations, here); !here.cfunc {
+				placed++
+			}
+		}
+	}
+	if skip > 0 {
+		return nil
+	}
+	return locations
+}
+
+// CallerLocation returns where the nearest Ruby code is, if there is any.
+func (t *Thread) CallerLocation() (Location, bool) {
+	f := t.rubyFrame()
+	if f == nil {
+		return Location{}, false
+	}
+	return Location{f.code.iseq, f.outermost().method, int32(f.line()), false}, true
+}
+
+// ISeq returns the code that the location is in, or nil.
+func (l Location) ISeq() *iseq.ISeq { return l.iseq }
+
+// Path returns the file name as __FILE__ gives it.
+func (l Location) Path() string {
+	if l.iseq == nil {
+		return "garv"
+	}
+	return l.iseq.Path
+}
+
+// Line returns the line number.
+func (l Location) Line() int { return int(l.line) }
+
+// BaseLabel returns the bare name of the method, class body or file.
+func (l Location) BaseLabel() string {
+	if l.cfunc {
+		return l.method.Def.OriginalName.Name()
+	}
+	return l.iseq.BaseLabel
+}
+
+// Label describes the code, as in "block in Shop#total".
+func (l Location) Label() string {
+	if l.cfunc {
+		return qualify(l.method, l.BaseLabel())
+	}
+	blocks, scope := 0, l.iseq
+	for ; scope.Type.SeesParent() && scope.Type != iseq.Main && scope.Parent != nil; scope = scope.Parent {
+		if scope.Type == iseq.Block {
+			blocks++
+		}
+	}
+	label := scope.Label
+	if scope.Type == iseq.Method && l.method != nil {
+		label = qualify(l.method, label)
+	}
+	switch blocks {
+	case 0:
+		return label
+	case 1:
+		return "block in " + label
+	}
+	return fmt.Sprintf("block (%d levels) in %s", blocks, label)
+}
+
+// qualify puts the owner of a method before its name, if the owner has a proper name.
+func qualify(method *object.Callable, name string) string {
+	owner, separator := method.Owner, "#"
+	if attached, ok := owner.Attached().AsClass(); ok {
+		owner, separator = attached, "."
+	}
+	if !owner.HasPermanentName() {
+		return name
+	}
+	return owner.Name().View() + separator + name
+}
+
+// String returns the location as a line of a backtrace.
+func (l Location) String() string {
+	if l.line == 0 {
+		return fmt.Sprintf("%s:in '%s'", l.Path(), l.Label())
+	}
+	return fmt.Sprintf("%s:%d:in '%s'", l.Path(), l.line, l.Label())
+}

@@ -1,0 +1,141 @@
+package vm
+
+import (
+	"iter"
+
+	"github.com/garv-vm/garv/object"
+)
+
+// Fiber is a stack of control frames that a thread can switch to. Because Go
+// functions may be in the middle of it, each has a Go coroutine too.
+//
+// Switching is symmetric; resume, yield and transfer are the library's rules
+// on top. Coroutines only nest, so the thread's root fiber passes control from
+// one to the next.
+type Fiber struct {
+	// Data is the library's own. It must not lead to a handle whose collection is to call Abandon.
+	Data any
+
+	thread *Thread
+	cf     *frame // while suspended
+	body   FiberBody
+	resume func() (struct{}, bool)
+	stop   func()
+	yield  func(struct{}) bool
+
+	// What Switch is bringing.
+	value Value
+	err   error
+
+	rootEnv     *env
+	rootSvar    svar
+	errInfo     Value
+	unannounced *Exception // raised, and not yet shown to hooks
+	descent     int
+	visits      visits
+	catchTags   []Value
+	inHook      bool
+}
+
+// FiberBody is what a fiber runs. It gets what the first Switch brought, and
+// returns the fiber to go on with and what to bring that.
+type FiberBody func(t *Thread, v Value, err error) (*Fiber, Value, error)
+
+// NewFiber returns a fiber of t that has not started. origin is as for [VM.Spawn].
+func (t *Thread) NewFiber(origin *Proc, body FiberBody) *Fiber {
+	f := &Fiber{thread: t, body: body, cf: newFrame(nil)}
+	f.cf.flags = frameIFunc
+	f.setOrigin(origin)
+	return f
+}
+
+func (f *Fiber) setOrigin(origin *Proc) {
+	if origin != nil && origin.block.code != nil {
+		f.rootEnv = origin.block.env.outermost()
+	}
+}
+
+// Fiber returns the fiber that t is running.
+func (t *Thread) Fiber() *Fiber { return t.fiber }
+
+// RootFiber returns the fiber that t began in.
+func (t *Thread) RootFiber() *Fiber { return t.rootFiber }
+
+// Thread returns the thread that the fiber belongs to.
+func (f *Fiber) Thread() *Thread { return f.thread }
+
+// Backtrace is [Thread.Backtrace] for any fiber.
+func (f *Fiber) Backtrace(skip, limit int) []Location {
+	if f == f.thread.fiber {
+		return f.thread.Backtrace(skip, limit)
+	}
+	return backtraceFrom(f.cf, skip, limit)
+}
+
+// Switch suspends the running fiber and goes on with to, a living fiber of t,
+// where its own Switch returns v and err.
+func (t *Thread) Switch(to *Fiber, v Value, err error) (Value, error) {
+	from := t.fiber
+	t.handOver(to, v, err)
+	switch {
+	case from == t.rootFiber:
+		for t.fiber != from {
+			if t.fiber.resume == nil {
+				t.reapFibers()
+				t.fiber.resume, t.fiber.stop = iter.Pull(t.fiber.run)
+			}
+			t.fiber.resume()
+		}
+	case from != to && !from.yield(struct{}{}):
+		panic(fiberAbandoned{})
+	}
+	return from.take()
+}
+
+func (t *Thread) handOver(to *Fiber, v Value, err error) {
+	t.fiber.cf = t.cf
+	to.value, to.err = v, err
+	t.fiber, t.cf = to, to.cf
+}
+
+func (f *Fiber) take() (Value, error) {
+	v, err := f.value, f.err
+	f.value, f.err = object.Nil, nil
+	return v, err
+}
+
+// fiberAbandoned unwinds the coroutine of a fiber that nothing can resume. It
+// is a panic and no error, so that no ensure clause runs and no frame is touched.
+type fiberAbandoned struct{}
+
+func (f *Fiber) run(yield func(struct{}) bool) {
+	defer func() {
+		if reason := recover(); reason != nil && reason != (fiberAbandoned{}) {
+			panic(reason)
+		}
+	}()
+	f.yield = yield
+	v, err := f.take()
+	f.thread.handOver(f.body(f.thread, v, err))
+	f.body, f.cf.callee = nil, nil
+}
+
+// Abandon frees a suspended fiber that nothing can resume any more. Any goroutine may call it.
+func (f *Fiber) Abandon() {
+	m := f.thread.VM
+	m.postMutex.Lock()
+	defer m.postMutex.Unlock()
+	m.abandoned = append(m.abandoned, f)
+}
+
+func (t *Thread) reapFibers() {
+	t.postMutex.Lock()
+	dead := t.abandoned
+	t.abandoned = nil
+	t.postMutex.Unlock()
+	for _, f := range dead {
+		if f.stop != nil && f != f.thread.fiber {
+			f.stop()
+		}
+	}
+}

@@ -1,0 +1,310 @@
+package vm
+
+import (
+	"unsafe"
+
+	"github.com/garv-vm/garv/object"
+)
+
+// MaxFrames is how deep control frames may nest in one fiber. It also bounds
+// Go's own stack, since every way back into Ruby pushes a frame.
+const MaxFrames = 40_000
+
+// An env is what YARV's EP points at: the variables of one activation, and the
+// link to the scope around it.
+//
+//	slots:  | self | locals ... | stack ... |
+//
+// The stack depth at each instruction is known beforehand, so stack values have
+// fixed slots too, and one base address reaches them all.
+//
+// An env starts inside its frame. When a Proc or Binding captures it, a copy on
+// the heap takes over, and the old one forwards to that. Both then have the
+// same slots, so reading a variable never asks which is which.
+type env struct {
+	slots  *Value
+	code   *code            // nil for a Go function
+	parent *env             // the enclosing scope; nil in a method, class body or file
+	method *object.Callable // set in a method's own frame
+	block  *Block           // the block passed to the call
+	flags  frameFlags
+
+	// The rest is nil unless flagDirty is set.
+	moved *env // the copy on the heap
+	cref  *CREF
+	svar  *svar
+}
+
+// A frame is YARV's control frame. Frames form a doubly linked list that is
+// kept as calls return, so a call allocates only at a depth not reached before.
+type frame struct {
+	env
+	pc             *op     // the running operation; in a caller, its call
+	caller, callee *frame  // callee is not in use while this is the current frame
+	window         []Value // the frame's part of the value stack
+	captured       Block   // the literal block that this frame is passing to a call
+	depth          int
+}
+
+type frameFlags uint32
+
+// The low bits of the flags are the kind of frame.
+const (
+	frameMethod frameFlags = iota
+	frameBlock
+	frameClass
+	frameTop
+	frameCFunc
+	frameIFunc // a block written in Go
+	frameEval
+	frameRescue            // a rescue or ensure clause
+	frameKind   frameFlags = 7
+)
+
+const (
+	flagFinish   frameFlags = 8 << iota // Go code is waiting for the result, so leave returns from exec
+	flagDirty                           // the frame must be cleaned before it is used again
+	flagLambda                          // return and break end this frame
+	flagKeywords                        // the last argument of a Go function is keywords
+	flagHeap                            // the env is the copy on the heap
+	flagBlockSet                        // the block parameter's variable is in use
+)
+
+const valueSize = int32(unsafe.Sizeof(Value{}))
+
+// slot returns the value that lies offset bytes after base.
+func slot(base *Value, offset int32) *Value {
+	return (*Value)(unsafe.Add(unsafe.Pointer(base), offset))
+}
+
+// localOffset returns where the variable at index i of a local table lies.
+func localOffset(i int) int32 { return int32(1+i) * valueSize }
+
+func (e *env) kind() frameFlags   { return e.flags & frameKind }
+func (e *env) self() Value        { return *e.slots }
+func (e *env) local(i int) *Value { return slot(e.slots, localOffset(i)) }
+
+// values returns the n slots from offset on.
+func (e *env) values(offset, n int32) []Value { return unsafe.Slice(slot(e.slots, offset), n) }
+
+// live returns the env that stands for e now. Compare and change only these.
+func (e *env) live() *env {
+	if e.moved != nil {
+		return e.moved
+	}
+	return e
+}
+
+// up returns the env that is level scopes out.
+func (e *env) up(level int32) *env {
+	for ; level > 0; level-- {
+		e = e.parent
+	}
+	return e
+}
+
+// outermost returns the env of the method, class body or file that e is part
+// of: YARV's local EP.
+func (e *env) outermost() *env {
+	for e.parent != nil {
+		e = e.parent
+	}
+	return e.live()
+}
+
+// runningMethod returns the method that e is part of, or nil.
+func (e *env) runningMethod() *object.Callable {
+	for ; e != nil; e = e.parent {
+		if e.method != nil {
+			return e.method
+		}
+	}
+	return nil
+}
+
+func (e *env) setCREF(cref *CREF) {
+	e = e.live()
+	e.cref = cref
+	e.flags |= flagDirty
+}
+
+// capture moves e and the scopes around it to the heap, so that they outlive their frames.
+func (e *env) capture() *env {
+	if e == nil || e.flags&flagHeap != 0 {
+		return e
+	}
+	if e.moved == nil {
+		e.parent = e.parent.capture()
+		if e.block != nil { // it lives in a frame too, and yield may still need it
+			e.block = &e.block.toProc().block
+		}
+		size := 1
+		if e.code != nil {
+			size = e.code.frameSize
+		}
+		heap, slots := newHeapEnv(size)
+		copy(slots, unsafe.Slice(e.slots, size))
+		e.slots = &slots[0]
+		*heap = *e
+		heap.flags |= flagHeap
+		e.moved = heap
+		e.flags |= flagDirty
+	}
+	return e.moved
+}
+
+func newHeapEnv(size int) (*env, []Value) {
+	if size > 7 {
+		return new(env), make([]Value, size)
+	}
+	both := new(struct {
+		env
+		slots [7]Value
+	})
+	return &both.env, both.slots[:]
+}
+
+func newFrame(caller *frame) *frame {
+	both := new(struct {
+		frame
+		slots [12]Value
+	})
+	f := &both.frame
+	f.window, f.slots, f.caller = both.slots[:], &both.slots[0], caller
+	f.captured.env = &f.env
+	if caller != nil {
+		f.depth = caller.depth + 1
+	}
+	return f
+}
+
+// nextFrame returns the frame above the current one, with at least size slots.
+// It is not pushed yet: a call first puts its receiver and arguments there, and
+// no Ruby code may run until it has pushed the frame.
+func (t *Thread) nextFrame(size int) (*frame, error) {
+	f := t.cf.callee
+	if f == nil {
+		if t.cf.depth >= MaxFrames {
+			return nil, t.stackOverflow()
+		}
+		f = newFrame(t.cf)
+		t.cf.callee = f
+	}
+	f.reserve(size)
+	return f, nil
+}
+
+// reserve gives a frame that has not started to run at least size slots.
+func (f *frame) reserve(size int) {
+	if size > len(f.window) {
+		grown := make([]Value, size+size/4)
+		copy(grown, f.window)
+		f.window, f.slots = grown, &grown[0]
+	}
+}
+
+// push makes f the current frame.
+func (t *Thread) push(f *frame, flags frameFlags, code *code, parent *env, method *object.Callable, block *Block) {
+	f.flags, f.code, f.parent, f.method, f.block = flags, code, parent, method, block
+	t.cf = f
+}
+
+// pushBody pushes a frame for code that takes no arguments.
+func (t *Thread) pushBody(flags frameFlags, code *code, self Value, parent *env, cref *CREF) (*frame, error) {
+	if err := t.prepare(code); err != nil {
+		return nil, err
+	}
+	f, err := t.nextFrame(code.frameSize)
+	if err != nil {
+		return nil, err
+	}
+	f.window[0] = self
+	clear(f.window[1 : 1+code.locals])
+	t.push(f, flags, code, parent, nil, nil)
+	if cref != nil {
+		f.setCREF(cref)
+	}
+	f.pc = code.start
+	return f, nil
+}
+
+// pop removes the current frame, f.
+func (t *Thread) pop(f *frame) {
+	if f.flags&flagDirty != 0 {
+		f.clean()
+	}
+	t.cf = f.caller
+}
+
+func (f *frame) clean() {
+	if f.moved != nil && f.code != nil {
+		// A closure needs the variables, but must not keep old operands alive.
+		clear(unsafe.Slice(f.slots, f.code.frameSize)[1+f.code.locals:])
+	}
+	f.slots, f.moved, f.cref, f.svar = &f.window[0], nil, nil, nil
+}
+
+// rubyFrame returns the nearest frame that runs Ruby code, or nil.
+func (t *Thread) rubyFrame() *frame {
+	f := t.cf
+	for f != nil && f.code == nil {
+		f = f.caller
+	}
+	return f
+}
+
+// frameOf returns the frame of this fiber whose env is e, or nil if it has ended.
+func (t *Thread) frameOf(e *env) *frame {
+	e = e.live()
+	f := t.cf
+	for f != nil && f.live() != e {
+		f = f.caller
+	}
+	return f
+}
+
+// ForgetDeadFrames drops what calls that have returned left behind, so that a
+// collection can free it.
+func (t *Thread) ForgetDeadFrames() {
+	t.cf.callee = nil
+	for f := t.cf; f != nil; f = f.caller {
+		if f.code == nil || f.pc == nil {
+			continue
+		}
+		used := 1 + f.code.locals + f.code.depthAt(f.pc)
+		if f.moved != nil {
+			clear(f.window)
+			clear(unsafe.Slice(f.slots, f.code.frameSize)[used:])
+		} else {
+			clear(f.window[used:])
+		}
+	}
+}
+
+// Self returns the receiver of the running Go function.
+func (t *Thread) Self() Value { return t.cf.outermost().self() }
+
+// Method returns the running Go function's own method entry.
+func (t *Thread) Method() *object.Callable { return t.cf.runningMethod() }
+
+// CallerSelf returns self in the nearest Ruby code.
+func (t *Thread) CallerSelf() Value {
+	if f := t.rubyFrame(); f != nil {
+		return f.self()
+	}
+	return t.Main
+}
+
+// CallerMethod returns the method that the nearest Ruby code is part of, or nil.
+func (t *Thread) CallerMethod() *object.Callable {
+	if f := t.rubyFrame(); f != nil {
+		return f.runningMethod()
+	}
+	return nil
+}
+
+// CallerBlockGiven implements Kernel#block_given?.
+func (t *Thread) CallerBlockGiven() bool {
+	f := t.rubyFrame()
+	return f != nil && f.outermost().block != nil
+}

@@ -1,0 +1,58 @@
+package vm
+
+import "github.com/garv-vm/garv/object"
+
+// svar holds the variables that look global but belong to one method
+// activation and its blocks.
+type svar struct {
+	lastLine  Value // $_
+	backref   Value // $~
+	flipFlops []bool
+}
+
+// svarOf returns the special variables for code running in e, or nil if there
+// are none and create is false.
+func (t *Thread) svarOf(e *env, create bool) *svar {
+	e = e.outermost()
+	if e == t.fiber.rootEnv { // a thread's block must not share them with the code that started it
+		return &t.fiber.rootSvar
+	}
+	if e.svar == nil && create {
+		e.svar = new(svar)
+		e.flags |= flagDirty
+	}
+	return e.svar
+}
+
+func (t *Thread) callerSvar(create bool) *svar {
+	if f := t.rubyFrame(); f != nil {
+		return t.svarOf(&f.env, create)
+	}
+	return &t.fiber.rootSvar
+}
+
+// Backref returns $~ of the nearest Ruby code.
+func (t *Thread) Backref() Value {
+	if s := t.callerSvar(false); s != nil {
+		return s.backref
+	}
+	return object.Nil
+}
+
+// SetBackref sets $~ of the nearest Ruby code.
+func (t *Thread) SetBackref(match Value) {
+	if s := t.callerSvar(match.Truthy()); s != nil {
+		s.backref = match
+	}
+}
+
+// LastLine returns $_ of the nearest Ruby code.
+func (t *Thread) LastLine() Value {
+	if s := t.callerSvar(false); s != nil {
+		return s.lastLine
+	}
+	return object.Nil
+}
+
+// SetLastLine sets $_ of the nearest Ruby code.
+func (t *Thread) SetLastLine(line Value) { t.callerSvar(true).lastLine = line }

@@ -1,0 +1,225 @@
+package vm
+
+import (
+	"slices"
+
+	"github.com/garv-vm/garv/iseq"
+	"github.com/garv-vm/garv/object"
+)
+
+// Hooks cost nothing while there are none. Adding one rewrites every operation
+// to opTraced, as CRuby rewrites its instructions to trace_ ones.
+
+// Events is a set of kinds of event.
+type Events uint32
+
+// The kinds of event. Those that TracePoint has keep CRuby's values.
+const (
+	EventLine                  = Events(iseq.EventLine)
+	EventClass                 = Events(iseq.EventClass)
+	EventEnd                   = Events(iseq.EventEnd)
+	EventCall                  = Events(iseq.EventCall)
+	EventReturn                = Events(iseq.EventReturn)
+	EventCCall          Events = 0x20
+	EventCReturn        Events = 0x40
+	EventRaise          Events = 0x80
+	EventBCall                 = Events(iseq.EventBCall)
+	EventBReturn               = Events(iseq.EventBReturn)
+	EventThreadBegin    Events = 0x400
+	EventThreadEnd      Events = 0x800
+	EventFiberSwitch    Events = 0x1000
+	EventScriptCompiled Events = 0x2000
+	EventRescue                = Events(iseq.EventRescue)
+	// EventInsn comes before each instruction, if [VM.Record] has been called.
+	EventInsn Events = 0x10000
+)
+
+// Event is one moment of a run. It is good only until the hook returns.
+type Event struct {
+	Kind Events
+	// Value is what is being returned, raised or rescued, or the text given to eval.
+	Value Value
+	// ISeq is the running code, or for EventScriptCompiled the new code.
+	ISeq *iseq.ISeq
+	// Index is the position of the instruction in ISeq.
+	Index int
+	// Path and Line locate the nearest Ruby code.
+	Path string
+	Line int
+
+	frame *frame
+}
+
+// Self returns self in the frame of the event.
+func (e *Event) Self() Value { return e.frame.self() }
+
+// Method returns the method that the event happens in, or nil.
+func (e *Event) Method() *object.Callable { return e.frame.runningMethod() }
+
+// Depth returns how many control frames lie below that of the event.
+func (e *Event) Depth() int { return e.frame.depth }
+
+// Binding returns the variables of the event's frame, or nil for a Go method.
+func (e *Event) Binding() *Binding {
+	if e.frame.code == nil {
+		return nil
+	}
+	return newBinding(&e.frame.env, e.Line)
+}
+
+// Stack returns the frame's value stack before the instruction of an EventInsn.
+func (e *Event) Stack() []Value {
+	code := e.frame.code
+	return e.frame.values(localOffset(code.locals), code.depths[e.Index])
+}
+
+// Hook watches for events. While it runs, none are reported in its fiber.
+type Hook struct {
+	Events Events
+	Func   func(t *Thread, event *Event) error
+}
+
+type tracing struct {
+	hooks     []*Hook
+	events    Events // all that some hook wants
+	recording bool
+}
+
+// Record has code that has not run yet decoded with one operation for each
+// instruction, so that EventInsn can show every step and the whole stack.
+func (m *VM) Record() { m.recording = true }
+
+// AddHook starts reporting events to hook.
+func (m *VM) AddHook(hook *Hook) { m.setHooks(append([]*Hook{hook}, m.hooks...)) }
+
+// RemoveHook undoes AddHook.
+func (m *VM) RemoveHook(hook *Hook) {
+	m.setHooks(slices.DeleteFunc(slices.Clone(m.hooks), func(h *Hook) bool { return h == hook }))
+}
+
+func (m *VM) setHooks(hooks []*Hook) {
+	was := m.tracesOps()
+	m.hooks, m.events = hooks, 0
+	for _, hook := range hooks {
+		m.events |= hook.Events
+	}
+	if was != m.tracesOps() {
+		m.repatch()
+	}
+}
+
+func (m *VM) tracesOps() bool {
+	return m.events&^(EventRaise|EventThreadBegin|EventThreadEnd|EventFiberSwitch|EventScriptCompiled) != 0
+}
+
+// InHook reports whether a hook is running.
+func (t *Thread) InHook() bool { return t.fiber.inHook }
+
+// AllowReentry runs fn inside a hook with events reported again.
+func (t *Thread) AllowReentry(fn func() (Value, error)) (Value, error) {
+	fiber := t.fiber
+	fiber.inHook = false
+	defer func() { fiber.inHook = true }()
+	return fn()
+}
+
+// Announce reports an event in the current frame to the hooks that want it.
+func (t *Thread) Announce(event Event) error {
+	fiber := t.fiber
+	if t.events&event.Kind == 0 || fiber.inHook {
+		return nil
+	}
+	event.frame = t.cf
+	if here, ok := t.CallerLocation(); ok && event.Path == "" {
+		event.Path, event.Line = here.Path(), here.Line()
+	}
+	fiber.inHook = true
+	defer func() { fiber.inHook = false }()
+	for _, hook := range t.hooks {
+		if hook.Events&event.Kind != 0 && slices.Contains(t.hooks, hook) {
+			if err := hook.Func(t, &event); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Thread) traceCFunc(fn *CFunc, self Value, args []Value) (Value, error) {
+	if t.cf.method.Owner.IsHidden() {
+		return fn.invoke(t, self, args)
+	}
+	if err := t.Announce(Event{Kind: EventCCall}); err != nil {
+		return object.Nil, err
+	}
+	v, err := fn.invoke(t, self, args)
+	if failure := t.Announce(Event{Kind: EventCReturn, Value: v}); failure != nil {
+		return object.Nil, failure
+	}
+	return v, err
+}
+
+// traceOp reports the events of the instructions that o stands for.
+func (t *Thread) traceOp(f *frame, o *op) error {
+	code := f.code
+	if code.builtin {
+		return nil
+	}
+	for at, end := code.covered(o); at < end; at++ {
+		if code.depths[at] < 0 {
+			continue
+		}
+		kinds := Events(code.iseq.Insns[at].Events)
+		if t.recording {
+			kinds |= EventInsn
+		}
+		if f.method != nil && f.kind() == frameBlock { // a block given to define_method is a method too
+			if kinds&EventBCall != 0 {
+				kinds |= EventCall
+			}
+			if kinds&EventBReturn != 0 {
+				kinds |= EventReturn
+			}
+		}
+		for _, kind := range [...]Events{EventClass, EventCall, EventBCall, EventRescue, EventLine, EventInsn, EventBReturn, EventReturn, EventEnd} {
+			if kinds&t.events&kind == 0 {
+				continue
+			}
+			event := Event{Kind: kind, ISeq: code.iseq, Index: int(at), Path: code.iseq.Path, Line: int(code.iseq.Insns[at].Line)}
+			switch kind {
+			case EventClass, EventCall, EventBCall:
+				event.Line = code.iseq.FirstLine
+			case EventRescue:
+				event.Value = *f.local(0)
+			case EventReturn, EventBReturn:
+				event.Value = *slot(f.slots, o.a)
+			}
+			if err := t.Announce(event); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// traceExit reports the end of a frame that is being unwound.
+func (t *Thread) traceExit(f *frame, v Value) error {
+	var kinds []Events
+	switch {
+	case f.code.builtin:
+	case f.kind() == frameMethod:
+		kinds = []Events{EventReturn}
+	case f.kind() == frameClass:
+		kinds = []Events{EventEnd}
+	case f.kind() == frameBlock && f.method != nil:
+		kinds = []Events{EventBReturn, EventReturn}
+	case f.kind() == frameBlock:
+		kinds = []Events{EventBReturn}
+	}
+	for _, kind := range kinds {
+		if err := t.Announce(Event{Kind: kind, ISeq: f.code.iseq, Value: v}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

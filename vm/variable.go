@@ -1,0 +1,157 @@
+package vm
+
+import "github.com/garv-vm/garv/object"
+
+// SetInstanceVariable assigns an instance variable of obj, unless that is frozen.
+func (t *Thread) SetInstanceVariable(obj Value, name *object.Symbol, v Value) error {
+	if err := t.CheckFrozen(obj); err != nil {
+		return err
+	}
+	t.SetIvar(obj.Header(), name, v)
+	return nil
+}
+
+// ivarCache remembers where objects of the last two shapes keep one variable.
+type ivarCache struct {
+	name    *object.Symbol
+	entries [2]ivarEntry
+}
+
+type ivarEntry struct {
+	shape object.ShapeID
+	next  object.ShapeID // the shape after an assignment
+	index uintptr
+}
+
+const noShape = ^object.ShapeID(0)
+
+func newIvarCache(name *object.Symbol) ivarCache {
+	return ivarCache{name, [2]ivarEntry{{shape: noShape}, {shape: noShape}}}
+}
+
+func (c *ivarCache) remember(entry ivarEntry) {
+	if entry != c.entries[0] {
+		c.entries[0], c.entries[1] = entry, c.entries[0]
+	}
+}
+
+func (t *Thread) getIvar(obj Value, cache *ivarCache) Value {
+	if h := obj.Header(); h != nil {
+		if i := t.IvarIndex(h.Shape(), cache.name); i >= 0 {
+			cache.remember(ivarEntry{h.Shape(), h.Shape(), uintptr(i)})
+			return *h.Slot(uintptr(i))
+		}
+	}
+	return object.Nil
+}
+
+func (t *Thread) setIvar(obj Value, cache *ivarCache, v Value) error {
+	if err := t.CheckFrozen(obj); err != nil {
+		return err
+	}
+	h := obj.Header()
+	before := h.Shape()
+	i := t.SetIvar(h, cache.name, v)
+	cache.remember(ivarEntry{before, h.Shape(), uintptr(i)})
+	return nil
+}
+
+// FindClassVariable returns the cell of a class variable as class sees it, or
+// nil. It is an error for two of its ancestors to have one.
+func (t *Thread) FindClassVariable(class *object.Class, name *object.Symbol) (*Value, *object.Class, error) {
+	var front, top *object.Class
+	for _, scope := range t.ClassVariableScopes(class) {
+		if scope.OwnClassVariable(name) != nil {
+			if top = scope; front == nil {
+				front = scope
+			}
+		}
+	}
+	switch {
+	case top == nil:
+		return nil, nil, nil
+	case front != top:
+		return top.OwnClassVariable(name), top, t.RuntimeError("class variable %s of %s is overtaken by %s", name, t.ModuleName(front), t.ModuleName(top))
+	}
+	return top.OwnClassVariable(name), top, nil
+}
+
+// ClassVariableScopes lists the classes whose variables class shares.
+func (t *Thread) ClassVariableScopes(class *object.Class) []*object.Class {
+	var scopes []*object.Class
+	if attached, ok := class.Attached().AsClass(); ok {
+		scopes, class = append(scopes, class), attached
+	}
+	for ancestor := range class.Ancestors() {
+		scopes = append(scopes, ancestor)
+	}
+	return scopes
+}
+
+// GetClassVariable reads a class variable.
+func (t *Thread) GetClassVariable(class *object.Class, name *object.Symbol) (Value, error) {
+	cell, _, err := t.FindClassVariable(class, name)
+	if cell == nil {
+		return object.Nil, t.NameError(class.Value(), name.Value(), "uninitialized class variable %s in %s", name, t.ModuleName(class))
+	}
+	return *cell, err
+}
+
+// SetClassVariable assigns a class variable.
+func (t *Thread) SetClassVariable(class *object.Class, name *object.Symbol, v Value) error {
+	cell, owner, err := t.FindClassVariable(class, name)
+	if cell == nil {
+		owner = class
+	}
+	if err == nil {
+		err = t.CheckFrozen(owner.Value())
+	}
+	switch {
+	case err != nil:
+	case cell == nil:
+		class.SetOwnClassVariable(name, &v)
+	default:
+		*cell = v
+	}
+	return err
+}
+
+// classVariableBase returns the class that @@name refers to under cref, and
+// whether that is only the top level.
+func classVariableBase(cref *CREF) (class *object.Class, top bool) {
+	for cref.parent != nil && (cref.class == nil || cref.class.IsSingleton() || cref.byBlock) {
+		cref = cref.parent
+	}
+	return cref.class, cref.parent == nil
+}
+
+// cvarCache remembers the cell that one class variable resolved to.
+type cvarCache struct {
+	name  *object.Symbol
+	class *object.Class
+	cell  *Value
+	epoch uint64
+}
+
+func (t *Thread) getCvar(e *env, cache *cvarCache) (Value, error) {
+	class, top := classVariableBase(e.currentCREF())
+	if top {
+		return object.Nil, t.RuntimeError("class variable access from toplevel")
+	}
+	if cache.class != class || cache.epoch != t.ClassVariableEpoch() {
+		cell, _, err := t.FindClassVariable(class, cache.name)
+		if cell == nil || err != nil {
+			return t.GetClassVariable(class, cache.name)
+		}
+		cache.class, cache.cell, cache.epoch = class, cell, t.ClassVariableEpoch()
+	}
+	return *cache.cell, nil
+}
+
+func (t *Thread) setCvar(e *env, name *object.Symbol, v Value) error {
+	class, top := classVariableBase(e.currentCREF())
+	if top {
+		return t.RuntimeError("class variable access from toplevel")
+	}
+	return t.SetClassVariable(class, name, v)
+}
