@@ -31,8 +31,8 @@ func (s *scope) assemble() {
 		pc += e.Op.Len()
 		code.Insns = append(code.Insns, e.Insn)
 	}
-	for _, entry := range s.optEntries {
-		code.Params.OptEntries = append(code.Params.OptEntries, int(entry.index))
+	for given, entry := range s.optEntries {
+		code.Params.OptEntries[given] = int(entry.index)
 	}
 	s.buildCatchTable()
 }

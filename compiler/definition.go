@@ -56,7 +56,11 @@ func (s *scope) blockLiteral(n *syntax.BlockNode, firstLine int) *iseq.ISeq {
 //
 //	-> { }    putspecialobject 1; send :lambda, block
 func (s *scope) lambda(n *syntax.LambdaNode, at emitter, popped bool) {
-	block := s.closure(n.Loc, s.lineOf(n.OpeningLoc.Start), n.Parameters, n.Locals, n.Body)
+	span := syntax.Span{Start: n.OperatorLoc.End, End: n.Loc.End}
+	if n.Parameters != nil {
+		span.Start = n.Parameters.Span().Start
+	}
+	block := s.closure(span, s.lineOf(n.OpeningLoc.Start), n.Parameters, n.Locals, n.Body)
 	at.putCore().call("lambda", site{flags: iseq.FCall}, block).discard(popped)
 }
 

@@ -49,11 +49,11 @@ const maxHops = 10_000
 func (s *scope) simplifyFlow(e *element) (again bool) {
 	switch e.Op {
 	case insns.Jump:
-		return simplifyJump(e)
+		return s.simplifyJump(e)
 	case insns.BranchIf, insns.BranchUnless, insns.BranchNil:
 		return s.simplifyBranch(e)
 	case insns.Leave:
-		removeDeadCode(e.next)
+		s.removeDeadCode(e.next)
 	}
 	return false
 }
@@ -65,7 +65,7 @@ func (s *scope) simplifyFlow(e *element) (again bool) {
 //	jump L; ... L: leave          leave
 //	branchif L; jump M; L:        branchunless M
 //	branchif L; jump L            pop; jump L
-func simplifyJump(e *element) (again bool) {
+func (s *scope) simplifyJump(e *element) (again bool) {
 	to, next := e.destination(), e.nextCode()
 	switch branch := e.prev; {
 	case to == next:
@@ -74,7 +74,7 @@ func simplifyJump(e *element) (again bool) {
 		return false
 	case to != e && to.is(insns.Jump) && to.target != e.target && to.Events == 0:
 		e.retarget(to.target)
-		removeDeadCode(e.next)
+		s.removeDeadCode(e.next)
 		return true
 	case to.is(insns.Leave):
 		e.target.release()
@@ -91,7 +91,7 @@ func simplifyJump(e *element) (again bool) {
 			branch.Line, branch.Span, branch.Events = e.Line, e.Span, 0
 		}
 	}
-	return removeDeadCode(e.next)
+	return s.removeDeadCode(e.next)
 }
 
 // simplifyBranch applies the rules for a conditional jump, and reports whether it became a jump.
@@ -158,10 +158,13 @@ func (s *scope) like(e *element, op insns.Opcode) *element {
 }
 
 // removeDeadCode removes what follows a jump or leave, and reports whether there was any.
-func removeDeadCode(first *element) bool {
-	last := lastDead(first)
-	if last == nil {
+func (s *scope) removeDeadCode(first *element) bool {
+	if first == nil || first.refs > 0 || s.anchoredAhead(first) {
 		return false
+	}
+	last := lastDead(first)
+	if last == s.horizon {
+		s.horizon = nil
 	}
 	for e := first; e != nil; e = e.next {
 		if e.isInsn() && e.target != nil {
@@ -174,26 +177,33 @@ func removeDeadCode(first *element) bool {
 	return true
 }
 
+// anchoredAhead reports whether something that the assembler measures from
+// lies between first and the next leave. CRuby then keeps all dead code before it.
+func (s *scope) anchoredAhead(first *element) bool {
+	if s.horizon == nil {
+		s.horizon = first
+		for e := first; e.next != nil && !e.is(insns.Leave) && !e.isAnchor(); e = e.next {
+			s.horizon = e.next
+		}
+	}
+	return s.horizon.isAnchor()
+}
+
+func (e *element) isAnchor() bool { return e.pinned || e.kind >= unwindElement }
+
 // lastDead finds the end of the dead code that starts at first: a leave, or
-// the last element before a label that live code names. It returns nil if
-// there is none, or if the assembler needs something in it.
+// the last element before a label that live code names.
 func lastDead(first *element) *element {
 	last, e := first, first
-scan:
-	for ; e != nil; e = e.next {
-		switch {
-		case e.kind >= unwindElement, e.pinned, e == first && e.refs > 0:
-			last = nil
-			break scan
-		case e.kind == labelElement && e.refs > e.deadRefs:
-			break scan
-		case e.kind == labelElement:
+	for ; e != nil && e.refs <= e.deadRefs; e = e.next {
+		if e.kind == labelElement {
 			continue
-		case e.target != nil:
-			e.target.deadRefs++
 		}
 		if last = e; e.is(insns.Leave) {
 			break
+		}
+		if e.target != nil {
+			e.target.deadRefs++
 		}
 	}
 	for seen := first; seen != e; seen = seen.next {

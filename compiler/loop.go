@@ -99,9 +99,12 @@ func (s *scope) jumpAway(at emitter, popped bool, generate func()) *label {
 // exitTarget finds the loop or block that a thrown break, next or redo is
 // meant for, and reports whether it is a loop.
 func (s *scope) exitTarget(keyword string, at emitter) (isLoop bool) {
-	for outer := s; outer != nil && !outer.running && outer.code.Type != iseq.Method; outer = outer.parent {
+	for outer := s; outer != nil && !outer.running; outer = outer.parent {
 		if outer.loop != nil || outer.code.Type == iseq.Block {
 			return outer.loop != nil
+		}
+		if !outer.code.Type.SeesParent() {
+			break
 		}
 	}
 	s.fail(at.span, "Invalid "+keyword)

@@ -12,6 +12,9 @@ func (s *scope) optimize() {
 	peephole, specialize, unify := s.enabled(Peephole), s.enabled(SpecializedInstructions), s.enabled(OperandUnification)
 	redone := false
 	for e := s.body.head.next; e != nil; e = e.next {
+		if e == s.horizon {
+			s.horizon = nil
+		}
 		if e.kind != insnElement {
 			continue
 		}

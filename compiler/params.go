@@ -58,8 +58,11 @@ func (s *scope) layOut(n *syntax.ParametersNode) {
 		params.Flags |= iseq.HasLead
 		s.addRequired(n.Requireds)
 	}
-	for _, optional := range n.Optionals {
+	if len(n.Optionals) > 0 {
 		params.Flags |= iseq.HasOpt
+		params.OptEntries = make([]int, len(n.Optionals)+1)
+	}
+	for _, optional := range n.Optionals {
 		s.addSlot(optional.(*syntax.OptionalParameterNode).Name)
 	}
 	if rest, ok := n.Rest.(*syntax.RestParameterNode); ok {
@@ -101,7 +104,9 @@ func (s *scope) layOut(n *syntax.ParametersNode) {
 	}
 	for _, group := range [][]syntax.Node{n.Requireds, n.Posts} {
 		for _, required := range group {
-			s.declareUnpacked(required)
+			if is[*syntax.MultiTargetNode](required) {
+				s.declareUnpacked(required)
+			}
 		}
 	}
 }
@@ -170,7 +175,9 @@ func (s *scope) addKeywords(nodes []syntax.Node) {
 func (s *scope) declareUnpacked(node syntax.Node) {
 	switch n := node.(type) {
 	case *syntax.RequiredParameterNode:
-		s.declare(n.Name)
+		if !n.Has(syntax.RepeatedParameter) { // in |(_, a), _| the name means the first, though its slot comes later
+			s.index()[n.Name] = s.addSlot(n.Name)
+		}
 	case *syntax.SplatNode:
 		s.declareUnpacked(n.Expression)
 	case *syntax.MultiTargetNode:

@@ -33,6 +33,9 @@ type scope struct {
 	catches    []catchEntry
 	mayCatch   bool // something here or further in throws, so the catch table is needed
 
+	// horizon remembers how far anchoredAhead has looked, until the optimizer gets there.
+	horizon *element
+
 	loop      *exits // of the innermost while loop
 	block     *exits // of the block that this scope is
 	ensures   *ensureFrame
@@ -139,19 +142,23 @@ const smallTable = 16
 
 // slotOf returns the first position of name in the local table, or -1.
 func (s *scope) slotOf(name string) int {
-	if len(s.code.Locals) <= smallTable {
+	if s.slots == nil && len(s.code.Locals) <= smallTable {
 		return slices.Index(s.code.Locals, name)
 	}
+	if slot, ok := s.index()[name]; ok {
+		return slot
+	}
+	return -1
+}
+
+func (s *scope) index() map[string]int {
 	if s.slots == nil {
 		s.slots = make(map[string]int)
 		for slot, name := range slices.Backward(s.code.Locals) {
 			s.slots[name] = slot
 		}
 	}
-	if slot, ok := s.slots[name]; ok {
-		return slot
-	}
-	return -1
+	return s.slots
 }
 
 // addSlot extends the local table, even if the name is already in it, as in |_, _|.

@@ -95,7 +95,9 @@ func (p *parser) newInterpolatedString(at Span, parts []Node) *InterpolatedStrin
 		if text != nil {
 			text.Flags = text.Flags&^Mutable | Frozen | StaticLiteral
 		}
-		if !static {
+		if !static && isText {
+			n.Flags &^= StaticLiteral
+		} else if !static {
 			n.Flags = Mutable
 		}
 	}
