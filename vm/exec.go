@@ -1,5 +1,449 @@
 package vm
 
-func (t *Thread) exec() (Value, error) { return Value{}, t.NotImplementedError("exec") }
-func (t *Thread) decode(*code) error   { return t.NotImplementedError("decode") }
-func (o *op) passesBlock(*code) bool   { return false }
+import "github.com/garv-vm/garv/object"
+
+// exec runs the current frame, and those that it pushes, until a frame marked
+// flagFinish ends.
+//
+// Each case is a guard and a fast path; when the guard fails, step runs the
+// instruction's general handler. Two rules keep the loop quick under Go's
+// compiler. No variable lives across a call, or it would be stored to memory on
+// every turn: a case saves f.pc, calls, and reloads all from t.cf. And the
+// function stays below the size at which Go stops inlining into it.
+func (t *Thread) exec() (Value, error) {
+	var (
+		a, b   Value
+		err    error
+		holds  bool
+		site   *callSite
+		cache  *callCache
+		block  *Block
+		callee *frame
+		target *code
+		entry  *op
+		argc   int32
+	)
+	f := t.cf
+	o, s := f.pc, f.slots
+	for {
+		switch o.code {
+		case opMove:
+			*slot(s, o.dst), o = *slot(s, o.a), o.next()
+			continue
+		case opConstant:
+			*slot(s, o.dst), o = *(*Value)(o.data), o.next()
+			continue
+		case opGetOuter:
+			*slot(s, o.dst), o = *slot(f.parent.up(o.b-1).slots, o.a), o.next()
+			continue
+		case opSetOuter:
+			*slot(f.parent.up(o.b-1).slots, o.a), o = *slot(s, o.c), o.next()
+			continue
+		case opGetIvar:
+			if variable := (*ivarCache)(o.data).find(s.Header()); variable != nil {
+				*slot(s, o.dst), o = *variable, o.next()
+				continue
+			}
+		case opSetIvar:
+			if h := s.Header(); h != nil && h.Writable() {
+				if variable := (*ivarCache)(o.data).findForWriting(h); variable != nil {
+					*variable, o = *slot(s, o.a), o.next()
+					continue
+				}
+			}
+		case opGetConstant:
+			if cache := (*constantCache)(o.data); cache.epoch == t.ConstantEpoch() {
+				*slot(s, o.dst), o = cache.value, o.next()
+				continue
+			}
+
+		case opJump:
+			goto jump
+		case opBranchIf:
+			if slot(s, o.a).Truthy() {
+				goto jump
+			}
+			o = o.next()
+			continue
+		case opBranchUnless:
+			if !slot(s, o.a).Truthy() {
+				goto jump
+			}
+			o = o.next()
+			continue
+		case opBranchNil:
+			if slot(s, o.a).IsNil() {
+				goto jump
+			}
+			o = o.next()
+			continue
+
+		case opSend:
+			goto send
+		case opSuper:
+			site = (*callSite)(o.data)
+			if cache = &site.cache; f.method == site.overriding && f.method != nil && !cache.found.Stale() {
+				a, block = *s, f.block
+				goto call
+			}
+		case opYield:
+			e := &f.env
+			for e.parent != nil {
+				e = e.parent
+			}
+			if block = e.block; block != nil {
+				argc = (*callSite)(o.data).argc
+				goto yield
+			}
+		case opLeave:
+			if t.interrupts.Load() != 0 || f.flags&flagDirty != 0 {
+				goto leave
+			}
+			a = *slot(s, o.a)
+			if t.cf = f.caller; f.flags&flagFinish != 0 {
+				return a, nil
+			}
+			f = f.caller
+			o, s = f.pc, f.slots
+			goto store
+		case opToString:
+			if a = *slot(s, o.a); a.Is(object.KindString) {
+				goto store
+			}
+			goto send
+		case opAnyToString:
+			if a = *slot(s, o.b); a.Is(object.KindString) {
+				goto store
+			}
+
+		case opPlus:
+			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+				if sum := a.Int64() + b.Int64(); (sum^a.Int64())&(sum^b.Int64()) >= 0 {
+					*slot(s, o.dst), o = object.Int64(sum), o.next()
+					continue
+				}
+			} else if a.IsFloat() && b.IsFloat() {
+				*slot(s, o.dst), o = object.Float(a.Float()+b.Float()), o.next()
+				continue
+			}
+			goto operator
+		case opPlusInt:
+			if a = *slot(s, o.a); a.IsInt() {
+				if sum := a.Int64() + int64(o.c); (sum^a.Int64())&(sum^int64(o.c)) >= 0 {
+					*slot(s, o.dst), o = object.Int64(sum), o.next()
+					continue
+				}
+			}
+			goto operator
+		case opMinus:
+			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+				if rest := a.Int64() - b.Int64(); (a.Int64()^b.Int64())&(rest^a.Int64()) >= 0 {
+					*slot(s, o.dst), o = object.Int64(rest), o.next()
+					continue
+				}
+			} else if a.IsFloat() && b.IsFloat() {
+				*slot(s, o.dst), o = object.Float(a.Float()-b.Float()), o.next()
+				continue
+			}
+			goto operator
+		case opMult:
+			if a, b = *slot(s, o.a), o.right(s); a.IsFloat() && b.IsFloat() {
+				*slot(s, o.dst), o = object.Float(a.Float()*b.Float()), o.next()
+				continue
+			} else if a.IsInt() && b.IsInt() && fitsHalf(a.Int64()) && fitsHalf(b.Int64()) {
+				*slot(s, o.dst), o = object.Int64(a.Int64()*b.Int64()), o.next()
+				continue
+			}
+			goto operator
+		case opDiv:
+			if a, b = *slot(s, o.a), o.right(s); a.IsFloat() && b.IsFloat() {
+				*slot(s, o.dst), o = object.Float(a.Float()/b.Float()), o.next()
+				continue
+			} else if a.IsInt() && b.IsInt() && a.Int64() >= 0 && b.Int64() > 0 {
+				*slot(s, o.dst), o = object.Int64(a.Int64()/b.Int64()), o.next()
+				continue
+			}
+			goto operator
+		case opMod:
+			if a, b = *slot(s, o.a), o.right(s); a.IsInt() && b.IsInt() && a.Int64() >= 0 && b.Int64() > 0 {
+				*slot(s, o.dst), o = object.Int64(a.Int64()%b.Int64()), o.next()
+				continue
+			}
+			goto operator
+		case opAnd:
+			if a, b = *slot(s, o.a), o.right(s); a.IsInt() && b.IsInt() {
+				*slot(s, o.dst), o = object.Int64(a.Int64()&b.Int64()), o.next()
+				continue
+			}
+			goto operator
+		case opOr:
+			if a, b = *slot(s, o.a), o.right(s); a.IsInt() && b.IsInt() {
+				*slot(s, o.dst), o = object.Int64(a.Int64()|b.Int64()), o.next()
+				continue
+			}
+			goto operator
+		case opShift:
+			if a, b = *slot(s, o.a), o.right(s); a.IsInt() && b.IsInt() && fitsHalf(a.Int64()) && uint64(b.Int64()) < 32 {
+				*slot(s, o.dst), o = object.Int64(a.Int64()<<(b.Int64()&31)), o.next()
+				continue
+			}
+			goto operator
+
+		case opEq:
+			if a, b = *slot(s, o.a), *slot(s, o.b); equalByIdentity(a, b) {
+				holds = a == b
+				goto test
+			}
+			goto operator
+		case opEqInt:
+			if a = *slot(s, o.a); a.IsInt() {
+				holds = a.Int64() == int64(o.b)
+				goto test
+			}
+			goto operator
+		case opNeq:
+			if a, b = *slot(s, o.a), o.right(s); equalByIdentity(a, b) {
+				holds = a != b
+				goto test
+			}
+			goto operator
+		case opLt:
+			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+				holds = a.Int64() < b.Int64()
+				goto test
+			} else if a.IsFloat() && b.IsFloat() {
+				holds = a.Float() < b.Float()
+				goto test
+			}
+			goto operator
+		case opLe:
+			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+				holds = a.Int64() <= b.Int64()
+				goto test
+			} else if a.IsFloat() && b.IsFloat() {
+				holds = a.Float() <= b.Float()
+				goto test
+			}
+			goto operator
+		case opGt:
+			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+				holds = a.Int64() > b.Int64()
+				goto test
+			} else if a.IsFloat() && b.IsFloat() {
+				holds = a.Float() > b.Float()
+				goto test
+			}
+			goto operator
+		case opGe:
+			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+				holds = a.Int64() >= b.Int64()
+				goto test
+			} else if a.IsFloat() && b.IsFloat() {
+				holds = a.Float() >= b.Float()
+				goto test
+			}
+			goto operator
+		case opLtInt:
+			if a = *slot(s, o.a); a.IsInt() {
+				holds = a.Int64() < int64(o.b)
+				goto test
+			}
+			goto operator
+		case opLeInt:
+			if a = *slot(s, o.a); a.IsInt() {
+				holds = a.Int64() <= int64(o.b)
+				goto test
+			}
+			goto operator
+		case opGtInt:
+			if a = *slot(s, o.a); a.IsInt() {
+				holds = a.Int64() > int64(o.b)
+				goto test
+			}
+			goto operator
+		case opGeInt:
+			if a = *slot(s, o.a); a.IsInt() {
+				holds = a.Int64() >= int64(o.b)
+				goto test
+			}
+			goto operator
+		case opNot:
+			holds = !slot(s, o.a).Truthy()
+			goto test
+		case opNilP:
+			holds = slot(s, o.a).IsNil()
+			goto test
+
+		case opAref:
+			if array, b := plainArray(*slot(s, o.a)), o.right(s); array != nil && b.IsInt() {
+				*slot(s, o.dst), o = array.At(b.Int()), o.next()
+				continue
+			}
+			goto operator
+		case opAset:
+			if array, b := plainArray(*slot(s, o.a)), *slot(s, o.b); array != nil && b.IsInt() && uint(b.Int()) < uint(array.Len()) && array.Writable() {
+				a = *slot(s, o.c)
+				*array.Slot(b.Int()) = a
+				goto store
+			}
+			goto operator
+		case opLength:
+			if array := plainArray(*slot(s, o.a)); array != nil {
+				*slot(s, o.dst), o = object.Int(array.Len()), o.next()
+				continue
+			}
+			goto operator
+		case opEmptyP:
+			if array := plainArray(*slot(s, o.a)); array != nil {
+				holds = array.Len() == 0
+				goto test
+			}
+			goto operator
+
+		case opTraced:
+			f.pc = o
+			if err = t.traceOp(f, o); err != nil {
+				goto unwind
+			}
+			f = t.cf
+			if o = f.pc; o.fast == opLeave {
+				goto leave
+			}
+		}
+
+	general:
+		f.pc = o
+		a, err = t.step(f, o)
+	result: // a call has returned a, or Undef if it has moved a pc or pushed a frame
+		if err != nil {
+			goto unwind
+		}
+		f = t.cf
+		if o, s = f.pc, f.slots; a.IsUndef() {
+			continue
+		}
+	store:
+		*slot(s, o.dst), o = a, o.next()
+		continue
+
+	test:
+		if o.form&(formBranchIf|formBranchUnless) != 0 {
+			if holds != (o.form&formBranchIf != 0) {
+				o = o.next().next()
+				continue
+			}
+			if t.interrupts.Load() == 0 {
+				o = o.next().jump(o.next().c)
+				continue
+			}
+		}
+		a = object.Bool(holds)
+		goto store
+	jump:
+		if t.interrupts.Load() != 0 {
+			goto general
+		}
+		o = o.jump(o.c)
+		continue
+
+	operator:
+		if !slot(s, o.a).Is(object.KindObject) {
+			f.pc = o
+			if a, err = t.quickOperator(s, o); !a.IsUndef() {
+				goto result
+			}
+			f = t.cf
+			o, s = f.pc, f.slots
+		}
+	send:
+		site, a, block = (*callSite)(o.data), *slot(s, o.a), nil
+		if cache = site.find(t.ClassOf(a)); cache == nil {
+			goto general
+		}
+	call:
+		if site.block != nil {
+			f.captured.code, block = site.block, &f.captured
+		}
+		argc = site.argc
+		switch cache.target {
+		case targetISeq:
+			if callee, target, entry = f.callee, cache.code, cache.entry; callee == nil || len(callee.window) < target.frameSize {
+				goto general
+			}
+			callee.flags, callee.parent, callee.method, callee.block = frameMethod, nil, cache.method, block
+			goto enter
+		case targetCFunc:
+			f.pc = o
+			a, err = t.sendCFunc(f, cache, block)
+			goto result
+		case targetIvar:
+			if variable := cache.ivar.find(a.Header()); variable != nil {
+				a = *variable
+				goto store
+			}
+		case targetAttrSet:
+			if h := a.Header(); h != nil && h.Writable() {
+				if variable := cache.ivar.findForWriting(h); variable != nil {
+					a = o.right(s)
+					*variable = a
+					goto store
+				}
+			}
+		case targetIdentity:
+			holds = a == o.right(s)
+			goto test
+		case targetProc:
+			if p, ok := AsProc(a); ok {
+				block = &p.block
+				goto yield
+			}
+		}
+		goto general
+
+	yield:
+		if callee, target = f.callee, block.code; callee == nil || target == nil || len(callee.window) < target.frameSize {
+			goto general
+		}
+		if callee.flags = frameBlock; block.lambda {
+			if callee.flags |= flagLambda; !target.simple || int(argc) != target.lead {
+				goto general
+			}
+		} else if target.directYields>>uint(argc)&1 == 0 {
+			goto general
+		}
+		a, argc, entry = block.env.self(), int32(target.lead), target.start
+		callee.parent, callee.method, callee.block = block.env, nil, nil
+	enter:
+		*callee.slots = a
+		if argc > 0 {
+			*slot(callee.slots, valueSize) = o.right(s)
+			for i, given := int32(1), (*callSite)(o.data).argc; i < argc; i++ {
+				*slot(callee.slots, (1+i)*valueSize) = o.argument(s, i, given)
+			}
+		}
+		s = callee.slots
+		for i := int(argc); i < target.locals; i++ {
+			*slot(s, localOffset(i)) = Value{}
+		}
+		f.pc, callee.code, t.cf = o, target, callee
+		f, o = callee, entry
+		continue
+
+	leave:
+		f.pc = o
+		if err = t.Poll(); err == nil {
+			f = t.cf
+			a = *slot(f.slots, f.pc.a)
+			if t.pop(f); f.flags&flagFinish != 0 {
+				return a, nil
+			}
+			goto result
+		}
+	unwind:
+		if v, err, done := t.unwind(err); done {
+			return v, err
+		}
+		f = t.cf
+		o, s = f.pc, f.slots
+	}
+}

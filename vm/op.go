@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/object"
 )
 
 // An op is an instruction, or a run of them, in the form that exec runs: fixed
@@ -50,10 +51,13 @@ const (
 	opJump
 	opBranchIf
 	opBranchUnless
+	opBranchNil
 	opSend
+	opSuper
 	opYield
 	opLeave
-	opNew
+	opToString
+	opAnyToString
 
 	opPlus
 	opPlusInt
@@ -80,6 +84,7 @@ const (
 	opAref
 	opAset
 	opLength
+	opEmptyP
 
 	firstOperator = opPlus
 )
@@ -92,4 +97,33 @@ func (o *op) jump(distance int32) *op { return (*op)(unsafe.Add(unsafe.Pointer(o
 func (f *frame) complete(v Value) {
 	*slot(f.slots, f.pc.dst) = v
 	f.pc = f.pc.next()
+}
+
+// right returns the second operand of an operator, or the first argument of a call.
+func (o *op) right(slots *Value) Value {
+	if o.form&formImmediate != 0 {
+		return object.Int(int(o.b))
+	}
+	return *slot(slots, o.b)
+}
+
+// argument returns argument i of a call that has argc. Up to two may lie
+// anywhere, so that a variable need not be copied to the stack first.
+func (o *op) argument(slots *Value, i, argc int32) Value {
+	switch {
+	case i == 0:
+		return o.right(slots)
+	case argc == 2:
+		return *slot(slots, o.c)
+	}
+	return *slot(slots, o.b+i*valueSize)
+}
+
+// passesBlock reports whether o is a call with block as its literal block.
+func (o *op) passesBlock(block *code) bool {
+	switch o.insn {
+	case insns.Send, insns.SendForward, insns.InvokeSuper, insns.InvokeSuperForward:
+		return (*callSite)(o.data).block == block
+	}
+	return false
 }

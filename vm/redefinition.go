@@ -52,7 +52,6 @@ var operators = [...]struct {
 	{"length", insns.OptLength, coreString | coreArray | coreHash},
 	{"size", insns.OptSize, coreString | coreArray | coreHash},
 	{"empty?", insns.OptEmptyP, coreString | coreArray | coreHash},
-	{"succ", insns.OptSucc, coreInteger},
 	{"!", insns.OptNot, coreAny},
 	{"nil?", insns.OptNilP, coreAny},
 	{"===", insns.OptCaseDispatch, coreNumber | coreString | coreSymbol | coreNil | coreBoolean},
@@ -103,7 +102,7 @@ func (m *VM) patch(code *code) {
 		case traced:
 			o.code = opTraced
 		case m.redefined[o.insn] != 0 && o.fast >= firstOperator && !code.builtin:
-			o.code = opGeneral
+			o.code = opSend
 		default:
 			o.code = o.fast
 		}

@@ -1,13 +1,16 @@
 package vm
 
-import "github.com/garv-vm/garv/object"
+import (
+	"github.com/garv-vm/garv/iseq"
+	"github.com/garv-vm/garv/object"
+)
 
 // svar holds the variables that look global but belong to one method
 // activation and its blocks.
 type svar struct {
 	lastLine  Value // $_
 	backref   Value // $~
-	flipFlops []bool
+	flipFlops map[int]Value
 }
 
 // svarOf returns the special variables for code running in e, or nil if there
@@ -56,3 +59,34 @@ func (t *Thread) LastLine() Value {
 
 // SetLastLine sets $_ of the nearest Ruby code.
 func (t *Thread) SetLastLine(line Value) { t.callerSvar(true).lastLine = line }
+
+// getSpecial implements the instruction.
+func (t *Thread) getSpecial(e *env, key, kind int) Value {
+	s := t.svarOf(e, false)
+	switch {
+	case s == nil:
+		return object.Nil
+	case kind&1 != 0 && s.backref.Truthy():
+		return t.Library.MatchPart(t, s.backref, 0, byte(kind>>1))
+	case kind != 0 && s.backref.Truthy():
+		return t.Library.MatchPart(t, s.backref, kind>>1, 0)
+	case key == iseq.SpecialLastLine && kind == 0:
+		return s.lastLine
+	case key >= iseq.SpecialFlipFlops:
+		return s.flipFlops[key]
+	}
+	return s.backref
+}
+
+func (s *svar) set(key int, v Value) {
+	switch {
+	case key == iseq.SpecialLastLine:
+		s.lastLine = v
+	case key == iseq.SpecialBackref:
+		s.backref = v
+	case s.flipFlops == nil:
+		s.flipFlops = map[int]Value{key: v}
+	default:
+		s.flipFlops[key] = v
+	}
+}

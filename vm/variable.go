@@ -29,6 +29,32 @@ func newIvarCache(name *object.Symbol) ivarCache {
 	return ivarCache{name, [2]ivarEntry{{shape: noShape}, {shape: noShape}}}
 }
 
+// find returns the variable of h, which may be nil, if its shape is a known one.
+func (c *ivarCache) find(h *object.Header) *Value {
+	if h != nil {
+		if h.Shape() == c.entries[0].shape {
+			return h.Slot(c.entries[0].index)
+		}
+		if h.Shape() == c.entries[1].shape {
+			return h.Slot(c.entries[1].index)
+		}
+	}
+	return nil
+}
+
+// findForWriting is find that also adds the variable, if h has room for it.
+func (c *ivarCache) findForWriting(h *object.Header) *Value {
+	entry := &c.entries[0]
+	if h.Shape() != entry.shape {
+		entry = &c.entries[1]
+	}
+	if h.Shape() != entry.shape || !h.HasRoom(entry.index) {
+		return nil
+	}
+	h.Transition(entry.next)
+	return h.Slot(entry.index)
+}
+
 func (c *ivarCache) remember(entry ivarEntry) {
 	if entry != c.entries[0] {
 		c.entries[0], c.entries[1] = entry, c.entries[0]

@@ -1,0 +1,203 @@
+package vm
+
+import (
+	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/iseq"
+	"github.com/garv-vm/garv/object"
+)
+
+// The instructions that build strings, arrays and hashes, and take arrays apart.
+
+var (
+	idFreeze  = object.Intern("freeze")
+	idUMinus  = object.Intern("-@")
+	idInclude = object.Intern("include?")
+	idMax     = object.Intern("max")
+	idMin     = object.Intern("min")
+	idPack    = object.Intern("pack")
+	idBuffer  = object.Intern("buffer")
+)
+
+func (t *Thread) concatStrings(parts []Value) (Value, error) {
+	size := 0
+	for _, part := range parts {
+		s, ok := part.AsString()
+		if !ok {
+			return object.Nil, t.TypeError("wrong argument type %s (expected String)", t.ClassName(part))
+		}
+		size += s.Len()
+	}
+	if err := t.Reserve(size, 1); err != nil {
+		return object.Nil, err
+	}
+	first, _ := parts[0].AsString()
+	joined := object.NewStringBuffer(size, first.Encoding())
+	for _, part := range parts {
+		s, _ := part.AsString()
+		if err := t.AppendString(joined, s); err != nil {
+			return object.Nil, err
+		}
+		if joined.Encoding() == charset.USASCII && s.Encoding().ASCIICompatible() {
+			joined.SetEncoding(s.Encoding())
+		}
+	}
+	return joined.Value(), nil
+}
+
+func (t *Thread) toRegexp(values []Value, options int) (_ Value, err error) {
+	parts := make([]*object.String, len(values))
+	for i, v := range values {
+		if parts[i], err = t.ToStr(v); err != nil {
+			return object.Nil, err
+		}
+	}
+	regexp, err := t.Library.NewRegexp(t, parts, options)
+	return regexp.Freeze(), err
+}
+
+func (t *Thread) internString(v Value) (Value, error) {
+	name, err := t.ToSymbol(v)
+	if err != nil {
+		return object.Nil, err
+	}
+	return name.Value(), nil
+}
+
+func (t *Thread) newHash(pairs []Value) (Value, error) {
+	hash := object.NewHash(len(pairs) / 2)
+	for i := 0; i+1 < len(pairs); i += 2 {
+		if err := hash.Set(t, pairs[i], pairs[i+1]); err != nil {
+			return object.Nil, err
+		}
+	}
+	return hash.Value(), nil
+}
+
+func dupLiteral(literal Value) Value {
+	if array, ok := literal.AsArray(); ok {
+		return array.Dup().Value()
+	}
+	if hash, ok := literal.AsHash(); ok {
+		return hash.Dup().Value()
+	}
+	if s, ok := literal.AsString(); ok {
+		return s.Dup().Value()
+	}
+	return literal
+}
+
+func (t *Thread) hasBuiltin(class *object.Class, name *object.Symbol) bool {
+	return t.FindMethod(class, name).Builtin
+}
+
+// frozenLiteral evaluates "text".freeze and the like, with no copy unless the method is redefined.
+func (t *Thread) frozenLiteral(f *frame, literal Value, name *object.Symbol) (Value, error) {
+	if t.hasBuiltin(t.ClassOf(literal), name) {
+		return literal, nil
+	}
+	return t.callFrom(f, dupLiteral(literal), name, Args{})
+}
+
+func (t *Thread) sendToLiteral(f *frame, literal Value, name *object.Symbol, arg Value) (Value, error) {
+	if !t.hasBuiltin(t.ClassOf(literal), name) {
+		literal = dupLiteral(literal)
+	}
+	return t.callFrom(f, literal, name, Args{Values: []Value{arg}})
+}
+
+// newArraySend evaluates [a, b].max and its kin.
+func (t *Thread) newArraySend(f *frame, values []Value, method int32) (Value, error) {
+	name, last := idHash, len(values)-1
+	var args Args
+	switch method {
+	case iseq.NewArrayMax, iseq.NewArrayMin:
+		sign := 1
+		if name = idMax; method == iseq.NewArrayMin {
+			name, sign = idMin, -1
+		}
+		if len(values) == 2 && values[0].IsInt() && values[1].IsInt() && t.hasBuiltin(t.Classes.Array, name) {
+			order, err := t.Compare(values[1], values[0])
+			if order == sign {
+				return values[1], err
+			}
+			return values[0], err
+		}
+	case iseq.NewArrayInclude:
+		name, values, args.Values = idInclude, values[:last], values[last:]
+	case iseq.NewArrayPack:
+		name, values, args.Values = idPack, values[:last], values[last:]
+	case iseq.NewArrayPackBuffer:
+		keywords := object.NewHash(1)
+		keywords.SetKeyword(idBuffer, values[last])
+		name, values, args = idPack, values[:last-1], Args{Values: []Value{values[last-1], keywords.Value()}, Keywords: true}
+	}
+	return t.callFrom(f, object.NewArray(values...).Value(), name, args)
+}
+
+func (t *Thread) expandArray(f *frame, o *op, v Value, n int, flags int32) (Value, error) {
+	array, err := t.CheckArray(v)
+	if err != nil {
+		return object.Nil, err
+	}
+	elems := []Value{v}
+	if array != nil {
+		elems = array.Elems()
+	}
+	hasRest := flags & iseq.ExpandRest
+	out, taken := f.values(o.dst, int32(n)+hasRest), min(n, len(elems))
+	rest, restAt := elems[taken:], 0
+	if flags&iseq.ExpandPost != 0 {
+		rest, restAt, elems = elems[:len(elems)-taken], n, elems[len(elems)-taken:]
+	}
+	if hasRest != 0 {
+		if out[restAt] = object.NewArray(rest...).Value(); flags&iseq.ExpandPost == 0 {
+			out = out[1:]
+		}
+	}
+	for i := range n { // the first element goes on top
+		out[n-1-i] = Arg(elems, i)
+	}
+	return f.goTo(o.next())
+}
+
+func (t *Thread) splatArray(v Value, fresh bool) (Value, error) {
+	array, err := t.Splat(v)
+	switch {
+	case err != nil:
+		return object.Nil, err
+	case fresh:
+		array = array.Dup()
+	}
+	return array.Value(), nil
+}
+
+func (t *Thread) concatArrays(left, right Value, fresh bool) (Value, error) {
+	left, err := t.splatArray(left, fresh)
+	if err != nil {
+		return object.Nil, err
+	}
+	more, err := t.Splat(right)
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.pushToArray(left, more.Elems())
+}
+
+func (t *Thread) pushToArray(v Value, more []Value) (Value, error) {
+	array, err := t.ToArray(v)
+	if err == nil {
+		err = t.Reserve(array.Len()+len(more), int(valueSize))
+	}
+	if err == nil {
+		array.Concat(more)
+	}
+	return v, err
+}
+
+// pushKeywords appends the Hash of [*a, **h], unless it is empty.
+func (t *Thread) pushKeywords(array, keywords Value) (Value, error) {
+	if hash, ok := keywords.AsHash(); ok && hash.Len() == 0 {
+		return array, nil
+	}
+	return t.pushToArray(array, []Value{keywords})
+}

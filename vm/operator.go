@@ -1,0 +1,163 @@
+package vm
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+
+	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/object"
+)
+
+// fitsHalf reports whether n fits in 32 bits, so that no product of two such overflows.
+func fitsHalf(n int64) bool { return int64(int32(n)) == n }
+
+// equalByIdentity reports whether a == b holds exactly when they are the same value.
+func equalByIdentity(a, b Value) bool {
+	return a.IsInt() && b.IsInt() || !a.Truthy() || a.Is(object.KindSymbol)
+}
+
+// plainArray returns v if it is an instance of Array itself, or else nil.
+func plainArray(v Value) *object.Array {
+	if h := v.Header(); h != nil && h.IsPlain(object.KindArray) {
+		return (*object.Array)(unsafe.Pointer(h))
+	}
+	return nil
+}
+
+// quickOperator carries out the opt_ instructions for the core classes that
+// exec leaves out. It returns Undef if the method must be called after all.
+func (t *Thread) quickOperator(slots *Value, o *op) (Value, error) {
+	a, b := *slot(slots, o.a), o.right(slots) // with no argument, b is self and goes unused
+	switch {
+	case a.IsInt() && b.IsInt():
+		return integerOperator(o.insn, a.Int64(), b.Int64()), nil
+	case a.IsFloat() && b.IsFloat():
+		return floatOperator(o.insn, a.Float(), b.Float()), nil
+	case a.IsFloat() && b.IsInt() && fitsFloat(b.Int64()):
+		return floatOperator(o.insn, a.Float(), float64(b.Int64())), nil
+	case a.IsInt() && b.IsFloat() && fitsFloat(a.Int64()):
+		return floatOperator(o.insn, float64(a.Int64()), b.Float()), nil
+	case !a.Truthy() || a.Header().OwnClass() != nil:
+	case o.insn == insns.OptEq || o.insn == insns.OptNeq:
+		if equal, ok := t.quickEqual(a, b); ok {
+			return object.Bool(equal == (o.insn == insns.OptEq)), nil
+		}
+	case a.Is(object.KindArray):
+		return arrayOperator(o.insn, plainArray(a), b), nil
+	case a.Is(object.KindHash):
+		hash, _ := a.AsHash()
+		return t.hashOperator(o, slots, hash, b)
+	case a.Is(object.KindString):
+		s, _ := a.AsString()
+		return stringOperator(o.insn, s, b), nil
+	}
+	return object.Undef, nil
+}
+
+func fitsFloat(n int64) bool { return -1<<53 <= n && n <= 1<<53 }
+
+func integerOperator(insn insns.Opcode, a, b int64) Value {
+	switch insn {
+	case insns.OptMult:
+		high, low := bits.Mul64(uint64(a), uint64(b))
+		if int64(high)-a>>63&b-b>>63&a == int64(low)>>63 {
+			return object.Int64(int64(low))
+		}
+	case insns.OptDiv, insns.OptMod:
+		if b == 0 || a == math.MinInt64 {
+			break
+		}
+		quotient, remainder := a/b, a%b
+		if remainder != 0 && remainder^b < 0 { // Ruby rounds towards minus infinity
+			quotient, remainder = quotient-1, remainder+b
+		}
+		if insn == insns.OptDiv {
+			return object.Int64(quotient)
+		}
+		return object.Int64(remainder)
+	case insns.OptLtLt:
+		if 0 <= b && b < 63 && a<<b>>b == a {
+			return object.Int64(a << b)
+		}
+	}
+	return object.Undef
+}
+
+func floatOperator(insn insns.Opcode, a, b float64) Value {
+	switch insn {
+	case insns.OptPlus:
+		return object.Float(a + b)
+	case insns.OptMinus:
+		return object.Float(a - b)
+	case insns.OptMult:
+		return object.Float(a * b)
+	case insns.OptDiv:
+		return object.Float(a / b)
+	case insns.OptEq:
+		return object.Bool(a == b)
+	case insns.OptNeq:
+		return object.Bool(a != b)
+	case insns.OptLt:
+		return object.Bool(a < b)
+	case insns.OptLe:
+		return object.Bool(a <= b)
+	case insns.OptGt:
+		return object.Bool(a > b)
+	case insns.OptGe:
+		return object.Bool(a >= b)
+	}
+	return object.Undef
+}
+
+func arrayOperator(insn insns.Opcode, array *object.Array, b Value) Value {
+	if insn == insns.OptLtLt && !array.Frozen() && array.Len() < MaxAllocation/int(valueSize) {
+		array.Push(b)
+		return array.Value()
+	}
+	return object.Undef
+}
+
+func (t *Thread) hashOperator(o *op, slots *Value, hash *object.Hash, key Value) (Value, error) {
+	switch o.insn {
+	case insns.OptAref:
+		v, found, err := hash.Get(t, key)
+		switch {
+		case found || err != nil:
+			return v, err
+		case hash.HasDefaultProc || t.redefinedDefault():
+			return t.Call(hash.Value(), idDefault, key)
+		}
+		return hash.Default, nil
+	case insns.OptAset:
+		if v := *slot(slots, o.c); !hash.Frozen() {
+			return v, hash.Set(t, key, v)
+		}
+	case insns.OptLength, insns.OptSize:
+		return object.Int(hash.Len()), nil
+	case insns.OptEmptyP:
+		return object.Bool(hash.Len() == 0), nil
+	}
+	return object.Undef, nil
+}
+
+var idDefault = object.Intern("default")
+
+func (t *Thread) redefinedDefault() bool { return !t.FindMethod(t.Classes.Hash, idDefault).Builtin }
+
+func stringOperator(insn insns.Opcode, s *object.String, b Value) Value {
+	switch insn {
+	case insns.OptEmptyP:
+		return object.Bool(s.Len() == 0)
+	case insns.OptLength, insns.OptSize:
+		if s.IsASCII() {
+			return object.Int(s.Len())
+		}
+	case insns.OptLtLt:
+		if other, ok := b.AsString(); ok && s.Writable() && other.Encoding() == s.Encoding() && s.Len()+other.Len() < MaxAllocation {
+			s.Append(other.Bytes(), other.CodeRange())
+			return s.Value()
+		}
+	}
+	return object.Undef
+}

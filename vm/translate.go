@@ -1,0 +1,292 @@
+package vm
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/iseq"
+	"github.com/garv-vm/garv/object"
+)
+
+// translate adds the ops for one instruction; often there are none.
+func (d *decoder) translate(in *iseq.Insn) {
+	top := len(d.stack) - 1
+	switch in.Op {
+	case insns.Nop:
+	case insns.PutSelf:
+		d.stack = append(d.stack, operand{})
+	case insns.PutNil:
+		d.pushConstant(object.Nil)
+	case insns.PutObjectInt2Fix0:
+		d.pushConstant(object.Int(0))
+	case insns.PutObjectInt2Fix1:
+		d.pushConstant(object.Int(1))
+	case insns.PutObject:
+		d.pushConstant(d.literal(in.Literal()))
+	case insns.GetLocal, insns.GetLocalWC0, insns.GetLocalWC1:
+		if in.Level() == 0 {
+			d.stack = append(d.stack, operand{slot: localOffset(int(in.A))})
+		} else {
+			d.produce(op{fast: opGetOuter, a: localOffset(int(in.A)), b: int32(in.Level())})
+		}
+	case insns.SetLocal, insns.SetLocalWC0, insns.SetLocalWC1:
+		if in.Level() == 0 {
+			d.assign(localOffset(int(in.A)))
+		} else {
+			d.emit(op{fast: opSetOuter, c: d.pop(), a: localOffset(int(in.A)), b: int32(in.Level())})
+		}
+	case insns.GetInstanceVariable:
+		d.produce(op{fast: opGetIvar, data: d.ivarCache(in)})
+	case insns.SetInstanceVariable:
+		d.emit(op{fast: opSetIvar, a: d.pop(), dst: d.spare(), data: d.ivarCache(in)})
+
+	case insns.Pop:
+		d.stack = d.stack[:top]
+	case insns.AdjustStack:
+		d.stack = d.stack[:len(d.stack)-int(in.A)]
+	case insns.Dup:
+		d.stack = append(d.stack, d.stack[top])
+	case insns.DupN:
+		d.stack = append(d.stack, d.stack[len(d.stack)-int(in.A):]...)
+	case insns.TopN:
+		d.stack = append(d.stack, d.stack[top-int(in.A)])
+	case insns.SetN:
+		d.overwrite(top-int(in.A), top)
+	case insns.Swap:
+		d.swap(in, top)
+
+	case insns.Jump:
+		d.spillAll()
+		d.emitJump(op{fast: opJump}, in.A)
+	case insns.BranchIf:
+		d.branch(opBranchIf, in.A)
+	case insns.BranchUnless:
+		d.branch(opBranchUnless, in.A)
+	case insns.BranchNil:
+		d.branch(opBranchNil, in.A)
+	case insns.OptCaseDispatch:
+		key := d.pop()
+		d.spillAll()
+		d.emitJump(op{a: key, data: unsafe.Pointer(d.caseTable(in))}, in.A)
+	case insns.OptNew:
+		d.spillAll()
+		d.emitJump(op{a: d.home(top - in.Call().Argc), data: unsafe.Pointer(d.callSite(in))}, in.A)
+	case insns.Leave:
+		d.emit(op{fast: opLeave, a: d.pop()})
+
+	case insns.Send, insns.SendForward, insns.OptSendWithoutBlock, insns.OptRegexpMatch2, insns.OptSucc:
+		d.call(in, opSend)
+	case insns.InvokeSuper, insns.InvokeSuperForward:
+		d.call(in, opSuper)
+	case insns.InvokeBlock:
+		d.call(in, opYield)
+	case insns.ObjToString:
+		d.call(in, opToString)
+	case insns.AnyToString:
+		d.produce(op{fast: opAnyToString, b: d.pop(), a: d.pop()})
+	case insns.OptGetConstantPath:
+		d.spillVariables()
+		d.produce(op{fast: opGetConstant, data: unsafe.Pointer(d.constantCache(in))})
+	default:
+		if fast := operatorOps[in.Op]; fast.general != opGeneral {
+			d.operator(in, fast)
+		} else {
+			d.general(in)
+		}
+	}
+}
+
+func (d *decoder) pushConstant(v Value) { d.stack = append(d.stack, operand{slot: -1, constant: &v}) }
+
+// spare returns a slot for a result that nothing uses.
+func (d *decoder) spare() int32 { return d.home(len(d.stack)) }
+
+func (d *decoder) ivarCache(in *iseq.Insn) unsafe.Pointer {
+	return unsafe.Pointer(new(newIvarCache(d.code.symbol(in.Name()))))
+}
+
+// assign pops into a variable, if it can by having the last op write there.
+func (d *decoder) assign(variable int32) {
+	top := len(d.stack) - 1
+	for i := range top {
+		if d.stack[i].slot == variable {
+			d.spill(i)
+		}
+	}
+	if o := d.justComputed(top); o != nil {
+		o.dst, d.producer = variable, -1
+	} else {
+		d.emit(copyOf(d.stack[top], variable))
+	}
+	d.stack = d.stack[:top]
+}
+
+// overwrite copies position from of the stack over the lower position to.
+func (d *decoder) overwrite(to, from int) {
+	for i := to + 1; i < len(d.stack); i++ {
+		if d.stack[i].slot == d.home(to) {
+			d.spill(i)
+		}
+	}
+	if d.stack[from].slot < d.home(to) {
+		d.stack[to] = d.stack[from]
+		return
+	}
+	d.emit(copyOf(d.stack[from], d.home(to)))
+	d.stack[to] = operand{slot: d.home(to)}
+}
+
+// swap needs no op for the "putnil; swap" that each opt_new begins with.
+func (d *decoder) swap(in *iseq.Insn, top int) {
+	if d.stack[top].constant == nil {
+		d.general(in)
+	} else if o := d.justComputed(top - 1); o != nil {
+		o.dst = d.home(top)
+		d.stack[top-1], d.stack[top] = d.stack[top], operand{slot: o.dst}
+	} else if d.stack[top-1].slot < d.home(top-1) {
+		d.stack[top-1], d.stack[top] = d.stack[top], d.stack[top-1]
+	} else {
+		d.general(in)
+	}
+}
+
+func (d *decoder) branch(fast opcode, target int32) {
+	condition := d.pop()
+	d.spillAll()
+	d.emitJump(op{fast: fast, a: condition}, target)
+}
+
+// popCall moves the receiver and arguments of a call from the stack into o.
+func (d *decoder) popCall(o *op, in *iseq.Insn) {
+	switch argc := in.Call().StackArgs(); {
+	case o.form&formImmediate != 0 || argc == 0:
+	case argc == 1:
+		o.b = d.pop()
+	case argc == 2:
+		o.c = d.pop()
+		o.b = d.pop()
+	default:
+		o.b = d.popRow(argc)
+	}
+	if in.Op != insns.InvokeBlock {
+		o.a = d.pop()
+	}
+	o.data = unsafe.Pointer(d.callSite(in))
+	d.spillVariables()
+}
+
+func (d *decoder) call(in *iseq.Insn, fast opcode) {
+	o := op{fast: fast}
+	if in.Call().Has(irregularArguments) {
+		o.fast = opGeneral
+		if d.shared { // to_proc or to_hash could assign a variable before it is passed
+			d.spillAll()
+		}
+	}
+	if d.popCall(&o, in); in.Child() != nil {
+		d.spillAll() // a break lands on a label
+	}
+	d.produce(o)
+}
+
+// operatorOp names the fast paths of an operator, for any right operand and for a small Integer.
+type operatorOp struct {
+	general, immediate opcode
+	tests              bool // it gives true or false
+}
+
+var operatorOps = [insns.NumOpcodes]operatorOp{
+	insns.OptPlus:   {opPlus, opPlusInt, false},
+	insns.OptMinus:  {opMinus, opPlusInt, false},
+	insns.OptMult:   {opMult, opMult, false},
+	insns.OptDiv:    {opDiv, opDiv, false},
+	insns.OptMod:    {opMod, opMod, false},
+	insns.OptAnd:    {opAnd, opAnd, false},
+	insns.OptOr:     {opOr, opOr, false},
+	insns.OptLtLt:   {opShift, opShift, false},
+	insns.OptAref:   {opAref, opAref, false},
+	insns.OptAset:   {general: opAset},
+	insns.OptLength: {general: opLength},
+	insns.OptSize:   {general: opLength},
+	insns.OptEq:     {opEq, opEqInt, true},
+	insns.OptNeq:    {opNeq, opNeq, true},
+	insns.OptLt:     {opLt, opLtInt, true},
+	insns.OptLe:     {opLe, opLeInt, true},
+	insns.OptGt:     {opGt, opGtInt, true},
+	insns.OptGe:     {opGe, opGeInt, true},
+	insns.OptNot:    {general: opNot, tests: true},
+	insns.OptNilP:   {general: opNilP, tests: true},
+	insns.OptEmptyP: {general: opEmptyP, tests: true},
+}
+
+func (d *decoder) operator(in *iseq.Insn, fast operatorOp) {
+	o, top := op{fast: fast.general}, len(d.stack)-1
+	if k := d.stack[top].constant; fast.immediate != opGeneral && k != nil && k.IsInt() && -math.MaxInt32 <= k.Int64() && k.Int64() <= math.MaxInt32 {
+		o.fast, o.form, o.b, o.c = fast.immediate, formImmediate, int32(k.Int()), int32(k.Int())
+		if d.stack = d.stack[:top]; in.Op == insns.OptMinus {
+			o.c = -o.c // what opPlusInt adds
+		}
+	}
+	d.popCall(&o, in)
+	if next := d.insns[d.at+1].Op; fast.tests && !d.labels[d.at+1] && !d.t.recording {
+		switch next {
+		case insns.BranchIf:
+			o.form |= formBranchIf
+			d.spillAll()
+		case insns.BranchUnless:
+			o.form |= formBranchUnless
+			d.spillAll()
+		}
+	}
+	d.produce(o)
+}
+
+// general adds an op that step runs, with its operands in a row.
+func (d *decoder) general(in *iseq.Insn) {
+	pops, pushes := in.Effect()
+	o := op{b: int32(pops), data: d.dataOf(in)}
+	if pops == 1 {
+		o.a = d.pop()
+	} else {
+		o.a = d.popRow(pops)
+	}
+	d.spillVariables()
+	if pushes == 1 {
+		d.produce(o)
+		return
+	}
+	o.dst = d.spare()
+	d.emit(o)
+	for range pushes {
+		d.stack = append(d.stack, operand{slot: d.spare()})
+	}
+}
+
+// dataOf prepares the operands of an instruction that step runs.
+func (d *decoder) dataOf(in *iseq.Insn) unsafe.Pointer {
+	switch in.Op {
+	case insns.PutString, insns.PutChilledString:
+		text, _ := in.Literal().(iseq.String)
+		template := object.StringIn(text.Bytes, encodingNamed(text.Encoding))
+		template.CodeRange() // scanned once, for all copies
+		return unsafe.Pointer(template)
+	case insns.DupArray, insns.DupHash, insns.OptDupArraySend, insns.OptAryFreeze, insns.OptHashFreeze, insns.OptStrFreeze, insns.OptStrUMinus:
+		return unsafe.Pointer(new(d.literal(in.Literal())))
+	case insns.GetGlobal, insns.SetGlobal:
+		return unsafe.Pointer(d.t.globalNamed(d.code.symbol(in.Name())))
+	case insns.GetClassVariable, insns.SetClassVariable:
+		return unsafe.Pointer(&cvarCache{name: d.code.symbol(in.Name())})
+	case insns.GetConstant, insns.SetConstant:
+		return unsafe.Pointer(d.code.symbol(in.Name()))
+	case insns.DefinedIvar:
+		return unsafe.Pointer(&question{name: d.code.symbol(in.Name()).Value(), answer: d.literal(in.Ref2)})
+	case insns.Defined:
+		return unsafe.Pointer(&question{name: d.literal(in.Ref), answer: d.literal(in.Ref2)})
+	case insns.DefineMethod, insns.DefineSMethod, insns.DefineClass:
+		return unsafe.Pointer(&definition{d.code.symbol(in.Name()), d.child(in.Child())})
+	case insns.Once:
+		return unsafe.Pointer(&onceCache{body: d.child(in.Child()), value: object.Undef})
+	}
+	return nil
+}
