@@ -1,0 +1,147 @@
+package numeric
+
+import (
+	"strings"
+
+	"github.com/garv-vm/garv/internal/numparse"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+func defineConversions(c *vm.Methods) {
+	c.ModuleFunction("Float", vm.WithKeywords(1, 1, kernelFloat))
+	c.ModuleFunction("Integer", vm.WithKeywords(1, 2, kernelInteger))
+}
+
+var idException = object.Intern("exception")
+
+// raising reads the exception: keyword.
+func raising(t *vm.Thread, keywords *object.Hash) (bool, error) {
+	if err := t.CheckKeywords(keywords, idException); err != nil || keywords == nil {
+		return true, err
+	}
+	switch v := keywords.Keyword(idException); v {
+	case object.True, object.Undef, object.False:
+		return v != object.False, nil
+	default:
+		return true, t.ArgumentError("expected true or false as exception: %s", t.Describe(v))
+	}
+}
+
+// unlessRaising turns a failed conversion into nil, for exception: false.
+// Text in an encoding that cannot be read is an error either way.
+func unlessRaising(t *vm.Thread, raise bool, v Value, err error) (Value, error) {
+	if !raise && t.Rescue(err, t.Classes.Exception) != nil && t.Rescue(err, t.Classes.CompatibilityError) == nil {
+		return object.Nil, nil
+	}
+	return v, err
+}
+
+// checkToInt converts v with to_int, or gives nil if that is missing or gives no Integer.
+func checkToInt(t *vm.Thread, v Value) (Value, error) {
+	if v.IsInteger() {
+		return v, nil
+	}
+	n, err := t.CheckCall(v, idToInt)
+	if !n.IsInteger() {
+		n = object.Nil
+	}
+	return n, err
+}
+
+func asciiText(t *vm.Thread, s *object.String) (string, error) {
+	if !s.Encoding().ASCIICompatible() {
+		return "", t.NewError(t.Classes.CompatibilityError, "ASCII incompatible encoding: %s", s.Encoding().Name())
+	}
+	return s.View(), nil
+}
+
+func kernelInteger(t *vm.Thread, _ Value, args []Value, keywords *object.Hash) (Value, error) {
+	raise, err := raising(t, keywords)
+	base := 0
+	if given := vm.Arg(args, 1); err == nil && !given.IsNil() {
+		base, err = t.ToInt32(given)
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	n, err := ConvertToInteger(t, args[0], base)
+	return unlessRaising(t, raise, n, err)
+}
+
+// ConvertToInteger implements Kernel#Integer; a base of 0 is none.
+func ConvertToInteger(t *vm.Thread, v Value, base int) (Value, error) {
+	switch {
+	case base != 0 || v.Is(object.KindString):
+	case v.IsFloat():
+		return floatToI(t, v)
+	case v.IsNil():
+		return object.Nil, t.TypeError("can't convert nil into Integer")
+	default:
+		if n, err := checkToInt(t, v); !n.IsNil() || err != nil && t.Rescue(err, t.Classes.Exception) == nil {
+			return n, err
+		}
+	}
+	s, err := t.CheckString(v)
+	switch {
+	case err != nil:
+		return object.Nil, err
+	case s != nil:
+		return parseInteger(t, s, base)
+	case base != 0:
+		return object.Nil, t.ArgumentError("base specified for non string value")
+	}
+	return t.Convert(v, "Integer", idToI, Value.IsInteger)
+}
+
+func parseInteger(t *vm.Thread, s *object.String, base int) (Value, error) {
+	text, err := asciiText(t, s)
+	if err != nil {
+		return object.Nil, err
+	}
+	if base == 1 || base > 36 || base < -36 {
+		return object.Nil, t.ArgumentError("invalid radix %d", max(base, -base))
+	}
+	if n, ok := numparse.Integer(text, base, true); ok {
+		return n, nil
+	}
+	return object.Nil, t.ArgumentError("invalid value for Integer(): %s", t.Describe(s.Value()))
+}
+
+func kernelFloat(t *vm.Thread, _ Value, args []Value, keywords *object.Hash) (Value, error) {
+	raise, err := raising(t, keywords)
+	if err != nil {
+		return object.Nil, err
+	}
+	f, err := ConvertToFloat(t, args[0])
+	return unlessRaising(t, raise, f, err)
+}
+
+// ConvertToFloat implements Kernel#Float.
+func ConvertToFloat(t *vm.Thread, v Value) (Value, error) {
+	if f, ok := builtinFloat(v); ok {
+		return object.Float(f), nil
+	}
+	if v.IsNil() {
+		return object.Nil, t.TypeError("can't convert nil into Float")
+	}
+	s, err := t.CheckString(v)
+	switch {
+	case err != nil:
+		return object.Nil, err
+	case s == nil:
+		return t.Convert(v, "Float", idToF, Value.IsFloat)
+	}
+	text, err := asciiText(t, s)
+	f, ok := numparse.Float(text, true)
+	switch {
+	case err != nil:
+	case !ok && strings.Contains(text, "\x00"):
+		err = t.ArgumentError("string for Float contains null byte")
+	case !ok:
+		err = t.ArgumentError("invalid value for Float(): %s", t.Describe(s.Value()))
+	case !isFinite(f):
+		err = t.WarnVerbose("Float %s out of range", text)
+	}
+	return object.Float(f), err
+}

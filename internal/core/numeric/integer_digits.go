@@ -1,0 +1,132 @@
+package numeric
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+func defineIntegerDigits(c *vm.Methods) {
+	c.Define("chr", vm.Ranged(0, 1, integerChr))
+	c.Define("digits", vm.Ranged(0, 1, integerDigits))
+	c.Define("to_s", vm.Ranged(0, 1, integerToS), "inspect")
+}
+
+// AppendInteger appends the digits of the Integer n, in a base from 2 to 36.
+func AppendInteger(dst []byte, n Value, base int) []byte {
+	if n.IsInt() {
+		return strconv.AppendInt(dst, n.Int64(), base)
+	}
+	return n.Big().Append(dst, base)
+}
+
+func asciiString(text []byte) Value {
+	s := object.CopyString(text, charset.USASCII)
+	s.SetCodeRange(charset.SevenBit)
+	return s.Value()
+}
+
+func integerToS(t *vm.Thread, self Value, args []Value) (v Value, err error) {
+	base := 10
+	if len(args) > 0 {
+		if base, err = t.ToInt32(args[0]); err != nil {
+			return object.Nil, err
+		}
+		if base < 2 || base > 36 {
+			return object.Nil, t.ArgumentError("invalid radix %d", base)
+		}
+	}
+	return asciiString(AppendInteger(make([]byte, 0, 24), self, base)), nil
+}
+
+func integerDigits(t *vm.Thread, self Value, args []Value) (v Value, err error) {
+	base := object.Int(10)
+	if len(args) > 0 {
+		if base, err = t.ToInteger(args[0]); err != nil {
+			return object.Nil, err
+		}
+	}
+	switch {
+	case IntSign(base) < 0:
+		return object.Nil, t.ArgumentError("negative radix")
+	case base == zero || base == one:
+		return object.Nil, t.ArgumentError("invalid radix %d", base.Int())
+	case IntSign(self) < 0:
+		return object.Nil, t.NewError(t.Builtin("Math::DomainError"), "out of domain")
+	}
+	// Dividing by base, base**2, base**4... halves the number at each step.
+	powers := []Value{base}
+	for last := base; !self.IsInt() && 2*magnitudeBits(last) <= magnitudeBits(self); {
+		last = IntMul(last, last)
+		powers = append(powers, last)
+	}
+	return object.WrapArray(appendDigits(make([]Value, 0, 4), self, powers)).Value(), nil
+}
+
+// appendDigits appends the digits of n in base powers[0], the lowest first.
+func appendDigits(digits []Value, n Value, powers []Value) []Value {
+	level := len(powers) - 1
+	if n.IsInt() {
+		level = 0
+	}
+	for {
+		var low Value
+		n, low = IntDivMod(n, powers[level])
+		end := len(digits) + 1<<level
+		if level == 0 {
+			digits = append(digits, low)
+		} else {
+			digits = appendDigits(digits, low, powers[:level])
+		}
+		if n == zero {
+			return digits
+		}
+		for len(digits) < end {
+			digits = append(digits, zero)
+		}
+	}
+}
+
+func integerChr(t *vm.Thread, self Value, args []Value) (v Value, err error) {
+	if !isFixnum(self) {
+		return object.Nil, t.RangeError("bignum out of char range")
+	}
+	code, enc := self.Int(), t.DefaultInternal
+	switch {
+	case code < 0 || code > math.MaxUint32 || len(args) == 0 && code > 0xff && !t.HasDefaultInternal:
+		return object.Nil, t.RangeError("%d out of char range", code)
+	case len(args) > 0:
+		if enc, err = toEncoding(t, args[0]); err != nil {
+			return object.Nil, err
+		}
+	case code < 0x80:
+		enc = charset.USASCII
+	case code <= 0xff:
+		enc = charset.Binary
+	}
+	char, ok := enc.Append(nil, uint32(code))
+	switch {
+	case ok:
+		return object.NewString(char, enc).Value(), nil
+	case enc.SingleByte() && code > 0xff:
+		return object.Nil, t.RangeError("%d out of char range", code)
+	}
+	return object.Nil, t.RangeError("invalid codepoint 0x%X in %s", code, enc.InspectName())
+}
+
+// toEncoding goes through Ruby because Encoding belongs to a later family.
+func toEncoding(t *vm.Thread, v Value) (charset.Encoding, error) {
+	c := calculation{t: t}
+	if !t.IsA(v, t.Classes.Encoding) {
+		v = c.call(t.Classes.Encoding.Value(), object.Intern("find"), v)
+	}
+	if name, ok := c.call(v, object.Intern("to_s")).AsString(); ok {
+		if enc, ok := charset.Find(name.View()); ok {
+			return enc, nil
+		}
+	}
+	return charset.Binary, c.err
+}
