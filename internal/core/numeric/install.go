@@ -13,7 +13,6 @@ import (
 	"github.com/garv-vm/garv/vm"
 )
 
-
 // Value is any Ruby value.
 type Value = object.Value
 
