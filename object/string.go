@@ -3,6 +3,7 @@ package object
 import (
 	"bytes"
 	"slices"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/garv-vm/garv/internal/charset"
@@ -148,14 +149,28 @@ func (s *String) SetBytes(b []byte) {
 
 // Keep cuts the contents down to the bytes from start to end, in constant time.
 func (s *String) Keep(start, end int) {
+	s.SetCodeRange(s.codeRangeOf(start, end))
 	if s.flags&shared != 0 && end < len(s.b) {
 		s.b = s.b[start:end:end]
 	} else {
 		s.b = s.b[start:end]
 	}
-	if s.KnownCodeRange() != charset.SevenBit {
-		s.SetCodeRange(charset.Unknown)
+}
+
+// codeRangeOf returns what can be told quickly of the bytes from start to end.
+// Without it, eating a long text from the front would rescan the rest each time.
+func (s *String) codeRangeOf(start, end int) charset.CodeRange {
+	const glance = 256
+	cr := s.KnownCodeRange()
+	if cr == charset.SevenBit {
+		return cr
 	}
+	if cr == charset.Valid && end-start > glance && s.Encoding() == charset.UTF8 &&
+		utf8.RuneStart(s.b[start]) && (end == len(s.b) || utf8.RuneStart(s.b[end])) &&
+		charset.ASCIIPrefix(s.b[start:start+glance]) < glance {
+		return cr
+	}
+	return charset.Unknown
 }
 
 // Append adds bytes whose code range in the string's encoding is cr, which may be unknown.
@@ -209,6 +224,27 @@ func (s *String) Replace(other *String) {
 	}
 }
 
+// Adopt is Replace for an other that nothing will use again, so nothing is shared.
+func (s *String) Adopt(other *String) {
+	const moved = shared | codeRangeMask
+	s.b, s.extra = other.b, other.extra
+	s.flags = s.flags&^moved | other.flags&moved
+}
+
+// Snapshot returns a frozen String with the present contents of s: s itself if
+// it is frozen, and otherwise room, which it overwrites.
+func (s *String) Snapshot(room *String) *String {
+	if s.Frozen() {
+		return s
+	}
+	s.flags |= shared
+	*room = String{Header{kind: KindString, flags: frozen | shared | s.flags&codeRangeMask, extra: s.extra}, slices.Clip(s.b)}
+	if s.class != nil {
+		room.SetClass(s.class.Real())
+	}
+	return room
+}
+
 // Slice returns a plain String of the bytes from start to end. It shares them
 // only when they are most of s, so a small part never keeps a large whole alive.
 func (s *String) Slice(start, end int) *String {
@@ -219,9 +255,7 @@ func (s *String) Slice(start, end int) *String {
 	} else {
 		part = CopyString(s.b[start:end], s.Encoding())
 	}
-	if s.KnownCodeRange() == charset.SevenBit {
-		part.SetCodeRange(charset.SevenBit)
-	}
+	part.SetCodeRange(s.codeRangeOf(start, end))
 	return part
 }
 

@@ -4,10 +4,12 @@ package core
 
 import (
 	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/vm"
 )
 
 // Install adds the core library to a VM that is starting.
 func Install(m *vm.VM) {
 	numeric.Install(m)
+	text.Install(m)
 }

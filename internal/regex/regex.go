@@ -117,6 +117,15 @@ func Check(source string, enc charset.Encoding, options Options) ([]Name, []Warn
 	return re.Names(), re.Warnings(), nil
 }
 
+// FixedTo returns the encoding that a part of an interpolated pattern demands, if any.
+func FixedTo(part string, enc charset.Encoding, options Options) (charset.Encoding, bool, error) {
+	u, err := unescape(part, enc, options)
+	if err != nil {
+		return enc, false, err
+	}
+	return u.fixedTo, u.fixed, nil
+}
+
 // Source returns the pattern as it was given.
 func (re *Regexp) Source() string { return re.source }
 
