@@ -4,6 +4,7 @@ package core
 
 import (
 	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/vm"
 )
@@ -12,4 +13,5 @@ import (
 func Install(m *vm.VM) {
 	numeric.Install(m)
 	text.Install(m)
+	system.Install(m)
 }
