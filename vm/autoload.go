@@ -81,3 +81,11 @@ func (t *Thread) runAutoload(class *object.Class, name *object.Symbol, row *obje
 	class.SetOwnConstant(name, result)
 	return nil
 }
+
+// LoadedSoFar returns the row that t's running autoload has assigned in place of row, or else row.
+func (t *Thread) LoadedSoFar(row *object.Constant) *object.Constant {
+	if load, ok := row.Autoload.(*autoload); ok && load.result != nil && load.thread == t {
+		return load.result
+	}
+	return row
+}

@@ -94,6 +94,16 @@ func (t *Thread) Raise(e *Exception) error {
 	return e
 }
 
+// RaiseFromCaller is Raise for Kernel#raise, which leaves itself out of the backtrace.
+func (t *Thread) RaiseFromCaller(e *Exception) error {
+	fresh := e.Locations == nil
+	err := t.Raise(e)
+	if fresh && len(e.Locations) > 0 && e.Locations[0].cfunc {
+		e.Locations = e.Locations[1:]
+	}
+	return err
+}
+
 // stamp records the cause and backtrace of an exception that has none yet.
 func (t *Thread) stamp(e *Exception) {
 	if !e.Frozen() {

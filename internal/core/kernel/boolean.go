@@ -1,0 +1,67 @@
+package kernel
+
+import (
+	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+func installBooleans(m *vm.VM) {
+	for _, class := range []*object.Class{m.Classes.NilClass, m.Classes.TrueClass, m.Classes.FalseClass} {
+		m.Methods(class, defineLogic)
+	}
+	m.Methods(m.Classes.NilClass, defineNil)
+}
+
+func defineLogic(c *vm.Methods) {
+	c.Singleton().Undef("new")
+	c.Define("&", vm.Fixed1(logicalAnd))
+	c.Define("|", vm.Fixed1(logicalOr))
+	c.Define("^", vm.Fixed1(logicalXor))
+	c.Define("===", vm.Fixed1(objectCaseEqual))
+	c.Define("to_s", vm.Fixed0(logicalToS), "inspect")
+}
+
+func defineNil(c *vm.Methods) {
+	c.Define("nil?", vm.Fixed0(objectIsNil))
+	c.Define("=~", vm.Fixed1(ignore))
+	c.Define("|", vm.Fixed1(logicalXor), "^")
+	c.Define("inspect", vm.Fixed0(nilInspect))
+	c.Define("to_a", vm.Fixed0(nilToA))
+	c.Define("to_h", vm.Fixed0(nilToH))
+	c.Define("to_i", vm.Fixed0(nilToI))
+	c.Define("to_f", vm.Fixed0(nilToF))
+}
+
+func logicalAnd(_ *vm.Thread, a, b Value) (Value, error) {
+	return object.Bool(a.Truthy() && b.Truthy()), nil
+}
+
+func logicalOr(_ *vm.Thread, a, b Value) (Value, error) {
+	return object.Bool(a.Truthy() || b.Truthy()), nil
+}
+
+func logicalXor(_ *vm.Thread, a, b Value) (Value, error) {
+	return object.Bool(a.Truthy() != b.Truthy()), nil
+}
+
+// logicalTexts holds the frozen results of nil.to_s, false.to_s and true.to_s.
+var logicalTexts = vm.NewState[[object.KindTrue + 1]Value]()
+
+func logicalToS(t *vm.Thread, self Value) (Value, error) {
+	text := &logicalTexts.Of(t.VM)[self.Kind()]
+	if text.IsNil() {
+		name := ""
+		if !self.IsNil() {
+			name = t.TypeName(self)
+		}
+		*text = t.FrozenString(name, charset.USASCII).Value()
+	}
+	return *text, nil
+}
+
+func nilInspect(*vm.Thread, Value) (Value, error) { return object.ASCIIStr("nil"), nil }
+func nilToA(*vm.Thread, Value) (Value, error)     { return object.NewArray().Value(), nil }
+func nilToH(*vm.Thread, Value) (Value, error)     { return object.NewHash(0).Value(), nil }
+func nilToI(*vm.Thread, Value) (Value, error)     { return object.Int(0), nil }
+func nilToF(*vm.Thread, Value) (Value, error)     { return object.Float(0), nil }

@@ -1,0 +1,162 @@
+package kernel
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/garv-vm/garv/internal/host"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+// EmbeddedRoot is the folder that the libraries inside the binary seem to lie
+// in. It is searched after $LOAD_PATH, so a program can supply its own version of one.
+const EmbeddedRoot = "/<garv>"
+
+// A Library is a feature inside the binary. Install runs before Source; either may be missing.
+type Library struct {
+	Install func(t *vm.Thread) error
+	Source  []byte
+}
+
+// A Loader is what one VM knows of the features that it has loaded and can load.
+type Loader struct {
+	// Path is $LOAD_PATH.
+	Path *object.Array
+	// Embedded, if set, finds a library by a name such as "json" or "net/http".
+	Embedded func(name string) (Library, bool)
+	// Missing, if set, may extend Path when a feature is not found, and reports whether it has.
+	Missing func(t *vm.Thread, name string) (bool, error)
+
+	features  *object.Array // $LOADED_FEATURES, which Ruby code may change at will
+	indexed   []Value       // the features that index was made from
+	index     map[string]bool
+	realPaths map[string]string // so that a file is loaded once, whatever links lead to it
+	loading   map[string]*loading
+}
+
+type loading struct {
+	thread  *vm.Thread
+	waiters []*vm.Thread
+}
+
+var loaders = vm.NewState[Loader]()
+
+// LoaderOf returns the Loader of m.
+func LoaderOf(m *vm.VM) *Loader { return loaders.Of(m) }
+
+func (l *Loader) embedded(path string) (Library, bool) {
+	name, inside := strings.CutPrefix(path, EmbeddedRoot+"/")
+	if name, isRuby := strings.CutSuffix(name, ".rb"); inside && isRuby && l.Embedded != nil {
+		return l.Embedded(name)
+	}
+	return Library{}, false
+}
+
+func (l *Loader) refreshIndex() {
+	now := l.features.Elems()
+	if l.index == nil || len(now) < len(l.indexed) || !slices.Equal(now[:len(l.indexed)], l.indexed) {
+		l.index, l.indexed = map[string]bool{}, nil
+	}
+	for _, feature := range now[len(l.indexed):] {
+		if path, ok := feature.AsString(); ok {
+			l.index[path.String()] = true
+		}
+		l.indexed = append(l.indexed, feature)
+	}
+}
+
+func isExtension(path string) bool {
+	return strings.HasSuffix(path, ".so") || strings.HasSuffix(path, ".bundle")
+}
+
+// spellings lists the files that a feature's name can mean.
+func spellings(name string) []string {
+	if strings.HasSuffix(name, ".rb") || isExtension(name) {
+		return []string{name}
+	}
+	return []string{name + ".rb", name + ".so"}
+}
+
+func expand(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		path = home + path[1:]
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+func realPath(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return expand(real)
+	}
+	return path
+}
+
+// directories lists where name is looked for. A name that says where it is gets just "".
+func (l *Loader) directories(t *vm.Thread, name string) ([]string, error) {
+	if filepath.IsAbs(name) || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") || strings.HasPrefix(name, "~/") {
+		return []string{""}, nil
+	}
+	var directories []string
+	for _, entry := range l.Path.Dup().Elems() {
+		directory, err := toPath(t, entry)
+		if err != nil {
+			return nil, err
+		}
+		directories = append(directories, directory)
+	}
+	return append(directories, EmbeddedRoot), nil
+}
+
+func locate(directory, file string) string {
+	if directory == EmbeddedRoot && isExtension(file) { // what CRuby has in C is built in
+		file = strings.TrimSuffix(file, filepath.Ext(file)) + ".rb"
+	}
+	return expand(filepath.Join(directory, file))
+}
+
+func (l *Loader) exists(t *vm.Thread, path string) bool {
+	if _, ok := l.embedded(path); ok || !host.Of(t.VM).Has(host.Files) {
+		return ok
+	}
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+func (l *Loader) search(t *vm.Thread, directories []string, file string) string {
+	for _, directory := range directories {
+		if path := locate(directory, file); l.exists(t, path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// resolve reports whether a feature is loaded, and if not, returns its file or "".
+func (l *Loader) resolve(t *vm.Thread, name string) (path string, loaded bool, err error) {
+	directories, err := l.directories(t, name)
+	if err != nil {
+		return "", false, err
+	}
+	l.refreshIndex()
+	for _, file := range spellings(name) {
+		if l.index[file] || slices.ContainsFunc(directories, func(directory string) bool { return l.index[locate(directory, file)] }) {
+			return "", true, nil
+		}
+		if path = l.search(t, directories, file); path != "" {
+			if isExtension(path) { // a built-in library stands in for a C extension of its name
+				if builtIn := l.search(t, []string{EmbeddedRoot}, file); builtIn != "" {
+					path = builtIn
+				}
+			}
+			earlier, known := l.realPaths[realPath(path)]
+			return path, known && l.index[earlier], nil
+		}
+	}
+	return "", l.index[name], nil
+}
