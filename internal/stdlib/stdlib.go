@@ -1,0 +1,31 @@
+// Package stdlib is what require finds inside the binary.
+//
+// A library such as "json" is a Go function that defines classes, a Ruby file
+// lib/json.rb, or both: then the function runs first. Nothing is loaded until
+// it is required.
+package stdlib
+
+import (
+	"embed"
+
+	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/vm"
+)
+
+//go:embed lib
+var sources embed.FS
+
+// Install lets a VM require the standard library.
+func Install(m *vm.VM) { kernel.LoaderOf(m).Embedded = find }
+
+func find(name string) (kernel.Library, bool) {
+	library := kernel.Library{Install: extensions[name]}
+	source, err := sources.ReadFile("lib/" + name + ".rb")
+	library.Source = source
+	return library, err == nil || library.Install != nil
+}
+
+// extensions are the libraries, or parts of them, that are written in Go.
+var extensions = map[string]func(*vm.Thread) error{
+	"rbconfig": installRbConfig,
+}

@@ -1,0 +1,68 @@
+// Package spec holds Ruby programs beside the output that CRuby gives for them.
+package spec
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/garv-vm/garv/internal/cli"
+)
+
+// asGarv, when set, makes the test binary act as the garv command.
+const asGarv = "GARV_SPEC_RUN"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asGarv) != "" {
+		os.Exit(cli.Main(os.Args[1:]))
+	}
+	os.Exit(m.Run())
+}
+
+type outcome struct {
+	Stdout, Stderr string
+	Status         int
+}
+
+func garv(t *testing.T, directory, stdin string, args ...string) outcome {
+	t.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var stdout, stderr bytes.Buffer
+	command := exec.CommandContext(t.Context(), self, args...)
+	command.Dir, command.Stdin, command.Stdout, command.Stderr = directory, strings.NewReader(stdin), &stdout, &stderr
+	command.Env = append(os.Environ(), asGarv+"=1", "LANG=C.UTF-8", "LC_ALL=", "TZ=UTC", "RUBYOPT=", "RUBYLIB=")
+	if err := command.Run(); command.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return outcome{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
+}
+
+// TestPrograms runs each NAME.rb that has a NAME.out, in its own folder.
+func TestPrograms(t *testing.T) {
+	outputs, _ := filepath.Glob("*/*.out")
+	if len(outputs) == 0 {
+		t.Fatal("no programs")
+	}
+	for _, output := range outputs {
+		name := strings.TrimSuffix(output, ".out")
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			want, err := os.ReadFile(output)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := garv(t, filepath.Dir(name), "", filepath.Base(name)+".rb")
+			if diff := cmp.Diff(string(want), got.Stdout); diff != "" || got.Status != 0 {
+				t.Errorf("exit status %d; output (-CRuby +garv):\n%s\n%s", got.Status, diff, got.Stderr)
+			}
+		})
+	}
+}
