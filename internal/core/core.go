@@ -3,6 +3,7 @@
 package core
 
 import (
+	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/numeric"
 	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/text"
@@ -13,5 +14,6 @@ import (
 func Install(m *vm.VM) {
 	numeric.Install(m)
 	text.Install(m)
+	kernel.Install(m)
 	system.Install(m)
 }

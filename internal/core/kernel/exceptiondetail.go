@@ -54,7 +54,9 @@ func (f field) read(t *vm.Thread, self *vm.Exception) (Value, error) {
 // A constructor names the fields that initialize takes after the message.
 type constructor struct{ positional, keywords []string }
 
-func (c constructor) method() *vm.CFunc { return new(vm.WithKeywords(0, 1+len(c.positional), c.initialize)) }
+func (c constructor) method() *vm.CFunc {
+	return new(vm.WithKeywords(0, 1+len(c.positional), c.initialize))
+}
 
 func (c constructor) initialize(t *vm.Thread, self *vm.Exception, args []Value, keywords *object.Hash) (Value, error) {
 	self.Message = vm.Arg(args, 0)
