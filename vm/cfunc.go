@@ -28,6 +28,12 @@ const maxFixedArity = 15
 // Arity returns the declared arity: 0 to 15, -1 or -2.
 func (f *CFunc) Arity() int { return f.arity }
 
+// Reporting returns f with another answer to Method#arity. The arguments that it accepts stay the same.
+func (f CFunc) Reporting(arity int) CFunc {
+	f.arity = arity
+	return f
+}
+
 // receiverAs gives self the type S. A Value starts with its object's address,
 // so this is right for both kinds of S once the VM has checked the kind.
 func receiverAs[S any](self Value) S { return *(*S)(unsafe.Pointer(&self)) }
