@@ -66,6 +66,8 @@ func defineEncodingConstants(m *vm.VM) {
 		}
 	}
 	m.DefineConstant(class, "UNICODE_VERSION", frozenName("17.0.0"))
+	defineConversionErrors(m)
+	installConverter(m)
 }
 
 func underscorePunctuation(c rune) rune {

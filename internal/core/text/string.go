@@ -39,6 +39,8 @@ func defineString(c *vm.Methods) {
 	defineTranslating(c)
 	defineCounting(c)
 	defineConverting(c)
+	defineEncodingChanges(c)
+	defineNormalizing(c)
 }
 
 var (

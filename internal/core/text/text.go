@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/core/text/pack"
 	"github.com/garv-vm/garv/internal/regex"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -43,6 +44,7 @@ func Install(m *vm.VM) {
 	m.DefineGlobal(&vm.Global{Get: getFieldSeparator, Set: setFieldSeparator}, "$;", "$-F")
 	installEncoding(m)
 	installRegexp(m)
+	pack.Install(m)
 }
 
 // method is the shape of a String method that takes a list of arguments.
@@ -50,8 +52,7 @@ type method = func(t *vm.Thread, s *String, args []Value) (Value, error)
 
 // exactly declares a method that takes n arguments as a list.
 func exactly(n int, fn method) vm.CFunc {
-	f, _ := vm.WithArity(n, fn)
-	return f
+	return vm.Ranged(n, n, fn).Reporting(n)
 }
 
 func anyNumber(fn method) vm.CFunc { return vm.Ranged(0, vm.Unlimited, fn) }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/garv-vm/garv/internal/core/numeric"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -53,7 +54,7 @@ func toUpper(b []byte) {
 func (f *formatter) integer(t *vm.Thread, d *directive, verb byte) (err error) {
 	v := d.value
 	if !v.IsInteger() {
-		if v, err = t.Call(t.Classes.Kernel.Value(), object.Intern("Integer"), v); err != nil {
+		if v, err = numeric.ConvertToInteger(t, v, 0); err != nil {
 			return err
 		}
 	}
@@ -127,10 +128,11 @@ func (f *formatter) float(t *vm.Thread, d *directive, verb byte) (err error) {
 		}
 	}
 	if !v.IsFloat() {
-		if verb == 'f' && (v.IsInteger() || t.ClassName(v) == "Rational") {
-			return f.exact(t, d, precision)
+		if num, den, ok := numeric.Fraction(v); ok && verb == 'f' {
+			f.exact(d, num, den, precision)
+			return nil
 		}
-		if v, err = t.Call(t.Classes.Kernel.Value(), object.Intern("Float"), v); err != nil {
+		if v, err = numeric.ConvertToFloat(t, v); err != nil {
 			return err
 		}
 	}
@@ -183,16 +185,7 @@ func appendGeneral(dst []byte, x float64, significant int, keepZeros bool) []byt
 }
 
 // exact writes %f of an Integer or Rational, which loses no digits by way of a Float.
-func (f *formatter) exact(t *vm.Thread, d *directive, precision int) (err error) {
-	num, den := d.value, object.Int(1)
-	if !num.IsInteger() {
-		if num, err = t.Call(d.value, object.Intern("numerator")); err == nil {
-			den, err = t.Call(d.value, object.Intern("denominator"))
-		}
-		if err != nil {
-			return err
-		}
-	}
+func (f *formatter) exact(d *directive, num, den object.Value, precision int) {
 	scaled := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(precision)), nil)
 	scaled.Abs(scaled.Mul(scaled, num.Big()))
 	scaled.Quo(scaled.Add(scaled, new(big.Int).Rsh(den.Big(), 1)), den.Big())
@@ -204,5 +197,4 @@ func (f *formatter) exact(t *vm.Thread, d *directive, precision int) (err error)
 		digits = slices.Insert(digits, len(digits)-precision, '.')
 	}
 	f.emit(d, d.sign(num.Big().Sign() < 0), "", '0', 0, digits, d.has(zero))
-	return nil
 }
