@@ -80,7 +80,9 @@ func (s *scope) measure() (count int32) {
 			if e.target != nil {
 				wanted = e.target.depth
 			}
-			if e.kind == unwindElement && depth > wanted {
+			if e.kind == resetElement {
+				wanted += e.A
+			} else if depth > wanted {
 				e.A = depth - wanted
 				count++
 			}

@@ -119,10 +119,8 @@ func (s *scope) assignment(node syntax.Node, sharing syntax.Flags, at emitter, p
 //	x &&= a    getlocal x; dup; branchunless done; pop; a; dup; setlocal x; done:
 func (w write) toVariable(kind variableKind, name string, depth int) {
 	at, s, v := w.at, w.at.s, variable{kind, name, depth}
-	if w.share.mode != 0 && w.operator == "" {
+	if w.share.mode != 0 {
 		w.share.name = iseq.String{Bytes: name, Encoding: s.encoding}
-	} else if w.share.mode != 0 {
-		w.share.name = symbol(name, s.encoding)
 	}
 	switch {
 	case w.operator == "":

@@ -107,7 +107,7 @@ func (s *scope) simplifyBranch(e *element) (again bool) {
 		if copied && to.is(insns.Dup) && to.next.is(e.Op) {
 			to = to.next
 		} else if !to.is(insns.Jump) {
-			return s.foldBranch(e, copied)
+			return to.isInsn() && s.foldBranch(e, copied)
 		}
 		if !e.retarget(to.target) {
 			break

@@ -18,7 +18,7 @@ const (
 	unwindElement
 
 	// A resetElement follows a jump out of an expression. It emits nothing, and
-	// tells the assembler to go on counting from the depth at the target label.
+	// tells the assembler to go on counting from the depth at the target label, plus A.
 	resetElement
 )
 

@@ -199,10 +199,15 @@ func (s *scope) returnFrom(n *syntax.ReturnNode, at emitter, popped bool) {
 		})
 		return
 	}
+	var before *label
 	if own {
-		s.here()
+		before = s.here()
 		at.unwindTo(nil)
 	}
 	s.exitValue(n.Arguments, at)
-	at.num(insns.Throw, iseq.ThrowReturn).discard(popped)
+	if at.num(insns.Throw, iseq.ThrowReturn); own {
+		reset := at.element(resetElement)
+		reset.target, reset.A = before, 1 // the throw counts as a value
+	}
+	at.discard(popped)
 }

@@ -2,6 +2,7 @@ package iseq
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/garv-vm/garv/insns"
 )
@@ -47,60 +48,78 @@ func (in *Insn) FallsThrough() bool {
 }
 
 // Depths returns the number of values on the stack before each instruction, or
-// -1 where nothing leads to it. Entry points and the continuations of catch
-// entries count as ways in. It is an error for two ways to disagree.
+// -1 where nothing leads to it. The ways in are the entry points, and the
+// continuation of each catch entry that covers reachable code. It is an error
+// for two ways to disagree.
 func (s *ISeq) Depths() ([]int, error) {
-	depths := make([]int, len(s.Insns))
-	for i := range depths {
-		depths[i] = -1
-	}
-	var work []int
-	var err error
-	reach := func(i, depth int) {
-		switch {
-		case i < 0 || i >= len(depths):
-			err = fmt.Errorf("%s: control leaves the code, for instruction %d", s.Label, i)
-		case depths[i] < 0:
-			depths[i] = depth
-			work = append(work, i)
-		case depths[i] != depth:
-			err = fmt.Errorf("%s: the stack is both %d and %d deep at %04d", s.Label, depths[i], depth, s.Insns[i].PC)
-		}
-	}
-	reach(0, 0)
+	w := stackWalk{s: s, depths: slices.Repeat([]int{-1}, len(s.Insns))}
+	w.follow(0, 0)
 	for _, entry := range s.Params.OptEntries {
-		reach(entry, 0)
+		w.follow(entry, 0)
 	}
-	for _, entry := range s.Catch {
-		switch {
-		case entry.Start >= entry.End: // it covers nothing
-		case entry.Type == CatchRescue, entry.Type == CatchBreak, entry.Type == CatchNext:
-			reach(entry.Cont, entry.SP+1)
-		case entry.Type == CatchRetry, entry.Type == CatchRedo:
-			reach(entry.Cont, entry.SP)
-		}
+	for waiting, before := slices.Clone(s.Catch), 0; len(waiting) != before; {
+		before = len(waiting)
+		waiting = slices.DeleteFunc(waiting, w.followCatch)
 	}
-	for len(work) > 0 && err == nil {
-		i := work[len(work)-1]
-		work = work[:len(work)-1]
-		in := &s.Insns[i]
+	if w.err != nil {
+		return nil, w.err
+	}
+	return w.depths, nil
+}
+
+type stackWalk struct {
+	s      *ISeq
+	depths []int
+	work   []int
+	err    error
+}
+
+// followCatch follows an entry's continuation if its range is reachable, and reports whether it is.
+func (w *stackWalk) followCatch(entry CatchEntry) bool {
+	if entry.Start > entry.End || !slices.ContainsFunc(w.depths[entry.Start:entry.End], func(depth int) bool { return depth >= 0 }) {
+		return false
+	}
+	switch entry.Type {
+	case CatchRescue, CatchBreak, CatchNext:
+		w.follow(entry.Cont, entry.SP+1)
+	case CatchRetry, CatchRedo:
+		w.follow(entry.Cont, entry.SP)
+	}
+	return true
+}
+
+// follow marks all that can be reached from the instruction at start.
+func (w *stackWalk) follow(start, depth int) {
+	for w.reach(start, depth); len(w.work) > 0 && w.err == nil; {
+		i := w.work[len(w.work)-1]
+		w.work = w.work[:len(w.work)-1]
+		in := &w.s.Insns[i]
 		pops, pushes := in.Effect()
-		if pops > depths[i] {
-			return nil, fmt.Errorf("%s: %s at %04d pops %d of %d values", s.Label, in.Op, in.PC, pops, depths[i])
+		if pops > w.depths[i] {
+			w.err = fmt.Errorf("%s at %04d pops %d of %d values", in.Op, in.PC, pops, w.depths[i])
+			return
 		}
-		depth := depths[i] - pops + pushes
+		after := w.depths[i] - pops + pushes
 		if in.Jumps() {
-			reach(int(in.A), depth)
+			w.reach(int(in.A), after)
 		}
 		for _, c := range in.Cases() {
-			reach(c.Target, depth)
+			w.reach(c.Target, after)
 		}
 		if in.FallsThrough() {
-			reach(i+1, depth)
+			w.reach(i+1, after)
 		}
 	}
-	if err != nil {
-		return nil, err
+}
+
+func (w *stackWalk) reach(i, depth int) {
+	switch {
+	case !within(i, len(w.depths)):
+		w.err = fmt.Errorf("control leaves the code, for instruction %d", i)
+	case w.depths[i] < 0:
+		w.depths[i] = depth
+		w.work = append(w.work, i)
+	case w.depths[i] != depth:
+		w.err = fmt.Errorf("the stack is both %d and %d deep at %04d", w.depths[i], depth, w.s.Insns[i].PC)
 	}
-	return depths, nil
 }

@@ -20,7 +20,7 @@ func Append(dst []byte, f float64) []byte {
 		return append(dst, "-Infinity"...)
 	}
 	format := byte('e')
-	if size := math.Abs(f); size == 0 || 1e-4 <= size && size < 1e16 {
+	if size := math.Abs(f); size == 0 || 1e-4 <= size && (size < 1e15 || size != math.Trunc(size)) {
 		format = 'f'
 	}
 	start := len(dst)
