@@ -107,12 +107,14 @@ func (s *scope) simplifyBranch(e *element) (again bool) {
 		if copied && to.is(insns.Dup) && to.next.is(e.Op) {
 			to = to.next
 		} else if !to.is(insns.Jump) {
-			return to.isInsn() && s.foldBranch(e, copied)
+			return s.foldBranch(e, copied)
 		}
 		if !e.retarget(to.target) {
 			break
 		}
-		to = to.destination()
+		if to = to.destination(); !to.isInsn() {
+			break
+		}
 	}
 	return false
 }

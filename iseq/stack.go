@@ -57,9 +57,16 @@ func (s *ISeq) Depths() ([]int, error) {
 	for _, entry := range s.Params.OptEntries {
 		w.follow(entry, 0)
 	}
-	for waiting, before := slices.Clone(s.Catch), 0; len(waiting) != before; {
-		before = len(waiting)
-		waiting = slices.DeleteFunc(waiting, w.followCatch)
+	live := make([]bool, len(s.Catch))
+	for progress := true; progress; {
+		progress = false
+		for i, entry := range s.Catch {
+			// A retry comes from the rescue clause of the entry before it.
+			if !live[i] && (w.reachesRange(entry) || entry.Type == CatchRetry && i > 0 && live[i-1]) {
+				live[i], progress = true, true
+				w.followCatch(entry)
+			}
+		}
 	}
 	if w.err != nil {
 		return nil, w.err
@@ -74,18 +81,17 @@ type stackWalk struct {
 	err    error
 }
 
-// followCatch follows an entry's continuation if its range is reachable, and reports whether it is.
-func (w *stackWalk) followCatch(entry CatchEntry) bool {
-	if entry.Start > entry.End || !slices.ContainsFunc(w.depths[entry.Start:entry.End], func(depth int) bool { return depth >= 0 }) {
-		return false
-	}
+func (w *stackWalk) reachesRange(entry CatchEntry) bool {
+	return entry.Start < entry.End && slices.ContainsFunc(w.depths[entry.Start:entry.End], func(depth int) bool { return depth >= 0 })
+}
+
+func (w *stackWalk) followCatch(entry CatchEntry) {
 	switch entry.Type {
 	case CatchRescue, CatchBreak, CatchNext:
 		w.follow(entry.Cont, entry.SP+1)
 	case CatchRetry, CatchRedo:
 		w.follow(entry.Cont, entry.SP)
 	}
-	return true
 }
 
 // follow marks all that can be reached from the instruction at start.
@@ -114,7 +120,7 @@ func (w *stackWalk) follow(start, depth int) {
 
 func (w *stackWalk) reach(i, depth int) {
 	switch {
-	case !within(i, len(w.depths)):
+	case !within(i, len(w.depths)) || depth < 0:
 		w.err = fmt.Errorf("control leaves the code, for instruction %d", i)
 	case w.depths[i] < 0:
 		w.depths[i] = depth

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/internal/charset"
 )
 
 // maxOperand bounds counts, so that arithmetic on them cannot overflow.
@@ -45,20 +46,20 @@ func (s *ISeq) verifyParams() error {
 			ok, next = ok && index == next, next+count
 		}
 	}
-	ok = ok && p.Has(HasOpt) == (p.Opt() > 0) && p.Has(HasPost) == (p.Post > 0) && p.Has(HasKw|HasKwRest) == (p.Keywords != nil)
+	ok = ok && p.Has(HasOpt) == (p.OptEntries != nil) && p.Has(HasPost) == (p.Post > 0) && p.Has(HasKw|HasKwRest) == (p.Keywords != nil)
 	expect(HasRest, p.RestIndex, 1)
 	expect(HasPost, p.PostStart, p.Post)
 	if k := p.Keywords; k != nil {
 		expect(HasKw, k.BitsIndex-len(k.Names), len(k.Names)+1)
 		expect(HasKwRest, k.RestIndex, 1)
 		ok = ok && k.Required >= 0 && k.Required+len(k.Defaults) == len(k.Names) && p.Has(HasKw) == (len(k.Names) > 0)
-		ok = ok && !slices.ContainsFunc(k.Defaults, func(v Literal) bool { return v != (Computed{}) && !isLiteral(v) })
+		ok = ok && !slices.ContainsFunc(k.Defaults, func(v Literal) bool { return tagOf(v) != tagComputed && !isLiteral(v) })
 	}
 	expect(HasBlock, p.BlockIndex, 1)
 	expect(Forwardable, 0, 1)
 	switch {
-	case s.Type > Plain:
-		return errors.New("unknown type")
+	case s.Type > Plain || !s.Encoding.known():
+		return errors.New("unknown type or encoding")
 	case !ok || next != p.Size || p.Size > len(s.Locals):
 		return errors.New("the parameters do not match the local table")
 	case (s.Type == Rescue || s.Type == Ensure) && len(s.Locals) != 1:
@@ -176,10 +177,23 @@ func suitsOpcode(op insns.Opcode, literal Literal) (ok bool) {
 	return ok
 }
 
+func (e Encoding) known() bool {
+	_, ok := charset.Find(string(e))
+	return ok
+}
+
 func isLiteral(literal Literal) bool {
 	switch v := literal.(type) {
-	case nil, bool, int64, float64, Symbol, String, Regexp, Encoding:
+	case nil, bool, int64, float64:
 		return true
+	case Symbol:
+		return v.Encoding.known()
+	case String:
+		return v.Encoding.known()
+	case Regexp:
+		return v.Encoding.known()
+	case Encoding:
+		return v.known()
 	case *big.Int:
 		return v != nil && !v.IsInt64()
 	case Rational:
@@ -206,7 +220,7 @@ func isLiteral(literal Literal) bool {
 func (s *ISeq) verifyCatchTable() error {
 	for i, entry := range s.Catch {
 		body, limit := entry.ISeq, len(s.Insns)+1
-		ok := within(entry.Start, limit) && within(entry.End, limit) && within(entry.Cont, limit) && within(entry.SP, s.StackMax+1)
+		ok := within(entry.Start, limit) && within(entry.End, limit) && within(entry.Cont, limit) && -1 <= entry.SP && entry.SP <= s.StackMax
 		switch entry.Type {
 		case CatchRescue:
 			ok = ok && body != nil && body.Type == Rescue

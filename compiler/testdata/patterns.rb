@@ -16,5 +16,5 @@ end
 p((a in [b]))
 a in {b:}
 a => [*b, 1, 2, *c]
-p((a => {b: ^@c, **nil}))
+a => {b: ^@c, **nil}
 a => {}
