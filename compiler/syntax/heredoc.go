@@ -88,6 +88,9 @@ func (p *parser) heredoc() Node {
 // startLine looks at the line that starts at p.pos, and reports whether a new
 // part starts there. A line continued by a backslash is not the terminator.
 func (h *heredoc) startLine(p *parser, continued bool) bool {
+	if h.squiggly {
+		h.lines = append(h.lines, int32(p.pos))
+	}
 	if continued {
 		return h.squiggly
 	}
@@ -100,11 +103,8 @@ func (h *heredoc) startLine(p *parser, continued bool) bool {
 		h.closing = Span{int32(p.pos), int32(p.nextLine(text))}
 		return true
 	}
-	if h.squiggly {
-		h.lines = append(h.lines, int32(p.pos))
-		if n, width := indentWidth(line, math.MaxInt); n < len(line) {
-			h.indent = min(h.indent, width)
-		}
+	if n, width := indentWidth(line, math.MaxInt); n < len(line) {
+		h.indent = min(h.indent, width)
 	}
 	return h.squiggly
 }

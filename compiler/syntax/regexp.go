@@ -19,20 +19,18 @@ func (p *parser) regexp() Node {
 	var n Node
 	if whole != nil {
 		if flags&regexpEncodings == 0 {
-			if flags |= p.encodingFlags(); !q.nonASCII {
-				flags |= ForcedUSASCIIEncoding
-			}
+			flags |= p.encodingFlags()
+		}
+		if !q.nonASCII && flags&(EUCJP|Windows31J|UTF8) == 0 || whole.Unescaped == "" {
+			flags |= ForcedUSASCIIEncoding
 		}
 		literal := &RegularExpressionNode{Base{at, flags | StaticLiteral}, whole.Unescaped, q.opener, whole.ContentLoc, closing}
 		p.checkRegexp(literal)
 		n = literal
 	} else {
-		for i, part := range parts {
-			if text, ok := part.(*StringNode); ok {
-				text.Flags &^= ForcedUTF8Encoding | ForcedBinaryEncoding
-				if i == 0 && p.enc == charset.USASCII {
-					text.Flags |= ForcedBinaryEncoding
-				}
+		if first, ok := parts[0].(*StringNode); ok {
+			if first.Flags &^= ForcedUTF8Encoding; p.enc == charset.USASCII {
+				first.Flags |= ForcedBinaryEncoding
 			}
 		}
 		n = &InterpolatedRegularExpressionNode{Base{at, flags | freezeParts(parts)}, parts, q.opener, closing}
@@ -98,7 +96,7 @@ func (p *parser) namedCaptures(literal Node) (targets []Node) {
 		}
 		seen[name] = true
 		at := literal.Span()
-		if n, ok := literal.(*RegularExpressionNode); ok && p.text(n.ContentLoc) == source {
+		if n, ok := literal.(*RegularExpressionNode); ok && !strings.ContainsAny(p.text(n.ContentLoc), "\\\r") {
 			at = Span{n.ContentLoc.Start + group.Start, n.ContentLoc.Start + group.End}
 		}
 		targets = append(targets, &LocalVariableTargetNode{Base{Loc: at}, name, p.assignLocal(name, at)})

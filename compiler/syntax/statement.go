@@ -160,7 +160,6 @@ func (p *parser) rescueModifier(body Node, fallback func() Node) Node {
 	n := &RescueModifierNode{Expression: body, RescueExpression: fallback()}
 	p.retry = outer
 	n.Base = between(body, n.RescueExpression)
-	n.Flags = Newline
 	return n
 }
 

@@ -84,21 +84,25 @@ func (p *parser) newQuotedString(whole *StringNode, parts []Node, open, closing 
 func (p *parser) newInterpolatedString(at Span, parts []Node) *InterpolatedStringNode {
 	n := &InterpolatedStringNode{Base: Base{at, p.stringFlags() | StaticLiteral}, Parts: parts}
 	for _, part := range parts {
-		text, isText := part.(*StringNode)
-		static := isText && text.Has(Frozen)
-		if inner, ok := part.(*InterpolatedStringNode); ok {
-			static = inner.Has(StaticLiteral)
-		} else if !isText {
-			text, static = embeddedText(part)
-			n.Flags = n.Flags&^Frozen | Mutable
+		var text *StringNode
+		static := false
+		switch part := part.(type) {
+		case *StringNode:
+			if text, static = part, true; !text.Has(Frozen) {
+				n.Flags &^= StaticLiteral | Frozen
+			}
+		case *InterpolatedStringNode:
+			static = part.Has(StaticLiteral)
+		default:
+			if text, static = embeddedText(part); n.Has(StaticLiteral) {
+				n.Flags = StaticLiteral | Mutable
+			}
 		}
 		if text != nil {
 			text.Flags = text.Flags&^Mutable | Frozen | StaticLiteral
 		}
-		if !static && isText {
-			n.Flags &^= StaticLiteral
-		} else if !static {
-			n.Flags = Mutable
+		if !static {
+			n.Flags = 0
 		}
 	}
 	return n
