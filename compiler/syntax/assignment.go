@@ -52,6 +52,9 @@ func (p *parser) checkTarget(n Node) Node {
 		}
 	}
 	if !isTarget(n) {
+		if p.is(tAssign) && !is[*CallNode](n) {
+			p.unexpected("unexpected '='; target cannot be written")
+		}
 		p.fail(at, "unexpected write target")
 	}
 	return n
@@ -124,15 +127,14 @@ func (p *parser) assignedValue(pos position, multiple bool) (value Node, closed 
 	inner := asArgument
 	if multiple {
 		inner = asCommand
-	} else if pos.allows(asExpression) {
-		inner = asExpression
+	} else if pos.allows(asAssigned) {
+		inner = asAssigned
 	}
 	if p.is(tSplat) && pos == asStatement {
 		value = p.listElement()
 	} else {
-		p.requireExpression("expected an expression after `=`")
-		if p.is(tBang) {
-			inner = asArgument
+		if !p.tok.kind.beginsExpression() {
+			p.failHere(p.prev, "expected an expression after `"+p.text(p.prev)+"`")
 		}
 		value = p.value(p.binary(precTernary, inner))
 	}
@@ -150,7 +152,7 @@ func (p *parser) assignedValue(pos position, multiple bool) (value Node, closed 
 	}
 	if p.is(kRescueMod) {
 		inner = asArgument
-		if closed || multiple {
+		if value == p.closed {
 			inner = asCommand
 		}
 		value = p.rescueModifier(value, func() Node { return p.binary(precTernary, inner) })
@@ -192,7 +194,10 @@ func (p *parser) operatorAssignment(target Node, pos position) Node {
 		v.used = true
 	}
 	op := p.next()
-	value, closed := p.assignedValue(min(pos&^asTarget, asExpression), false)
+	if pos.allows(asExpression) {
+		pos = asAssigned
+	}
+	value, closed := p.assignedValue(pos, false)
 	var n Node
 	switch b, name := between(target, value), p.src[op.Start:op.End-1]; name {
 	case "&&":
@@ -203,10 +208,7 @@ func (p *parser) operatorAssignment(target Node, pos position) Node {
 		n = operatorWrite(b, target, op, name, value)
 	}
 	switch target.(type) {
-	case *ConstantReadNode:
-		p.refuseDynamicConstant(n.Span())
-		n = p.shareable(n)
-	case *ConstantPathNode:
+	case *ConstantReadNode, *ConstantPathNode:
 		n = p.shareable(n)
 	case *CallNode:
 		n.base().Flags = target.base().Flags

@@ -77,7 +77,9 @@ func (p *parser) message(receiver Node, pos position) Node {
 	if p.is(tLParen) {
 		call = p.newCall(receiver, Span{}, "call")
 	} else {
-		if !p.atMethodName() {
+		if !p.atMethodName() && k == tScope {
+			p.unexpected("expected a constant after the `::` operator")
+		} else if !p.atMethodName() {
 			p.unexpected("unexpected %s; expecting a message to send to the receiver")
 		}
 		constant, name := p.is(tConstant), p.next()
@@ -143,7 +145,7 @@ func (p *parser) callArguments(call *CallNode, pos position) (command bool) {
 func (p *parser) enclosedArguments(call *CallNode, closer kind, message string) {
 	outer := p.bracketed()
 	call.OpeningLoc = p.next()
-	if !p.is(closer) {
+	if !p.tok.kind.closesStatements() && !p.is(closer) {
 		call.Arguments, call.Block = p.arguments(closer)
 	}
 	p.accept(tNewline)
@@ -202,7 +204,7 @@ func (p *parser) arguments(closer kind) (args *ArgumentsNode, block Node) {
 				p.unexpected("unexpected %s; expected a `)` to close the arguments")
 			}
 		}
-		if !more && !p.accept(tComma) || closer != tEOF && p.is(closer) {
+		if !more && !p.accept(tComma) || closer != tEOF && (p.is(closer) || p.is(tEOF)) {
 			break
 		}
 	}
@@ -282,7 +284,7 @@ func (p *parser) yield(pos position) Node {
 	case call.Arguments != nil && call.Arguments.Has(ContainsForwarding):
 		p.fail(call.Arguments.Loc, "unexpected ... when the parent method is not forwarding")
 	case p.body != methodBody && !p.inDefined && !(p.body == topBody && p.opts.Eval):
-		p.fail(n.Loc, "Invalid yield")
+		p.failBriefly(n.Loc, "Invalid yield")
 	}
 	if command {
 		p.closed = n
@@ -354,6 +356,7 @@ func (p *parser) lambda() Node {
 	}
 	n.OpeningLoc = p.nextIn(stBegin)
 	n.Body = p.blockBody(braces, n.OpeningLoc, "lambda block")
+	p.warnIndentation(n.OperatorLoc)
 	n.Loc = Span{n.OperatorLoc.Start, p.tok.End}
 	n.Parameters = p.implicitParameters(params, n.Loc)
 	n.Locals = p.closeScope(true)

@@ -63,10 +63,10 @@ func (p *parser) hash() Node {
 	}
 	p.accept(tNewline)
 	p.context, p.labelEndsLine = outer, labelEndsLine
-	if !p.is(tRBrace) {
-		p.unclosed(n.OpeningLoc, "expected a `}` to close the hash literal")
+	if p.is(tEOF) {
+		p.failEarly(n.OpeningLoc, "expected a `}` to close the hash literal")
 	}
-	n.ClosingLoc = p.next()
+	n.ClosingLoc = p.expect(tRBrace, "expected a `}` to close the hash literal")
 	n.Base = Base{Span{n.OpeningLoc.Start, n.ClosingLoc.End}, StaticLiteral}
 	for _, e := range n.Elements {
 		if !e.Has(StaticLiteral) {
@@ -114,7 +114,7 @@ func (p *parser) pairs(key Node) (list []Node, comma bool) {
 		p.push(p.pair(key))
 		key = nil
 		comma = p.accept(tComma)
-		if !comma || !p.tok.kind.beginsExpression() || p.is(tPrefixDot3) && p.atForwarding() {
+		if !comma || !p.tok.kind.beginsExpression() {
 			break
 		}
 	}
@@ -178,7 +178,7 @@ func (p *parser) omittedValue(label *SymbolNode) Node {
 func newAssoc(key Node, op Span, value Node) *AssocNode {
 	n := &AssocNode{Base{Loc: key.Span()}, key, value, op}
 	n.Loc.End = max(n.Loc.End, value.Span().End)
-	if is[*StringNode](key) || is[*SourceFileNode](key) {
+	if is[*StringNode](key) {
 		key.base().Flags |= StaticLiteral | Frozen // a hash would freeze a copy anyway
 	}
 	if isStaticElement(key) && isStaticElement(value) {

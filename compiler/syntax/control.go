@@ -10,7 +10,7 @@ func (p *parser) predicate(keyword Span) Node {
 
 // then = separator [ "then" ] | "then"
 func (p *parser) then(message string) {
-	separated := p.separators()
+	separated := p.accept(tNewline) || p.accept(tSemicolon)
 	if !p.accept(kThen) && !separated {
 		p.unexpected(message)
 	}
@@ -43,8 +43,13 @@ func (p *parser) elseClause() *ElseNode {
 
 // branch = KEYWORD expression then statements
 func (p *parser) branch() *IfNode {
+	if p.newlineAt(p.pos) > 0 && !p.is(kUnless) {
+		p.warnVerbose(p.tok.Span, "`"+p.text(p.tok.Span)+"` at the end of line without an expression")
+	}
 	n := &IfNode{IfKeywordLoc: p.next()}
-	n.Predicate = p.predicate(n.IfKeywordLoc)
+	for n.Predicate = p.predicate(n.IfKeywordLoc); p.is(kIfMod) || p.is(kUnlessMod); p.link() {
+		n.Predicate = p.conditionalModifier(n.Predicate)
+	}
 	p.then("expected `then` or `;` or '\\n'")
 	n.Statements = p.statements()
 	return n
@@ -124,13 +129,18 @@ func (p *parser) loopModifier(body Node) Node {
 func (p *parser) forLoop() Node {
 	keyword, outer, n := p.next(), p.context, &ForNode{}
 	p.requireExpression("expected an index after `for`")
+	height := p.descend()
 	if p.is(tSplat) {
-		n.Index = p.targets(nil)
+		group := p.targets(nil)
+		if n.Index = group; group.Rights == nil {
+			n.Index = group.Rest
+		}
 	} else if first := p.postfix(asTarget); p.is(tComma) {
 		n.Index = p.targets(first)
 	} else {
 		n.Index = p.target(first, false)
 	}
+	p.ascend(height)
 	p.expect(kIn, "expected an `in` after the index in a `for` statement")
 	p.inLoopHead = true
 	p.requireExpression("expected a collection after the `in` in a `for` statement")
@@ -188,6 +198,8 @@ func (p *parser) when() *WhenNode {
 		n := p.listElement()
 		if is[*StringNode](n) {
 			n.base().Flags |= Frozen | StaticLiteral // it is only compared
+		} else if is[*SourceFileNode](n) {
+			n.base().Flags |= StaticLiteral
 		}
 		p.push(n)
 	}
@@ -201,7 +213,7 @@ func (p *parser) when() *WhenNode {
 // It extends the clause's span over what it finds.
 func (p *parser) clauseBody(clause *Base, message string) *StatementsNode {
 	p.then(message)
-	if p.text(p.prev) == "then" {
+	if p.text(p.prev) == "then" && p.src[clause.Loc.Start] != 'r' { // but for rescue
 		clause.Loc.End = p.prev.End
 	}
 	body := p.statements()
@@ -248,11 +260,12 @@ func (p *parser) clauses(body *StatementsNode, opener, aligned Span) *BeginNode 
 		clause.Loc.End = end
 	}
 	if p.is(kElse) {
-		if n.RescueClause == nil {
+		if n.RescueClause == nil && p.text(opener) != "begin" {
+			p.unexpected("unexpected %s, ignoring it")
+		} else if n.RescueClause == nil {
 			p.unexpected("unexpected `else` in `begin` block; else without rescue is useless")
 		}
 		p.warnIndentation(aligned)
-		p.warnIfLastUseless(body)
 		p.retry = outer.within(retryAfterElse)
 		n.ElseClause = p.elseClause()
 	}
@@ -261,7 +274,9 @@ func (p *parser) clauses(body *StatementsNode, opener, aligned Span) *BeginNode 
 		p.retry = outer.within(retryAfterEnsure)
 		start := p.next().Start
 		body := p.statements()
-		p.warnIfLastUseless(body)
+		if aligned.Present() {
+			p.warnIfLastUseless(body)
+		}
 		n.EnsureClause = &EnsureNode{Base{Loc: Span{start, p.tok.End}}, body, p.tok.Span}
 	}
 	p.retry = outer

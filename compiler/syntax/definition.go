@@ -9,20 +9,26 @@ type surroundings struct {
 	labelEndsLine bool
 }
 
-// openBody starts a scope that sees no outer variable, and no outer loop.
+// openBody starts a scope that sees no outer variable.
 func (p *parser) openBody(body bodyKind) surroundings {
 	outer := surroundings{p.context, p.strayJump, p.labelEndsLine}
 	p.context = context{body: body, inMethod: body == methodBody || body == singletonBody && p.inMethod}
-	p.strayJump, p.labelEndsLine = Span{}, false
+	p.labelEndsLine = false
+	if body == methodBody {
+		p.strayJump = Span{}
+	} else {
+		p.inLoop = outer.inLoop
+	}
 	p.openScope(scope{})
 	return outer
 }
 
 func (p *parser) closeBody(outer surroundings) (locals []string) {
-	if !outer.inDefined {
+	if p.body == methodBody {
 		p.refuseStrayJump()
+		p.strayJump = outer.strayJump
 	}
-	p.context, p.strayJump, p.labelEndsLine = outer.context, outer.strayJump, outer.labelEndsLine
+	p.context, p.labelEndsLine = outer.context, outer.labelEndsLine
 	return p.closeScope(true)
 }
 
@@ -46,7 +52,7 @@ func (p *parser) def(pos position) Node {
 		p.labelEndsLine = false
 	}
 	if p.is(tAssign) && (parenthesized || n.Parameters == nil) {
-		p.inLoopHead = outer.inLoopHead
+		p.inCommand, p.inLoopHead = outer.inCommand, outer.inLoopHead
 		p.endlessBody(n, pos)
 		n.Locals = p.closeBody(outer)
 	} else {
@@ -76,11 +82,15 @@ func (p *parser) defName(n *DefNode) {
 		p.refuseLiteralReceiver(inner)
 		n.Receiver = &ParenthesesNode{p.from(open.Start), inner, open, p.prev}
 	case tInstanceVar, tClassVar, tGlobalVar:
+		if c := p.at(p.skipBlanks(p.pos)); c != '.' && c != ':' {
+			p.unexpected(noName)
+		}
 		n.Receiver = p.variable()
 	case kSelf, kNil, kTrue, kFalse, kFile, kLine, kEncoding:
 		if n.Receiver = p.primary(asArgument); !p.atDot() {
 			n.Receiver = nil
 		}
+		p.refuseLiteralReceiver(n.Receiver)
 	default:
 		if !p.atMethodName() {
 			p.unexpected(noName)

@@ -163,7 +163,7 @@ func (p *parser) unicodeEscape(buf []byte, single bool) []byte {
 
 // regexpEscape reads what follows a backslash in a regexp. Most escapes stay
 // as written, but they still decide the encoding.
-func (p *parser) regexpEscape(buf []byte, q *quote) []byte {
+func (p *parser) regexpEscape(buf []byte, q *delimited) []byte {
 	start, c := p.pos-1, p.peek()
 	switch {
 	case c == q.close:
@@ -179,6 +179,9 @@ func (p *parser) regexpEscape(buf []byte, q *quote) []byte {
 		p.pos++ // it may be in a comment, so the regexp engine decides
 	case c == 'u' || c == 'x' || digitValue(c) < 8 || c >= utf8.RuneSelf:
 		q.nonASCII = !isASCII(string(p.escape(nil, false))) || q.nonASCII
+		if c >= utf8.RuneSelf {
+			start++ // the backslash means nothing
+		}
 	default:
 		p.pos++
 	}

@@ -9,7 +9,8 @@ type position uint8
 const (
 	asArgument   position = iota // a + b
 	asCommand                    // puts a
-	asExpression                 // x = puts a, and !puts a
+	asExpression                 // !puts a
+	asAssigned                   // x = puts a
 	asStatement                  // x = 1, 2, and x, y = list
 
 	// asTarget is where a target is expected, as after for. It allows no more
@@ -69,35 +70,35 @@ func (k kind) precedence() precedence {
 	return precNone
 }
 
-// expression = negation { ( "and" | "or" ) negation }
+// expression = test { ( "and" | "or" ) test }
 func (p *parser) expression(pos position) Node {
-	n := p.negation(pos)
+	n := p.test(pos)
 	for ; p.is(kAnd) || p.is(kOr); p.link() {
 		if n == p.closed && assignsList(n) {
 			break
 		}
 		and, op := p.is(kAnd), p.next()
 		p.requireOperand()
-		n = p.logical(and, n, op, p.negation(asExpression))
+		n = p.logical(and, n, op, p.test(asExpression))
 	}
 	return n
 }
 
-// negation = "not" negation | argument [ ( "in" | "=>" ) pattern ]
-func (p *parser) negation(pos position) Node {
-	if p.is(kNot) && p.peek() != '(' {
-		height, op := p.descend(), p.next()
-		p.accept(tNewline)
-		p.requireExpression("expected an expression after `not`")
-		n := p.not(op, p.negation(asExpression))
-		p.ascend(height)
-		return n
-	}
+// test = argument [ ( "in" | "=>" ) pattern ]
+func (p *parser) test(pos position) Node {
 	n := p.binary(precTernary, pos)
-	if (p.is(tArrow) || p.is(kIn) && !p.inCaseSubject) && n != p.closed {
+	if p.is(tArrow) && n != p.closed || p.is(kIn) && !p.inCaseSubject && (n != p.closed || mayPrecedeIn(n)) {
 		return p.patternTest(n)
 	}
 	return n
+}
+
+// mayPrecedeIn reports whether a command can be tested, as a.b c in d can and b c in d cannot.
+func mayPrecedeIn(command Node) bool {
+	if call, ok := command.(*CallNode); ok {
+		return call.Receiver != nil
+	}
+	return !assignsList(command)
 }
 
 // argument parses an expression whose value is used, and whose operators all
@@ -138,12 +139,7 @@ func (p *parser) binary(least precedence, pos position) Node {
 
 // operation = left OPERATOR binary
 func (p *parser) operation(left Node, prec precedence) Node {
-	k, op := p.tok.kind, p.tok.Span
-	var captures []Node
-	if k == tMatch {
-		captures = p.namedCaptures(left)
-	}
-	p.next()
+	k, op := p.take()
 	p.requireOperand()
 	right := p.binary(min(prec+1, precPower), asArgument) // ** groups to the right
 	switch prec {
@@ -161,8 +157,10 @@ func (p *parser) operation(left Node, prec precedence) Node {
 	call := p.operatorCall(p.value(left), op, p.text(op))
 	call.Arguments = &ArgumentsNode{Base{Loc: right.Span()}, []Node{p.value(right)}}
 	call.Loc = between(left, right).Loc
-	if captures != nil {
-		return &MatchWriteNode{Base{Loc: call.Loc}, call, captures}
+	if k == tMatch {
+		if captures := p.namedCaptures(left); captures != nil {
+			return &MatchWriteNode{Base{Loc: call.Loc}, call, captures}
+		}
 	}
 	return call
 }
@@ -213,8 +211,8 @@ func (p *parser) rangeFrom(left Node) Node {
 		p.requireOperand()
 		right = p.binary(precRange+1, asArgument)
 	}
-	if p.tok.kind.precedence() >= precRange || right == nil && p.is(tDot) {
-		p.fail(p.tok.Span, "unexpected range operator; .. and ... are non-associative and cannot be chained")
+	if p.tok.kind.precedence() == precRange || right == nil && p.is(tDot) {
+		p.unexpected("unexpected %s; " + p.text(op) + " is a non-associative operator")
 	}
 	return p.newRange(left, op, right)
 }
@@ -242,7 +240,7 @@ func (p *parser) unary(pos position) Node {
 	switch p.tok.kind {
 	case tBang:
 		inner := asArgument
-		if pos.allows(asExpression) {
+		if pos == asExpression || pos == asStatement {
 			inner = asCommand
 		}
 		op, operand := p.prefixed(precUnary, inner)
@@ -267,11 +265,16 @@ func (p *parser) unary(pos position) Node {
 			return p.operatorCall(p.operation(n, precPower), op, "-@")
 		}
 		negate(n, op.Start)
-		return p.suffixes(n, pos)
+		return p.assignmentTo(p.suffixes(n, pos), pos)
 	case tPrefixDot2, tPrefixDot3:
 		return p.rangeFrom(nil)
 	}
-	n := p.postfix(pos)
+	return p.assignmentTo(p.postfix(pos), pos)
+}
+
+// assignmentTo parses the assignment that follows n, if any. An assignment
+// takes the operand to its left whatever precedes that: a + b = c is a + (b = c).
+func (p *parser) assignmentTo(n Node, pos position) Node {
 	switch {
 	case n == p.closed:
 	case p.is(tAssign):
@@ -299,7 +302,10 @@ func (p *parser) defined() Node {
 	p.accept(tNewline)
 	var operand Node
 	if p.is(tLParen) {
-		operand, _ = p.parenthesizedOperand("expected an expression after `defined?`")
+		var open Span
+		if operand, open = p.parenthesizedOperand("expected an expression after `defined?`"); !open.Present() {
+			p.fail(p.prev, "expected an expression after `defined?`")
+		}
 	} else {
 		p.requireExpression("expected an expression after `defined?`")
 		operand = p.binary(precTernary, asArgument)
@@ -308,13 +314,19 @@ func (p *parser) defined() Node {
 	return &DefinedNode{p.from(start), operand}
 }
 
-// notCall = "not" "(" [ expression ] ")"
-func (p *parser) notCall() Node {
+// negation = "not" ( "(" [ expression ] ")" | test )
+func (p *parser) negation(pos position) Node {
 	op := p.next()
-	if p.is(tSpacedParen) {
-		p.unexpected("expected a `(` immediately after `not`")
+	if !p.is(tLParen) {
+		if !pos.allows(asCommand) && p.is(tSpacedParen) {
+			p.unexpected("expected a `(` immediately after `not`")
+		} else if !pos.allows(asCommand) {
+			p.unexpected("expected a `(` after `not`")
+		}
+		p.accept(tNewline)
+		p.requireExpression("expected an expression after `not`")
+		return p.not(op, p.test(asExpression))
 	}
-	p.require(tLParen, "expected a `(` after `not`")
 	operand, open := p.parenthesizedOperand("expected an expression after `not`")
 	n := p.not(op, operand)
 	if n.Loc.End = p.prev.End; open.Present() {
@@ -391,7 +403,7 @@ func (p *parser) primary(pos position) Node {
 	case kDefined:
 		return p.defined()
 	case kNot:
-		return p.notCall()
+		return p.negation(pos)
 	case kSuper:
 		return p.super(pos)
 	case kYield:

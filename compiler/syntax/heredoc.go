@@ -65,21 +65,26 @@ func (p *parser) heredoc() Node {
 	}
 	p.escaped = escapedNone
 	h.startLine(p, false)
-	whole, parts := p.contents(&quote{opener: opener, interpolates: mark != '\'', heredoc: h})
-	p.heredocEnd, p.pos = int(h.closing.End), int(opener.End)
+	whole, parts := p.contents(&delimited{opener: opener, interpolates: mark != '\'', heredoc: h})
+	p.heredocEnd, p.pos, p.nextCode = int(h.closing.End), int(opener.End), 0
 	p.tok.Span = opener
 	p.nextIn(stEnd)
 
-	if whole != nil {
-		h.dedent([]Node{whole})
-	} else {
-		parts = h.dedent(parts)
-	}
 	var n Node
 	if mark == '`' {
 		n = newXString(whole, parts, opener, h.closing)
 	} else {
 		n = p.newQuotedString(whole, parts, opener, h.closing)
+	}
+	switch n := n.(type) {
+	case *InterpolatedStringNode:
+		n.Parts = h.dedent(parts)
+	case *InterpolatedXStringNode:
+		n.Parts = h.dedent(parts)
+	case *StringNode:
+		n.Unescaped = h.dedentLine(n.Unescaped)
+	case *XStringNode:
+		n.Unescaped = h.dedentLine(n.Unescaped)
 	}
 	n.base().Loc = opener
 	return n
@@ -88,23 +93,20 @@ func (p *parser) heredoc() Node {
 // startLine looks at the line that starts at p.pos, and reports whether a new
 // part starts there. A line continued by a backslash is not the terminator.
 func (h *heredoc) startLine(p *parser, continued bool) bool {
-	if h.squiggly {
-		h.lines = append(h.lines, int32(p.pos))
-	}
-	if continued {
-		return h.squiggly
-	}
 	text := p.pos
 	if h.indented {
 		text = p.skipBlanks(text)
 	}
 	line := strings.TrimSuffix(p.src[p.pos:p.lineEnd(text)], "\r")
-	if rest, ok := strings.CutSuffix(line, h.terminator); ok && len(rest) <= text-p.pos && p.pos < len(p.src) {
+	if rest, ok := strings.CutSuffix(line, h.terminator); ok && !continued && len(rest) <= text-p.pos && p.pos < len(p.src) {
 		h.closing = Span{int32(p.pos), int32(p.nextLine(text))}
 		return true
 	}
-	if n, width := indentWidth(line, math.MaxInt); n < len(line) {
-		h.indent = min(h.indent, width)
+	if h.squiggly {
+		h.lines = append(h.lines, int32(p.pos))
+		if n, width := indentWidth(line, math.MaxInt); n < len(line) {
+			h.indent = min(h.indent, width)
+		}
 	}
 	return h.squiggly
 }
@@ -128,9 +130,17 @@ func indentWidth(s string, most int) (n, width int) {
 	return n, width
 }
 
+func (h *heredoc) dedentLine(line string) string {
+	if h.indent == math.MaxInt {
+		return line
+	}
+	n, _ := indentWidth(line, h.indent)
+	return line[n:]
+}
+
 // dedent removes the common indentation, and the parts that held nothing else.
 func (h *heredoc) dedent(parts []Node) []Node {
-	if !h.squiggly || h.indent == 0 || h.indent == math.MaxInt {
+	if h.indent == 0 || h.indent == math.MaxInt {
 		return parts
 	}
 	kept, lines := parts[:0], h.lines
@@ -140,8 +150,7 @@ func (h *heredoc) dedent(parts []Node) []Node {
 				lines = lines[1:]
 			}
 			if len(lines) > 0 && lines[0] == s.Loc.Start {
-				n, _ := indentWidth(s.Unescaped, h.indent)
-				s.Unescaped = s.Unescaped[n:]
+				s.Unescaped = h.dedentLine(s.Unescaped)
 			}
 			if s.Unescaped == "" {
 				continue

@@ -189,10 +189,11 @@ func (p *parser) newlineMatters() bool {
 // lineContinues reports whether the next line of code begins with a dot or a
 // logical operator, and so belongs to the statement before it.
 func (p *parser) lineContinues() bool {
-	i := p.skipBlanks(p.pos)
+	i := p.skipBlanks(max(p.pos, p.nextCode))
 	for p.at(i) == '#' {
 		i = p.skipBlanks(p.nextLine(i))
 	}
+	p.nextCode = i
 	switch c := p.at(i + 1); p.at(i) {
 	case '.':
 		return c != '.'

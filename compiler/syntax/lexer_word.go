@@ -24,7 +24,7 @@ func (p *parser) word() kind {
 		case p.in(stName):
 			p.state = stEndName
 		case modifier != 0 && !p.in(stBegin|stLabeled|stClass):
-			p.state = stBegin | stLabel
+			p.state = stBegin
 			return modifier
 		default:
 			p.state = after
@@ -82,7 +82,7 @@ func (p *parser) skipWord() {
 func (p *parser) charLen(i int) int {
 	n := p.enc.PreciseLen(p.bytes[i:])
 	if n <= 0 {
-		p.failf(Span{int32(i), int32(i + 1)}, "invalid multibyte char (%s)", p.enc)
+		p.failf(Span{int32(i), int32(i + 1)}, "invalid multibyte character 0x%X", p.src[i])
 	}
 	return n
 }

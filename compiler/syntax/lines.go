@@ -42,6 +42,9 @@ func (l *Lines) Position(offset int32) (line, column int) {
 	return l.first + i, int(offset - l.starts[i])
 }
 
+// last returns the number of the last line of the text.
+func (l *Lines) last() int { return l.Line(int32(len(l.src) - 1)) }
+
 // Source returns the whole text.
 func (l *Lines) Source() string { return l.src }
 

@@ -83,6 +83,11 @@ func (p *parser) setSwitch(s *Switch, key, value string, at Span) {
 // comment, which covers the forms of both Emacs and Vim.
 func declaredEncoding(comment string) string {
 	const key = "coding"
+	if k, v, ok := strings.Cut(comment, ":"); ok && isOneWord(strings.TrimSpace(v)) {
+		if k = strings.TrimSpace(k); isOneWord(k) && !strings.EqualFold(k, key) && !strings.EqualFold(k, "encoding") {
+			return "" // the whole comment sets some other key
+		}
+	}
 	for i := 0; i+len(key) < len(comment); i++ {
 		if !strings.EqualFold(comment[i:i+len(key)], key) {
 			continue
@@ -129,7 +134,10 @@ func (p *parser) preamble() {
 		p.start, p.pos, p.enc = 3, 3, charset.UTF8
 	}
 	line := p.pos
-	if strings.HasPrefix(p.src[line:], "#!") {
+	if first := p.src[line:p.lineEnd(line)]; strings.HasPrefix(first, "#!") && strings.Contains(first, "ruby") {
+		if p.opts.MainScript && strings.HasSuffix(first, "\r") {
+			p.warn(Span{int32(line), int32(line + len(first))}, `shebang line ending with \r may cause problems`)
+		}
 		line = p.nextLine(line)
 	}
 	p.encodingComment = p.skipBlanks(line)

@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"fmt"
-
 	"github.com/garv-vm/garv/internal/charset"
 )
 
@@ -30,6 +28,7 @@ type parser struct {
 	spaced          bool // there is space before tok
 	labelEndsLine   bool // a newline after a: ends the statement, as in a pattern
 	heredocEnd      int  // where to go on after this line, if it opened heredocs
+	nextCode        int  // the end of the comment lines last looked past, so as to look only once
 	escaped         escapes
 	tok             token
 	prev            Span
@@ -67,7 +66,7 @@ type context struct {
 	inLambdaHead  bool // -> x = a { ... }: the block is the lambda's
 	inCaseSubject bool // case a in b: the in begins a clause
 	inLoop        bool // break, next and redo have somewhere to go
-	inBrackets    bool
+	inBrackets    bool // of any kind
 	inBlock       bool
 	inDefined     bool // nothing here is run
 	inMethod      bool // even if within class << self
@@ -188,18 +187,4 @@ func (p *parser) pop(mark int) []Node {
 func is[T Node](n Node) bool {
 	_, ok := n.(T)
 	return ok
-}
-
-// fail abandons the parse. Parse recovers the panic.
-func (p *parser) fail(at Span, message string) { panic(p.newError(at, message)) }
-
-func (p *parser) failf(at Span, format string, args ...any) {
-	p.fail(at, fmt.Sprintf(format, args...))
-}
-
-// failEarly is fail for a text that ends too soon.
-func (p *parser) failEarly(at Span, message string) {
-	err := p.newError(at, message)
-	err.Incomplete = true
-	panic(err)
 }

@@ -392,7 +392,7 @@ func (p *patternParser) pin() Node {
 		p.labelEndsLine = false
 		p.next()
 		p.requireExpression("expected a pattern expression after the `^` pin operator")
-		pinned = p.value(p.expression(asExpression))
+		pinned = p.value(p.statement())
 		p.context, p.labelEndsLine = outer, labelEndsLine
 		p.close(tRParen)
 		return &PinnedExpressionNode{p.from(start), pinned}

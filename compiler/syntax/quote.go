@@ -3,18 +3,20 @@ package syntax
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/garv-vm/garv/internal/charset"
 )
 
-// A quote describes the literal whose text is being scanned. Strings, symbols,
+// A delimited value describes the literal whose text is being scanned. Strings, symbols,
 // regexps, word lists and heredocs differ only in these fields.
-type quote struct {
+type delimited struct {
 	opener       Span
 	open, close  byte // open is 0 unless the delimiters nest, as in %(a (b))
 	nesting      int
 	interpolates bool // and knows every escape
 	regexp       bool // escapes are kept for the regexp engine
 	words        bool // space ends a word
-	nonASCII     bool // a regexp's text means a character beyond ASCII
+	nonASCII     bool // the text, or an escape in a regexp, goes beyond ASCII
 	heredoc      *heredoc
 	unterminated string // the message for a missing closer
 }
@@ -30,9 +32,9 @@ const (
 )
 
 // openQuote starts the literal that the current token opens.
-func (p *parser) openQuote(unterminated string) quote {
+func (p *parser) openQuote(unterminated string) delimited {
 	opener := p.text(p.tok.Span)
-	q := quote{opener: p.tok.Span, close: opener[len(opener)-1], unterminated: unterminated}
+	q := delimited{opener: p.tok.Span, close: opener[len(opener)-1], unterminated: unterminated}
 	if i := strings.IndexByte("([{<", q.close); i >= 0 {
 		q.open, q.close = q.close, ")]}>"[i]
 	}
@@ -65,7 +67,7 @@ func (p *parser) resume(end int32, s state) {
 
 // run scans text up to the next stop, and returns its span and unescaped
 // value. That is a piece of the source unless something had to be rewritten.
-func (p *parser) run(q *quote) (at Span, value string, why stop) {
+func (p *parser) run(q *delimited) (at Span, value string, why stop) {
 	start := p.pos
 	copied, buf := start, p.buffer[:0] // buf holds the value of src[start:copied]
 	end := -1
@@ -123,6 +125,9 @@ scan:
 			p.pos++
 		}
 	}
+	if q.nonASCII && !q.regexp && p.escaped == escapedUnicode && p.enc != charset.UTF8 {
+		p.failf(p.since(start), "UTF-8 mixed within %s source", p.enc)
+	}
 	if end < 0 {
 		end = p.pos
 	}
@@ -135,7 +140,7 @@ scan:
 
 // endsRun is called at the start of a line within a literal, and reports
 // whether the text so far must be a part by itself.
-func (p *parser) endsRun(q *quote, continued bool) bool {
+func (p *parser) endsRun(q *delimited, continued bool) bool {
 	jumped := p.skipHeredocs()
 	if q.heredoc != nil {
 		return q.heredoc.startLine(p, continued) || jumped
@@ -144,7 +149,7 @@ func (p *parser) endsRun(q *quote, continued bool) bool {
 }
 
 // backslash reads an escape in a literal and appends what it stands for.
-func (p *parser) backslash(buf []byte, q *quote) []byte {
+func (p *parser) backslash(buf []byte, q *delimited) []byte {
 	p.pos++
 	c, newline := p.peek(), p.newlineAt(p.pos)
 	switch {
@@ -210,7 +215,7 @@ func (p *parser) interpolation() Node {
 
 // parts scans up to the closing delimiter, or to the end of a word, and
 // pushes the pieces of text and the interpolations that it finds.
-func (p *parser) parts(q *quote) {
+func (p *parser) parts(q *delimited) {
 	for q.heredoc == nil || !q.heredoc.closing.Present() {
 		at, value, why := p.run(q)
 		if at.Start < at.End {
@@ -227,7 +232,7 @@ func (p *parser) parts(q *quote) {
 
 // contents scans a literal's text. It returns a single StringNode if that is
 // all there is, and otherwise the parts.
-func (p *parser) contents(q *quote) (whole *StringNode, parts []Node) {
+func (p *parser) contents(q *delimited) (whole *StringNode, parts []Node) {
 	mark, start := len(p.stack), int32(p.pos)
 	p.parts(q)
 	switch len(p.stack) - mark {

@@ -9,6 +9,7 @@ func (p *parser) program() *ProgramNode {
 		}
 	}
 	p.openScope(scope{open: len(p.opts.Scopes) > 0})
+	p.inLoop = p.opts.Loop || p.opts.Print
 	p.preamble()
 	p.nextIn(stBegin)
 	body := p.statements()
@@ -20,7 +21,7 @@ func (p *parser) program() *ProgramNode {
 	if body == nil {
 		body = &StatementsNode{}
 	}
-	if p.opts.Loop || p.opts.Print {
+	if p.inLoop {
 		body = p.lineLoop(body)
 	}
 	return &ProgramNode{Base{Loc: body.Loc}, p.closeScope(!p.opts.Eval && !p.opts.Inline), body}
@@ -171,6 +172,9 @@ func (p *parser) alias() Node {
 		newName := p.methodItem(stName|stItem, message)
 		oldName := p.methodItem(stEnd, message)
 		return &AliasMethodNode{p.from(start), newName, oldName}
+	}
+	if p.is(tNumberedRef) {
+		p.tok.kind = tGlobalVar
 	}
 	newName := p.variable()
 	if p.is(tNumberedRef) {

@@ -63,7 +63,7 @@ func (p *parser) string() Node {
 	if !isKey {
 		p.fail(n.Span(), "unexpected label")
 	}
-	p.label, p.closed = n, n
+	p.label, p.closed = n, n // no operator may follow a key
 	p.resume(closing.End, stArg|stLabeled)
 	return n
 }
@@ -201,7 +201,7 @@ func (p *parser) newQuotedSymbol(whole *StringNode, parts []Node, open, closing 
 			enc = charset.UTF8
 		}
 		if !n.Has(ForcedBinaryEncoding) && enc.Scan([]byte(n.Unescaped)) == charset.Broken {
-			p.failf(whole.ContentLoc, "invalid symbol in encoding %s", enc)
+			p.fail(whole.ContentLoc, "invalid symbol")
 		}
 	}
 	return n

@@ -98,7 +98,7 @@ type Warning struct {
 // a chain of more than 50,000 operators or calls.
 func Parse(src []byte, opts Options) (result *Result, err error) {
 	if len(src) >= math.MaxInt32 {
-		return nil, &Error{File: opts.File, Line: 1, Message: "source is too large", lines: newLines("", 1)}
+		return nil, &Error{File: opts.File, Line: 1, Message: "source is too large"}
 	}
 	p := &parser{src: string(src), bytes: src, opts: opts, enc: charset.UTF8}
 	p.result = &Result{

@@ -273,6 +273,8 @@ func (p *parser) describe() string {
 		return "heredoc beginning"
 	case tSplat, tDoubleSplat, tShiftLeft, tShiftRight, tDot2, tDot3, tPrefixDot2, tPrefixDot3:
 		return text
+	case kIfMod, kUnlessMod, kWhileMod, kUntilMod, kRescueMod:
+		return "'" + text + "' modifier"
 	case tNumber:
 		switch p.literal.(type) {
 		case *IntegerNode:

@@ -5,6 +5,11 @@ func (p *parser) value(n Node) Node {
 	if jump := voidPart(n); jump != nil {
 		p.fail(jump.Span(), "unexpected void value expression")
 	}
+	if write, ok := unwrap(n).(*LocalVariableWriteNode); ok {
+		if v, _ := p.lookup(write.Name); v != nil {
+			v.used = true // as in if x = gets
+		}
+	}
 	return n
 }
 

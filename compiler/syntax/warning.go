@@ -2,7 +2,7 @@ package syntax
 
 import (
 	"fmt"
-	"strconv"
+	"math"
 )
 
 func (p *parser) line(at Span) int { return p.result.Lines.Line(at.Start) }
@@ -130,92 +130,13 @@ func (p *parser) warnIfLastUseless(body *StatementsNode) {
 	}
 }
 
-// A literalKey is equal for two literals that have equal values.
-type literalKey struct {
-	class byte
-	text  string
-}
-
-func (p *parser) keyOf(n Node) (key literalKey, ok bool) {
-	switch n := n.(type) {
-	case *SymbolNode:
-		return literalKey{':', n.Unescaped}, true
-	case *StringNode:
-		return literalKey{'"', n.Unescaped}, true
-	case *SourceFileNode:
-		return literalKey{'"', n.Filepath}, true
-	case *SourceLineNode:
-		return literalKey{text: strconv.Itoa(p.line(n.Loc))}, true
-	case *IntegerNode:
-		if n.Big != nil {
-			return literalKey{text: n.Big.String()}, true
-		}
-		return literalKey{text: strconv.FormatInt(n.Value, 10)}, true
-	case *FloatNode, *RationalNode, *ImaginaryNode, *RegularExpressionNode, *NilNode, *TrueNode, *FalseNode, *SourceEncodingNode:
-		return literalKey{text: p.text(n.Span())}, true
-	}
-	return literalKey{}, false
-}
-
-func (k literalKey) inspect() string {
-	switch k.class {
-	case ':':
-		return ":" + k.text
-	case '"':
-		return strconv.Quote(k.text)
-	}
-	return k.text
-}
-
-func (p *parser) warnDuplicateKeys(pairs []Node) {
-	if len(pairs) < 2 {
-		return
-	}
-	seen := map[literalKey]Span{}
-	// A key within **{...} can repeat one outside it. Those within have been compared already.
-	add := func(pairs []Node, after int32) {
-		for _, e := range pairs {
-			if pair, ok := e.(*AssocNode); ok {
-				if key, ok := p.keyOf(pair.Key); ok {
-					if first, ok := seen[key]; ok && first.Start < after {
-						p.warn(first, fmt.Sprintf("key %s is duplicated and overwritten on line %d", key.inspect(), p.line(pair.Loc)))
-					}
-					seen[key] = pair.Key.Span()
-				}
-			}
-		}
-	}
-	for i, e := range pairs {
-		if splat, ok := e.(*AssocSplatNode); !ok {
-			add(pairs[i:i+1], e.Span().Start)
-		} else if hash, ok := splat.Value.(*HashNode); ok {
-			add(hash.Elements, e.Span().Start)
-		}
-	}
-}
-
-func (p *parser) warnDuplicateWhens(whens []*WhenNode) {
-	seen := map[literalKey]Span{}
-	for _, when := range whens {
-		for _, n := range when.Conditions {
-			key, ok := p.keyOf(n)
-			if first, repeated := seen[key]; ok && repeated {
-				p.warnVerbose(n.Span(), fmt.Sprintf("'when' clause on line %d duplicates 'when' clause on line %d and is ignored",
-					p.line(n.Span()), p.line(first)))
-			} else if ok {
-				seen[key] = n.Span()
-			}
-		}
-	}
-}
-
 // indentation returns the column of offset, and whether only space precedes it on its line.
 func (p *parser) indentation(offset int32) (width int, first bool) {
 	i := int(offset)
 	for i > p.start && (p.src[i-1] == ' ' || p.src[i-1] == '\t') {
 		i--
 	}
-	_, width = indentWidth(p.src[i:offset], len(p.src)*8)
+	_, width = indentWidth(p.src[i:offset], math.MaxInt)
 	return width, p.atLineStart(i)
 }
 
