@@ -36,12 +36,14 @@ func (p *parser) lineLoop(body *StatementsNode) *StatementsNode {
 		return &CallNode{Base: Base{Flags: IgnoreVisibility}, Name: name, Arguments: &ArgumentsNode{Arguments: args}}
 	}
 	if p.opts.Print {
-		body.Body = append(body.Body, call("print", global("$_")))
+		last := call("print", global("$_"))
+		last.Flags |= Newline
+		body.Body = append(body.Body, last)
 	}
 	if p.opts.Split {
 		split := call("split", global("$;"))
 		split.Receiver, split.Flags = global("$_"), 0
-		body.Body = append([]Node{&GlobalVariableWriteNode{Name: "$F", Value: split}}, body.Body...)
+		body.Body = append([]Node{&GlobalVariableWriteNode{Base: Base{Flags: Newline}, Name: "$F", Value: split}}, body.Body...)
 	}
 	gets := call("gets", global("$/"))
 	if p.opts.Chomp {
