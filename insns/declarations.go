@@ -213,7 +213,7 @@ func splatArray(fresh Literal, obj Value) (array Value)
 // splatkw converts a ** argument with to_hash before the block argument above
 // it is converted.
 //
-//	p(*a, **b, &c)
+//	p(1, **a, &@b)
 func splatKw(hash, block Value) (converted, kept Value)
 
 // newhash makes a Hash of n values, which are keys and values in turn.

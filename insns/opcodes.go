@@ -155,7 +155,7 @@ var descriptions = [NumOpcodes]description{
 	ConcatToArray:                 {"concattoarray", "concattoarray appends the elements of more, converted with to_a, to array.", "array more -- val", "p [*a, *b]", []Operand{}, Size{2, 0, false, false}, Size{1, 0, false, false}},
 	PushToArray:                   {"pushtoarray", "pushtoarray appends n values to array.", "array items... -- val", "p [*a, b]", []Operand{Count}, Size{1, 1, false, false}, Size{1, 0, false, false}},
 	SplatArray:                    {"splatarray", "splatarray converts obj with to_a, and copies the result if fresh is true.", "obj -- array", "p(*a)", []Operand{Literal}, Size{1, 0, false, false}, Size{1, 0, false, false}},
-	SplatKw:                       {"splatkw", "splatkw converts a ** argument with to_hash before the block argument above it is converted.", "hash block -- converted kept", "p(*a, **b, &c)", []Operand{}, Size{2, 0, false, false}, Size{2, 0, false, false}},
+	SplatKw:                       {"splatkw", "splatkw converts a ** argument with to_hash before the block argument above it is converted.", "hash block -- converted kept", "p(1, **a, &@b)", []Operand{}, Size{2, 0, false, false}, Size{2, 0, false, false}},
 	NewHash:                       {"newhash", "newhash makes a Hash of n values, which are keys and values in turn.", "pairs... -- val", "p({a: b})", []Operand{Count}, Size{0, 1, false, false}, Size{1, 0, false, false}},
 	NewRange:                      {"newrange", "newrange makes a Range.", "low high -- val", "p a..b", []Operand{Number}, Size{2, 0, false, false}, Size{1, 0, false, false}},
 	Pop:                           {"pop", "pop discards the top value.", "val --", "a; b", []Operand{}, Size{1, 0, false, false}, Size{0, 0, false, false}},

@@ -121,3 +121,8 @@ func (p *parser) unclosed(opener Span, message string) {
 	}
 	p.unexpected("unexpected %s, ignoring it")
 }
+
+// ErrorAt makes an error for a fault that is found after parsing.
+func (r *Result) ErrorAt(file string, at Span, message string) *Error {
+	return &Error{File: file, Line: r.Lines.Line(at.Start), Span: at, Message: message, lines: r.Lines, brief: true}
+}
