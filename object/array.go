@@ -115,6 +115,59 @@ func (a *Array) Push(v Value) {
 	a.len++
 }
 
+// Pop removes and returns the last element, or nil if there is none.
+func (a *Array) Pop() Value {
+	if a.len == 0 {
+		return Nil
+	}
+	a.len--
+	last := a.Slot(a.len)
+	v := *last
+	if a.flags&shared == 0 {
+		*last = Nil
+	} else {
+		a.capacity = uint32(a.len)
+	}
+	return v
+}
+
+// Grow makes room for n more elements.
+func (a *Array) Grow(n int) {
+	if a.len+n > int(a.capacity) {
+		a.reallocate(0, a.len+n)
+	}
+}
+
+// Splice replaces the elements from start to end with elems, which are not the
+// array's own. It moves whichever side of them is shorter.
+func (a *Array) Splice(start, end int, elems []Value) {
+	old, growth := a.len, len(elems)-(end-start)
+	switch {
+	case growth == 0 && start == end:
+		return
+	case growth == 0:
+	case start < old-end && growth < 0:
+		if start > 0 {
+			all := a.Mutable()
+			copy(all[-growth:], all[:start])
+		}
+		a.Drop(-growth)
+	case start < old-end:
+		a.Unshift(elems[:growth]...)
+		copy(a.Elems(), a.Elems()[growth:growth+start])
+	default:
+		a.Resize(max(old, old+growth))
+		if end < old {
+			all := a.Mutable()
+			copy(all[end+growth:], all[end:old])
+		}
+		a.Resize(old + growth)
+	}
+	if len(elems) > 0 {
+		copy(a.Mutable()[start:], elems)
+	}
+}
+
 // Concat appends elems, which may be the array's own.
 func (a *Array) Concat(elems []Value) {
 	old := a.len

@@ -206,25 +206,37 @@ func (h *Hash) SetKeyword(name *Symbol, value Value) { _ = h.Set(nil, name.Value
 
 // Set sets the value of key. A new, unfrozen String key is copied and frozen.
 func (h *Hash) Set(keys Keys, key, value Value) error {
+	at, _, err := h.Insert(keys, key)
+	if err == nil {
+		h.entries[at].value = value
+	}
+	return err
+}
+
+// Insert returns the position of key, which it adds with the value nil if it
+// is new. The position holds until the next change. Strings are treated as by Set.
+func (h *Hash) Insert(keys Keys, key Value) (at int, added bool, err error) {
+	at, added, err = h.Place(keys, key)
+	if s, ok := key.AsString(); added && ok && !s.Frozen() && !h.byIdentity && (s.class == nil || s.class.Real() == s.class.space.kindClasses[KindString]) {
+		h.entries[at].key = s.Dup().Value().Freeze()
+	}
+	return at, added, err
+}
+
+// Place is Insert that keeps a String key as it is.
+func (h *Hash) Place(keys Keys, key Value) (at int, added bool, err error) {
 	hash, err := h.hashOf(keys, key)
 	if err != nil {
-		return err
+		return -1, false, err
 	}
-	at, err := h.find(keys, key, hash)
-	switch {
-	case err != nil:
-		return err
-	case at >= 0:
-		h.entries[at].value = value
-		return nil
-	case h.iterations > 0:
-		return keys.AddedDuringIteration()
+	if at, err = h.find(keys, key, hash); at >= 0 || err != nil {
+		return at, false, err
 	}
-	if s, ok := key.AsString(); ok && !s.Frozen() && s.class == nil && !h.byIdentity {
-		key = s.Dup().Value().Freeze()
+	if h.iterations > 0 {
+		return -1, false, keys.AddedDuringIteration()
 	}
-	h.add(hashEntry{hash, key, value})
-	return nil
+	h.add(hashEntry{hash: hash, key: key})
+	return len(h.entries) - 1, true, nil
 }
 
 func (h *Hash) add(entry hashEntry) {
@@ -288,6 +300,18 @@ func (h *Hash) DeleteAt(at int) {
 	for int(h.first) < len(h.entries) && h.entries[h.first].key.IsUndef() {
 		h.first++
 	}
+	h.Compact()
+}
+
+// Shift removes and returns the first entry, which must exist.
+func (h *Hash) Shift() (key, value Value) {
+	key, value = h.At(int(h.first))
+	h.DeleteAt(int(h.first))
+	return key, value
+}
+
+// Compact frees the room of deleted entries, if that is most of the table and nothing iterates it.
+func (h *Hash) Compact() {
 	if h.iterations == 0 && len(h.entries) > 64 && int(h.live) < len(h.entries)/8 {
 		h.rebuild(2 * int(h.live))
 	}
@@ -361,9 +385,11 @@ func (h *Hash) Rehash(keys Keys) error {
 	fresh := NewHash(h.Len())
 	fresh.byIdentity = h.byIdentity
 	for key, value := range h.All() {
-		if err := fresh.Set(keys, key, value); err != nil {
+		at, _, err := fresh.Place(keys, key)
+		if err != nil {
 			return err
 		}
+		fresh.entries[at].value = value
 	}
 	h.Replace(fresh)
 	return nil

@@ -1,0 +1,560 @@
+package collection
+
+import (
+	"slices"
+
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+func defineArray(c *vm.Methods) {
+	const many = vm.Unlimited
+	c.Singleton().Define("[]", vm.Ranged(0, many, arrayLiteral))
+	c.Singleton().Define("new", vm.Ranged(0, many, arrayNew))
+	c.Singleton().Define("try_convert", vm.Fixed1(arrayTryConvert))
+	c.Private("initialize", vm.Ranged(0, 2, arrayInitialize))
+	c.Private("initialize_copy", vm.Fixed1(arrayReplace))
+
+	c.Define("&", vm.Fixed1(arrayAnd))
+	c.Define("*", vm.Fixed1(arrayTimes))
+	c.Define("+", vm.Fixed1(arrayPlus))
+	c.Define("-", vm.Fixed1(arrayMinus))
+	c.Define("<<", vm.Fixed1(arrayAppend))
+	c.Define("<=>", vm.Fixed1(arrayCompare))
+	c.Define("==", vm.Fixed1(arrayEqual))
+	c.Define("[]", vm.Ranged(1, 2, arrayAref), "slice")
+	c.Define("[]=", vm.Ranged(2, 3, arrayAset))
+	c.Define("all?", vm.Ranged(0, 1, arrayAll))
+	c.Define("any?", vm.Ranged(0, 1, arrayAny))
+	c.Define("assoc", vm.Fixed1(arrayAssoc))
+	c.Define("at", vm.Fixed1(arrayAt))
+	c.Define("bsearch", vm.Fixed0(arrayBsearch))
+	c.Define("bsearch_index", vm.Fixed0(arrayBsearchIndex))
+	c.Define("clear", vm.Fixed0(arrayClear))
+	c.Define("combination", vm.Fixed1(arrayCombination))
+	c.Define("compact", vm.Fixed0(arrayCompact))
+	c.Define("compact!", vm.Fixed0(arrayCompactBang))
+	c.Define("concat", vm.Ranged(0, many, arrayConcat))
+	c.Define("count", vm.Ranged(0, 1, arrayCount))
+	c.Define("cycle", vm.Ranged(0, 1, arrayCycle))
+	c.Define("deconstruct", vm.Fixed0(returnSelf))
+	c.Define("delete", vm.Fixed1(arrayDelete))
+	c.Define("delete_at", vm.Fixed1(arrayDeleteAt))
+	c.Define("delete_if", vm.Fixed0(arrayDeleteIf))
+	c.Define("difference", vm.Ranged(0, many, arrayDifference))
+	c.Define("dig", vm.Ranged(1, many, arrayDig))
+	c.Define("drop", vm.Fixed1(arrayDrop))
+	c.Define("drop_while", vm.Fixed0(arrayDropWhile))
+	c.Define("each", vm.Fixed0(arrayEach))
+	c.Define("each_index", vm.Fixed0(arrayEachIndex))
+	c.Define("empty?", vm.Fixed0(arrayEmpty))
+	c.Define("eql?", vm.Fixed1(arrayEql))
+	c.Define("fetch", vm.Ranged(1, 2, arrayFetch))
+	c.Define("fetch_values", vm.Ranged(0, many, arrayFetchValues))
+	c.Define("fill", vm.Ranged(0, many, arrayFill))
+	c.Define("find", vm.Ranged(0, 1, arrayFind), "detect")
+	c.Define("first", vm.Ranged(0, 1, arrayFirst))
+	c.Define("flatten", vm.Ranged(0, 1, arrayFlatten))
+	c.Define("flatten!", vm.Ranged(0, 1, arrayFlattenBang))
+	c.Define("freeze", vm.Fixed0(freeze))
+	c.Define("hash", vm.Fixed0(arrayHash))
+	c.Define("include?", vm.Fixed1(arrayInclude))
+	c.Define("index", vm.Ranged(0, 1, arrayIndex), "find_index")
+	c.Define("insert", vm.Ranged(1, many, arrayInsert))
+	c.Define("inspect", vm.Fixed0(arrayInspect), "to_s")
+	c.Define("intersect?", vm.Fixed1(arrayIntersects))
+	c.Define("intersection", vm.Ranged(0, many, arrayIntersection))
+	c.Define("join", vm.Ranged(0, 1, arrayJoin))
+	c.Define("keep_if", vm.Fixed0(arrayKeepIf))
+	c.Define("last", vm.Ranged(0, 1, arrayLast))
+	c.Define("length", vm.Fixed0(arrayLength), "size")
+	c.Define("map", vm.Fixed0(arrayMap), "collect")
+	c.Define("map!", vm.Fixed0(arrayMapBang), "collect!")
+	c.Define("max", vm.Ranged(0, 1, arrayMax))
+	c.Define("min", vm.Ranged(0, 1, arrayMin))
+	c.Define("minmax", vm.Fixed0(arrayMinmax))
+	c.Define("none?", vm.Ranged(0, 1, arrayNone))
+	c.Define("one?", vm.Ranged(0, 1, arrayOne))
+	c.Define("permutation", vm.Ranged(0, 1, arrayPermutation))
+	c.Define("pop", vm.Ranged(0, 1, arrayPop))
+	c.Define("product", vm.Ranged(0, many, arrayProduct))
+	c.Define("push", vm.Ranged(0, many, arrayPush), "append")
+	c.Define("rassoc", vm.Fixed1(arrayRassoc))
+	c.Define("reject", vm.Fixed0(arrayReject))
+	c.Define("reject!", vm.Fixed0(arrayRejectBang))
+	c.Define("repeated_combination", vm.Fixed1(arrayRepeatedCombination))
+	c.Define("repeated_permutation", vm.Fixed1(arrayRepeatedPermutation))
+	c.Define("replace", vm.Fixed1(arrayReplace))
+	c.Define("reverse", vm.Fixed0(arrayReverse))
+	c.Define("reverse!", vm.Fixed0(arrayReverseBang))
+	c.Define("reverse_each", vm.Fixed0(arrayReverseEach))
+	c.Define("rfind", vm.Ranged(0, 1, arrayRfind))
+	c.Define("rindex", vm.Ranged(0, 1, arrayRindex))
+	c.Define("rotate", vm.Ranged(0, 1, arrayRotate))
+	c.Define("rotate!", vm.Ranged(0, 1, arrayRotateBang))
+	c.Define("sample", vm.WithKeywords(0, 1, arraySample))
+	c.Define("select", vm.Fixed0(arraySelect), "filter")
+	c.Define("select!", vm.Fixed0(arraySelectBang), "filter!")
+	c.Define("shift", vm.Ranged(0, 1, arrayShift))
+	c.Define("shuffle", vm.WithKeywords(0, 0, arrayShuffle))
+	c.Define("shuffle!", vm.WithKeywords(0, 0, arrayShuffleBang))
+	c.Define("slice!", vm.Ranged(1, 2, arraySliceBang))
+	c.Define("sort", vm.Fixed0(arraySort))
+	c.Define("sort!", vm.Fixed0(arraySortBang))
+	c.Define("sort_by!", vm.Fixed0(arraySortByBang))
+	c.Define("sum", vm.Ranged(0, 1, arraySum))
+	c.Define("take", vm.Fixed1(arrayTake))
+	c.Define("take_while", vm.Fixed0(arrayTakeWhile))
+	c.Define("to_a", vm.Fixed0(arrayToA))
+	c.Define("to_ary", vm.Fixed0(returnSelf))
+	c.Define("to_h", vm.Fixed0(arrayToH))
+	c.Define("transpose", vm.Fixed0(arrayTranspose))
+	c.Define("union", vm.Ranged(0, many, arrayUnion))
+	c.Define("uniq", vm.Fixed0(arrayUniq))
+	c.Define("uniq!", vm.Fixed0(arrayUniqBang))
+	c.Define("unshift", vm.Ranged(0, many, arrayUnshift), "prepend")
+	c.Define("values_at", vm.Ranged(0, many, arrayValuesAt))
+	c.Define("zip", vm.Ranged(0, many, arrayZip))
+	c.Define("|", vm.Fixed1(arrayOr))
+}
+
+const (
+	valueSize = 16
+	// longestArray is CRuby's limit. A length past it is a mistake in the
+	// program; one below it may merely not fit in memory.
+	longestArray = 1<<60 - 1
+)
+
+// reserve raises unless an Array could have n elements.
+func reserve(t *vm.Thread, n int) error { return t.Reserve(n, valueSize) }
+
+// nils returns an Array of n nils.
+func nils(n int) *object.Array {
+	a := object.NewArrayBuffer(n)
+	a.Resize(n)
+	return a
+}
+
+func fill(elems []Value, v Value) {
+	if len(elems) == 0 {
+		return
+	}
+	// Copying in bulk spares a write barrier for each element.
+	elems[0] = v
+	for done := 1; done < len(elems); done *= 2 {
+		copy(elems[done:], elems[:done])
+	}
+}
+
+func freeze(_ *vm.Thread, self Value) (Value, error) { return self.Freeze(), nil }
+
+func arrayLiteral(_ *vm.Thread, class *object.Class, args []Value) (Value, error) {
+	a := object.NewArray(args...)
+	a.SetClass(class)
+	return a.Value(), nil
+}
+
+func arrayNew(t *vm.Thread, class *object.Class, args []Value) (Value, error) {
+	capacity := 0
+	if size := vm.Arg(args, 0); size.IsInt() && uint(size.Int()) <= 8 {
+		capacity = size.Int()
+	}
+	a := object.NewArrayBuffer(capacity)
+	a.SetClass(class)
+	_, err := t.CallWith(a.Value(), idInitialize, t.Forward(args))
+	return valueOr(a.Value(), err)
+}
+
+func arrayTryConvert(t *vm.Thread, _, v Value) (Value, error) {
+	a, err := t.CheckArray(v)
+	if a == nil {
+		return object.Nil, err
+	}
+	return a.Value(), nil
+}
+
+func arrayInitialize(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	if len(args) == 0 {
+		if self.Resize(0); t.BlockGiven() {
+			return self.Value(), t.WarnVerbose("given block not used")
+		}
+		return self.Value(), nil
+	}
+	if len(args) == 1 && !args[0].IsInt() {
+		if other, err := t.CheckArray(args[0]); err != nil {
+			return object.Nil, err
+		} else if other != nil {
+			return arrayReplace(t, self, other.Value())
+		}
+	}
+	size, err := toCount(t, args[0], "negative array size")
+	if err != nil {
+		return object.Nil, err
+	}
+	if size > longestArray {
+		return object.Nil, t.ArgumentError("array size too big")
+	}
+	if err := reserve(t, size); err != nil {
+		return object.Nil, err
+	}
+	if t.BlockGiven() {
+		return self.Value(), generateElements(t, self, size, len(args) == 2)
+	}
+	self.Resize(0)
+	self.Resize(size)
+	if v := vm.Arg(args, 1); !v.IsNil() {
+		fill(self.Mutable(), v)
+	}
+	return self.Value(), nil
+}
+
+func generateElements(t *vm.Thread, self *object.Array, size int, hasDefault bool) error {
+	if hasDefault {
+		if err := t.Warn("block supersedes default value argument"); err != nil {
+			return err
+		}
+	}
+	self.Resize(0)
+	self.Grow(size)
+	for i := range size {
+		v, err := t.Yield(object.Int(i))
+		if err == nil {
+			err = t.CheckFrozen(self.Value())
+		}
+		if err != nil {
+			return err
+		}
+		if self.Len() != i {
+			self.Resize(i)
+		}
+		self.Push(v)
+	}
+	return nil
+}
+
+func arrayReplace(t *vm.Thread, self *object.Array, other Value) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	source, err := t.ToArray(other)
+	if err == nil && source != self {
+		self.Replace(source)
+	}
+	return self.Value(), err
+}
+
+func arrayLength(_ *vm.Thread, self *object.Array) (Value, error) {
+	return object.Int(self.Len()), nil
+}
+
+func arrayEmpty(_ *vm.Thread, self *object.Array) (Value, error) {
+	return object.Bool(self.Len() == 0), nil
+}
+
+func arraySize(_ *vm.Thread, recv Value, _ []Value) (Value, error) {
+	a, _ := recv.AsArray()
+	return object.Int(a.Len()), nil
+}
+
+func arrayToA(t *vm.Thread, self *object.Array) (Value, error) {
+	if t.RealClassOf(self.Value()) != t.Classes.Array {
+		return self.Dup().Value(), nil
+	}
+	return self.Value(), nil
+}
+
+func arrayToH(t *vm.Thread, self *object.Array) (Value, error) {
+	h := object.NewHash(self.Len())
+	for i := 0; i < self.Len(); i++ {
+		v, err := self.At(i), error(nil)
+		if t.BlockGiven() {
+			if v, err = yieldSpreading(t, v); err != nil {
+				return object.Nil, err
+			}
+		}
+		entry, err := t.CheckArray(v)
+		switch {
+		case err != nil:
+		case entry == nil:
+			err = t.TypeError("wrong element type %s at %d (expected array)", t.ClassName(v), i)
+		case entry.Len() != 2:
+			err = t.ArgumentError("wrong array length at %d (expected 2, was %d)", i, entry.Len())
+		default:
+			err = h.Set(t, entry.At(0), entry.At(1))
+		}
+		if err != nil {
+			return object.Nil, err
+		}
+	}
+	return h.Value(), nil
+}
+
+func arrayPlus(t *vm.Thread, self *object.Array, other Value) (Value, error) {
+	tail, err := t.ToArray(other)
+	if err == nil {
+		err = reserve(t, self.Len()+tail.Len())
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	sum := object.NewArrayBuffer(self.Len() + tail.Len())
+	sum.Concat(self.Elems())
+	sum.Concat(tail.Elems())
+	return sum.Value(), nil
+}
+
+func arrayTimes(t *vm.Thread, self *object.Array, arg Value) (Value, error) {
+	if !arg.IsInt() {
+		if separator, err := t.CheckString(arg); err != nil {
+			return object.Nil, err
+		} else if separator != nil {
+			return objectOr(join(t, self, separator))
+		}
+	}
+	count, err := toCount(t, arg, "argument must be non-negative")
+	switch {
+	case err != nil:
+		return object.Nil, err
+	case count > 0 && self.Len() > longestArray/count:
+		return object.Nil, t.ArgumentError("argument too big")
+	}
+	if err := reserve(t, count*self.Len()); err != nil {
+		return object.Nil, err
+	}
+	repeated := nils(count * self.Len())
+	elems := repeated.Mutable()
+	for done := copy(elems, self.Elems()); done < len(elems); done *= 2 {
+		copy(elems[done:], elems[:done])
+	}
+	return repeated.Value(), nil
+}
+
+func arrayReverse(_ *vm.Thread, self *object.Array) (Value, error) {
+	reversed := object.NewArray(self.Elems()...)
+	slices.Reverse(reversed.Mutable())
+	return reversed.Value(), nil
+}
+
+func arrayReverseBang(t *vm.Thread, self *object.Array) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	slices.Reverse(self.Mutable())
+	return self.Value(), nil
+}
+
+// rotation converts the argument of rotate to the index that is to come first.
+func rotation(t *vm.Thread, self *object.Array, args []Value) (n int, err error) {
+	if n = 1; len(args) > 0 {
+		n, err = t.ToInt(args[0])
+	}
+	if err != nil || self.Len() == 0 {
+		return 0, err
+	}
+	return (n%self.Len() + self.Len()) % self.Len(), nil
+}
+
+func arrayRotate(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	n, err := rotation(t, self, args)
+	rotated := object.NewArrayBuffer(self.Len())
+	rotated.Concat(self.Elems()[n:])
+	rotated.Concat(self.Elems()[:n])
+	return valueOr(rotated.Value(), err)
+}
+
+func arrayRotateBang(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	n, err := rotation(t, self, args)
+	if err == nil {
+		err = t.CheckFrozen(self.Value())
+	}
+	if err != nil || n == 0 {
+		return self.Value(), err
+	}
+	// Moving the shorter part to the other end costs only its own length.
+	if n <= self.Len()/2 {
+		self.Concat(self.Elems()[:n])
+		self.Drop(n)
+	} else {
+		size := self.Len()
+		self.Unshift(self.Elems()[n:]...)
+		self.Resize(size)
+	}
+	return self.Value(), nil
+}
+
+func arrayTranspose(t *vm.Thread, self *object.Array) (Value, error) {
+	var columns []Value
+	for i := 0; i < self.Len(); i++ {
+		row, err := t.ToArray(self.At(i))
+		if err != nil {
+			return object.Nil, err
+		}
+		if i == 0 {
+			if err := reserve(t, row.Len()*self.Len()); err != nil {
+				return object.Nil, err
+			}
+			columns = make([]Value, row.Len())
+			for j := range columns {
+				columns[j] = object.NewArrayBuffer(self.Len()).Value()
+			}
+		} else if row.Len() != len(columns) {
+			return object.Nil, t.IndexError("element size differs (%d should be %d)", row.Len(), len(columns))
+		}
+		for j, v := range row.Elems() {
+			column, _ := columns[j].AsArray()
+			column.Push(v)
+		}
+	}
+	return object.WrapArray(columns).Value(), nil
+}
+
+func arrayZip(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	others := make([]*object.Array, len(args))
+	for i, arg := range args {
+		var err error
+		if others[i], err = leadingItems(t, arg, self.Len()); err != nil {
+			return object.Nil, err
+		}
+	}
+	rowAt := func(i int) *object.Array {
+		row := object.NewArrayBuffer(1 + len(others))
+		row.Push(self.At(i))
+		for _, other := range others {
+			row.Push(other.At(i))
+		}
+		return row
+	}
+	if t.BlockGiven() {
+		for i := 0; i < self.Len(); i++ {
+			if _, err := t.Yield(rowAt(i).Value()); err != nil {
+				return object.Nil, err
+			}
+		}
+		return object.Nil, nil
+	}
+	rows := object.NewArrayBuffer(self.Len())
+	for i := range self.Len() {
+		rows.Push(rowAt(i).Value())
+	}
+	return rows.Value(), nil
+}
+
+// leadingItems returns an Array that starts with the first n items of source.
+func leadingItems(t *vm.Thread, source Value, n int) (*object.Array, error) {
+	if n == 0 {
+		return object.NewArray(), nil
+	}
+	if a, err := t.CheckArray(source); a != nil || err != nil {
+		return a, err
+	}
+	if err := checkEach(t, source); err != nil {
+		return nil, err
+	}
+	return take(t, source, n)
+}
+
+func checkEach(t *vm.Thread, source Value) error {
+	ok, err := t.RespondTo(source, idEach, false)
+	if !ok && err == nil {
+		err = t.TypeError("wrong argument type %s (must respond to :each)", t.ClassName(source))
+	}
+	return err
+}
+
+func arrayFlatten(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	flat, _, err := flatten(t, self, vm.Arg(args, 0))
+	return objectOr(flat, err)
+}
+
+func arrayFlattenBang(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	flat, changed, err := flatten(t, self, vm.Arg(args, 0))
+	if err != nil || !changed {
+		return object.Nil, err
+	}
+	return arrayReplace(t, self, flat.Value())
+}
+
+// flatten keeps a stack of its own, so that nesting may be of any depth.
+func flatten(t *vm.Thread, a *object.Array, level Value) (flat *object.Array, changed bool, err error) {
+	limit := -1
+	if !level.IsNil() {
+		if limit, err = t.ToInt32(level); err != nil {
+			return nil, false, err
+		}
+	}
+	type position struct {
+		array *object.Array
+		next  int
+	}
+	flat = object.NewArrayBuffer(a.Len())
+	stack := append(make([]position, 0, 8), position{a, 0})
+	probe := arrayProbe{}
+	for len(stack) > 0 {
+		depth := len(stack)
+		top := &stack[depth-1]
+		if top.next >= top.array.Len() {
+			stack = stack[:depth-1]
+			continue
+		}
+		v := top.array.At(top.next)
+		top.next++
+		var inner *object.Array
+		if limit < 0 || depth <= limit {
+			if inner, err = probe.check(t, v); err != nil {
+				return nil, false, err
+			}
+		}
+		if inner == nil {
+			flat.Push(v)
+			continue
+		}
+		// A cycle makes the stack periodic, so comparing with its middle finds it.
+		if limit < 0 && stack[depth/2].array == inner {
+			return nil, false, t.ArgumentError("tried to flatten recursive array")
+		}
+		if err := reserve(t, flat.Len()+inner.Len()); err != nil {
+			return nil, false, err
+		}
+		if err := t.Poll(); err != nil {
+			return nil, false, err
+		}
+		stack, changed = append(stack, position{inner, 0}), true
+	}
+	return flat, changed, nil
+}
+
+// arrayProbe tries to_ary on many values, and remembers a class whose
+// instances cannot have it.
+type arrayProbe struct{ lacking *object.Class }
+
+var (
+	idToAry            = object.Intern("to_ary")
+	idToStr            = object.Intern("to_str")
+	idMethodMissing    = object.Intern("method_missing")
+	idRespondTo        = object.Intern("respond_to?")
+	idRespondToMissing = object.Intern("respond_to_missing?")
+)
+
+func (p *arrayProbe) check(t *vm.Thread, v Value) (*object.Array, error) {
+	if a, ok := v.AsArray(); ok || t.ClassOf(v) == p.lacking {
+		return a, nil
+	}
+	if lacks(t, v, idToAry) {
+		p.lacking = t.ClassOf(v)
+		return nil, nil
+	}
+	p.lacking = nil
+	return t.CheckArray(v)
+}
+
+// lacks reports whether trying to call name on v is sure to run no Ruby code.
+func lacks(t *vm.Thread, v Value, name *object.Symbol) bool {
+	return !t.FindMethod(t.ClassOf(v), name).Defined() &&
+		isBuiltin(t, v, idMethodMissing) && isBuiltin(t, v, idRespondTo) && isBuiltin(t, v, idRespondToMissing)
+}

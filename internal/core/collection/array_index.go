@@ -1,0 +1,509 @@
+package collection
+
+import (
+	"slices"
+
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+// Reading and writing an Array by position.
+
+func arrayAt(t *vm.Thread, self *object.Array, index Value) (Value, error) {
+	i, err := t.ToInt(index)
+	return valueOr(self.At(i), err)
+}
+
+func arrayDig(t *vm.Thread, self *object.Array, keys []Value) (Value, error) {
+	v, err := arrayAt(t, self, keys[0])
+	if err != nil {
+		return object.Nil, err
+	}
+	return dig(t, v, keys[1:])
+}
+
+// toSpan converts the two arguments of array[start, length].
+func toSpan(t *vm.Thread, args []Value) (start, length int, err error) {
+	if start, err = t.ToInt(args[0]); err == nil {
+		length, err = t.ToInt(args[1])
+	}
+	return start, length, err
+}
+
+// clampSpan cuts a span to a, and reports whether it starts there.
+func clampSpan(a *object.Array, start, length int) (from, to int, ok bool) {
+	if start < 0 {
+		start += a.Len()
+	}
+	return start, start + min(length, a.Len()-start), 0 <= start && start <= a.Len() && length >= 0
+}
+
+func subarray(a *object.Array, start, length int) Value {
+	if from, to, ok := clampSpan(a, start, length); ok {
+		return a.Slice(from, to).Value()
+	}
+	return object.Nil
+}
+
+func arrayAref(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if len(args) == 2 {
+		start, length, err := toSpan(t, args)
+		if err != nil {
+			return object.Nil, err
+		}
+		return subarray(self, start, length), nil
+	}
+	if r, ok := args[0].AsRange(); ok {
+		start, length, ok, err := t.RangeSpan(r, self.Len(), true)
+		if !ok {
+			return object.Nil, err
+		}
+		return subarray(self, start, length), nil
+	}
+	if sequence, ok := asSequence(args[0]); ok {
+		return arrayStride(t, self, sequence, args[0])
+	}
+	return arrayAt(t, self, args[0])
+}
+
+// arrayStride implements array[(a..b).step(n)].
+func arrayStride(t *vm.Thread, self *object.Array, sequence *progression, shown Value) (Value, error) {
+	step, err := t.ToInt(sequence.step)
+	if err != nil {
+		return object.Nil, err
+	}
+	r := object.NewRange(sequence.begin, sequence.end, sequence.excludeEnd)
+	if step < 0 {
+		if r.ExcludeEnd && !r.End.IsNil() {
+			end, err := t.ToInt(r.End)
+			if err != nil {
+				return object.Nil, err
+			}
+			r.End, r.ExcludeEnd = object.Int(end+1), false
+		}
+		r.Begin, r.End = r.End, r.Begin
+	}
+	unit := -1 <= step && step <= 1
+	start, length, ok, err := t.RangeSpan(r, self.Len(), unit)
+	switch {
+	case err != nil || unit && !ok:
+		return object.Nil, err
+	case !ok || start > self.Len() || length > self.Len():
+		return object.Nil, t.RangeError("%s out of range", t.Describe(shown))
+	case step == 0:
+		return object.Nil, t.ArgumentError("slice step cannot be zero")
+	}
+	from, to, _ := clampSpan(self, start, length)
+	picked, i := object.NewArray(), from
+	if step < 0 {
+		i = to - 1
+	}
+	for ; from <= i && i < to; i += step {
+		picked.Push(self.At(i))
+	}
+	return picked.Value(), nil
+}
+
+// writableSpan resolves a Range that may reach past the end of a sequence.
+func writableSpan(t *vm.Thread, r *object.Range, size int) (start, length int, err error) {
+	start, length, ok, err := t.RangeSpan(r, size, false)
+	if !ok && err == nil {
+		err = t.RangeError("%s out of range", t.Describe(r.Value()))
+	}
+	return start, length, err
+}
+
+func arrayAset(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	err := t.CheckFrozen(self.Value())
+	v := args[len(args)-1]
+	var start, length int
+	switch r, isRange := args[0].AsRange(); {
+	case err != nil:
+	case len(args) == 3:
+		start, length, err = toSpan(t, args)
+	case isRange:
+		start, length, err = writableSpan(t, r, self.Len())
+	default:
+		if start, err = t.ToInt(args[0]); err == nil {
+			err = store(t, self, start, v)
+		}
+		return v, err
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	replacement, err := t.CheckArray(v)
+	switch {
+	case err != nil:
+		return object.Nil, err
+	case replacement == nil:
+		return v, splice(t, self, start, length, args[len(args)-1:])
+	case replacement == self:
+		replacement = object.NewArray(self.Elems()...)
+	}
+	return v, splice(t, self, start, length, replacement.Elems())
+}
+
+// writableIndex resolves an index at which room elements are to be written.
+func writableIndex(t *vm.Thread, a *object.Array, i, room int) (int, error) {
+	switch {
+	case i < -a.Len():
+		return 0, t.IndexError("index %d too small for array; minimum: -%d", i, a.Len())
+	case i < 0:
+		i += a.Len()
+	case i > longestArray-room:
+		return 0, t.IndexError("index %d too big", i)
+	}
+	if err := reserve(t, i+room); err != nil {
+		return 0, err
+	}
+	return i, t.CheckFrozen(a.Value())
+}
+
+func store(t *vm.Thread, a *object.Array, i int, v Value) error {
+	i, err := writableIndex(t, a, i, 1)
+	if err == nil {
+		a.Store(i, v)
+	}
+	return err
+}
+
+// splice replaces length elements from start with elems, which are not the array's own.
+func splice(t *vm.Thread, a *object.Array, start, length int, elems []Value) error {
+	if length < 0 {
+		return t.IndexError("negative length (%d)", length)
+	}
+	start, err := writableIndex(t, a, start, len(elems))
+	if err != nil {
+		return err
+	}
+	if start > a.Len() {
+		a.Resize(start)
+	}
+	a.Splice(start, start+min(length, a.Len()-start), elems)
+	return nil
+}
+
+func arrayInsert(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	at, err := t.ToInt(args[0])
+	switch {
+	case err != nil || len(args) == 1:
+		return self.Value(), err
+	case at < -self.Len()-1:
+		return object.Nil, t.IndexError("index %d too small for array; minimum: -%d", at, self.Len()+1)
+	case at < 0:
+		at += self.Len() + 1
+	}
+	return self.Value(), splice(t, self, at, 0, args[1:])
+}
+
+func arraySliceBang(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	err := t.CheckFrozen(self.Value())
+	start, length, ok := 0, 0, true
+	switch r, isRange := args[0].AsRange(); {
+	case err != nil:
+	case len(args) == 2:
+		start, length, err = toSpan(t, args)
+	case isRange:
+		start, length, ok, err = t.RangeSpan(r, self.Len(), true)
+	default:
+		return arrayDeleteAt(t, self, args[0])
+	}
+	from, to, inside := clampSpan(self, start, length)
+	if err != nil || !ok || !inside {
+		return object.Nil, err
+	}
+	removed := object.NewArray(self.Elems()[from:to]...)
+	return removed.Value(), splice(t, self, from, to-from, nil)
+}
+
+func arrayDeleteAt(t *vm.Thread, self *object.Array, index Value) (Value, error) {
+	i, err := t.ToInt(index)
+	if err != nil || i < -self.Len() || i >= self.Len() {
+		return object.Nil, err
+	}
+	v := self.At(i)
+	return v, splice(t, self, i, 1, nil)
+}
+
+// countUpTo converts how many elements to take from a, which may be more than it has.
+func countUpTo(t *vm.Thread, a *object.Array, count Value, problem string) (int, error) {
+	n, err := toCount(t, count, problem)
+	if err != nil {
+		return 0, err
+	}
+	return min(n, a.Len()), nil
+}
+
+func arrayFirst(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if len(args) == 0 {
+		return self.At(0), nil
+	}
+	n, err := countUpTo(t, self, args[0], "negative array size")
+	return objectOr(self.Slice(0, n), err)
+}
+
+func arrayLast(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if len(args) == 0 {
+		return self.At(-1), nil
+	}
+	n, err := countUpTo(t, self, args[0], "negative array size")
+	return objectOr(self.Slice(self.Len()-n, self.Len()), err)
+}
+
+func arrayTake(t *vm.Thread, self *object.Array, count Value) (Value, error) {
+	n, err := countUpTo(t, self, count, "attempt to take negative size")
+	return objectOr(self.Slice(0, n), err)
+}
+
+func arrayDrop(t *vm.Thread, self *object.Array, count Value) (Value, error) {
+	n, err := countUpTo(t, self, count, "attempt to drop negative size")
+	if err != nil {
+		return object.Nil, err
+	}
+	return self.Slice(n, self.Len()).Value(), nil
+}
+
+func arrayAppend(t *vm.Thread, self *object.Array, v Value) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	self.Push(v)
+	return self.Value(), nil
+}
+
+func arrayPush(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	for _, v := range args {
+		self.Push(v)
+	}
+	return self.Value(), nil
+}
+
+func arrayUnshift(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil || len(args) == 0 {
+		return self.Value(), err
+	}
+	self.Unshift(args...)
+	return self.Value(), nil
+}
+
+func arrayConcat(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	others, err := toArrays(t, args)
+	if err != nil {
+		return object.Nil, err
+	}
+	// Take all the elements first, since the receiver may be among the others.
+	parts, total := make([][]Value, 0, 2), self.Len()
+	for _, other := range others {
+		parts, total = append(parts, other.Elems()), total+other.Len()
+	}
+	if err := reserve(t, total); err != nil {
+		return object.Nil, err
+	}
+	for _, part := range parts {
+		self.Concat(part)
+	}
+	return self.Value(), nil
+}
+
+func toArrays(t *vm.Thread, args []Value) (arrays []*object.Array, err error) {
+	arrays = make([]*object.Array, len(args))
+	for i, arg := range args {
+		if arrays[i], err = t.ToArray(arg); err != nil {
+			return nil, err
+		}
+	}
+	return arrays, nil
+}
+
+func arrayPop(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	if len(args) == 0 {
+		return self.Pop(), nil
+	}
+	n, err := countUpTo(t, self, args[0], "negative array size")
+	removed := object.NewArray(self.Elems()[self.Len()-n:]...)
+	self.Resize(self.Len() - n)
+	return objectOr(removed, err)
+}
+
+func arrayShift(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	if len(args) == 0 {
+		v := self.At(0)
+		self.Drop(min(1, self.Len()))
+		return v, nil
+	}
+	n, err := countUpTo(t, self, args[0], "negative array size")
+	removed := object.NewArray(self.Elems()[:n]...)
+	self.Drop(n)
+	return objectOr(removed, err)
+}
+
+func arrayClear(t *vm.Thread, self *object.Array) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	self.Resize(0)
+	return self.Value(), nil
+}
+
+// warnSupersededDefault is for a fetch that has both a default and a block.
+func warnSupersededDefault(t *vm.Thread, args []Value) error {
+	if len(args) == 2 && t.BlockGiven() {
+		return t.Warn("block supersedes default value argument")
+	}
+	return nil
+}
+
+func arrayFetch(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	if err := warnSupersededDefault(t, args); err != nil {
+		return object.Nil, err
+	}
+	switch i, err := t.ToInt(args[0]); {
+	case err != nil:
+		return object.Nil, err
+	case -self.Len() <= i && i < self.Len():
+		return self.At(i), nil
+	case t.BlockGiven():
+		return t.Yield(args[0])
+	case len(args) == 2:
+		return args[1], nil
+	default:
+		return object.Nil, t.IndexError("index %d outside of array bounds: %d...%d", i, -self.Len(), self.Len())
+	}
+}
+
+func arrayFetchValues(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	values := object.NewArrayBuffer(len(args))
+	for i := range args {
+		v, err := arrayFetch(t, self, args[i:i+1])
+		if err != nil {
+			return object.Nil, err
+		}
+		values.Push(v)
+	}
+	return values.Value(), nil
+}
+
+func arrayValuesAt(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	return valuesAt(t, self, args, func(index Value) (Value, error) { return arrayAt(t, self, index) })
+}
+
+// valuesAt gathers the elements of a that each Range covers, and what single gives for any other selector.
+func valuesAt(t *vm.Thread, a *object.Array, selectors []Value, single func(Value) (Value, error)) (Value, error) {
+	values := object.NewArrayBuffer(len(selectors))
+	for _, selector := range selectors {
+		r, ok := selector.AsRange()
+		if !ok {
+			v, err := single(selector)
+			if err != nil {
+				return object.Nil, err
+			}
+			values.Push(v)
+			continue
+		}
+		start, length, err := writableSpan(t, r, a.Len())
+		if err == nil {
+			err = reserve(t, values.Len()+length)
+		}
+		if err != nil {
+			return object.Nil, err
+		}
+		padded := values.Len() + length
+		if from, to, ok := clampSpan(a, start, length); ok {
+			values.Concat(a.Elems()[from:to])
+		}
+		values.Resize(padded)
+	}
+	return values.Value(), nil
+}
+
+func arrayFill(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
+	lead := 1
+	if t.BlockGiven() {
+		lead = 0
+	}
+	if err := t.CheckArity(len(args), lead, lead+2); err != nil {
+		return object.Nil, err
+	}
+	start, length, err := fillSpan(t, self, vm.Arg(args, lead), vm.Arg(args, lead+1))
+	if err == nil {
+		err = t.CheckFrozen(self.Value())
+	}
+	switch {
+	case err != nil || length <= 0:
+		return self.Value(), err
+	case start >= longestArray || length > longestArray-start:
+		return object.Nil, t.ArgumentError("argument too big")
+	}
+	end := start + length
+	if err := reserve(t, end); err != nil {
+		return object.Nil, err
+	}
+	if end > self.Len() {
+		self.Resize(end)
+	}
+	if !t.BlockGiven() {
+		fill(self.Mutable()[start:end], args[0])
+		return self.Value(), nil
+	}
+	for i := start; i < end; i++ {
+		v, err := t.Yield(object.Int(i))
+		if err != nil || i >= self.Len() {
+			return self.Value(), err
+		}
+		if err := store(t, self, i, v); err != nil {
+			return object.Nil, err
+		}
+	}
+	return self.Value(), nil
+}
+
+func fillSpan(t *vm.Thread, a *object.Array, from, count Value) (start, length int, err error) {
+	if r, ok := from.AsRange(); ok && count.IsNil() {
+		return writableSpan(t, r, a.Len())
+	}
+	if !from.IsNil() {
+		start, err = t.ToInt(from)
+	}
+	if start < 0 {
+		start = max(start+a.Len(), 0)
+	}
+	if err != nil || count.IsNil() {
+		return start, a.Len() - start, err
+	}
+	length, err = t.ToInt(count)
+	return start, length, err
+}
+
+func arrayCompact(_ *vm.Thread, self *object.Array) (Value, error) {
+	present := object.NewArrayBuffer(self.Len())
+	for _, v := range self.Elems() {
+		if !v.IsNil() {
+			present.Push(v)
+		}
+	}
+	return present.Value(), nil
+}
+
+func arrayCompactBang(t *vm.Thread, self *object.Array) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil || !slices.Contains(self.Elems(), object.Nil) {
+		return object.Nil, err
+	}
+	self.Resize(len(slices.DeleteFunc(self.Mutable(), Value.IsNil)))
+	return self.Value(), nil
+}

@@ -1,0 +1,474 @@
+package collection
+
+import (
+	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+func defineEnumerable(c *vm.Methods) {
+	const many = vm.Unlimited
+	c.Define("all?", vm.Ranged(0, 1, enumAll))
+	c.Define("any?", vm.Ranged(0, 1, enumAny))
+	c.Define("chain", vm.Ranged(0, many, enumChain))
+	c.Define("chunk", vm.Fixed0(enumChunk))
+	c.Define("chunk_while", vm.Fixed0(enumChunkWhile))
+	c.Define("compact", vm.Fixed0(enumCompact))
+	c.Define("count", vm.Ranged(0, 1, enumCount))
+	c.Define("cycle", vm.Ranged(0, 1, enumCycle))
+	c.Define("drop", vm.Fixed1(enumDrop))
+	c.Define("drop_while", vm.Fixed0(enumDropWhile))
+	c.Define("each_cons", vm.Fixed1(enumEachCons))
+	c.Define("each_entry", vm.Ranged(0, many, enumEachEntry))
+	c.Define("each_slice", vm.Fixed1(enumEachSlice))
+	c.Define("each_with_index", vm.Ranged(0, many, enumEachWithIndex))
+	c.Define("each_with_object", vm.Fixed1(enumEachWithObject))
+	c.Define("filter_map", vm.Fixed0(enumFilterMap))
+	c.Define("find", vm.Ranged(0, 1, enumFind), "detect")
+	c.Define("find_index", vm.Ranged(0, 1, enumFindIndex))
+	c.Define("first", vm.Ranged(0, 1, enumFirst))
+	c.Define("flat_map", vm.Fixed0(enumFlatMap), "collect_concat")
+	c.Define("grep", vm.Fixed1(enumGrep))
+	c.Define("grep_v", vm.Fixed1(enumGrepV))
+	c.Define("group_by", vm.Fixed0(enumGroupBy))
+	c.Define("include?", vm.Fixed1(enumInclude), "member?")
+	c.Define("inject", vm.Ranged(0, 2, enumInject), "reduce")
+	c.Define("lazy", vm.Fixed0(enumLazy))
+	c.Define("map", vm.Fixed0(enumMap), "collect")
+	c.Define("max", vm.Ranged(0, 1, enumMax))
+	c.Define("max_by", vm.Ranged(0, 1, enumMaxBy))
+	c.Define("min", vm.Ranged(0, 1, enumMin))
+	c.Define("min_by", vm.Ranged(0, 1, enumMinBy))
+	c.Define("minmax", vm.Fixed0(enumMinmax))
+	c.Define("minmax_by", vm.Fixed0(enumMinmaxBy))
+	c.Define("none?", vm.Ranged(0, 1, enumNone))
+	c.Define("one?", vm.Ranged(0, 1, enumOne))
+	c.Define("partition", vm.Fixed0(enumPartition))
+	c.Define("reject", vm.Fixed0(enumReject))
+	c.Define("reverse_each", vm.Ranged(0, many, enumReverseEach))
+	c.Define("select", vm.Fixed0(enumSelect), "filter", "find_all")
+	c.Define("slice_after", vm.Ranged(0, many, enumSliceAfter))
+	c.Define("slice_before", vm.Ranged(0, many, enumSliceBefore))
+	c.Define("slice_when", vm.Fixed0(enumSliceWhen))
+	c.Define("sort", vm.Fixed0(enumSort))
+	c.Define("sort_by", vm.Fixed0(enumSortBy))
+	c.Define("sum", vm.Ranged(0, 1, enumSum))
+	c.Define("take", vm.Fixed1(enumTake))
+	c.Define("take_while", vm.Fixed0(enumTakeWhile))
+	c.Define("tally", vm.Ranged(0, 1, enumTally))
+	c.Define("to_a", vm.Ranged(0, many, enumToA), "entries")
+	c.Define("to_h", vm.Ranged(0, many, enumToH))
+	c.Define("to_set", vm.Ranged(0, many, enumToSet))
+	c.Define("uniq", vm.Fixed0(enumUniq))
+	c.Define("zip", vm.Ranged(0, many, enumZip))
+}
+
+func enumToA(t *vm.Thread, self Value, args []Value) (Value, error) {
+	return objectOr(collect(t, self, args...))
+}
+
+func enumToH(t *vm.Thread, self Value, args []Value) (Value, error) {
+	h := object.NewHash(0)
+	return objectOr(h, each(t, self, func(t *vm.Thread, it item) error {
+		v, err := spreadIfBlock(t, &it)
+		if err != nil {
+			return err
+		}
+		return storePair(t, h, v)
+	}, args...))
+}
+
+// spreadIfBlock returns what the block makes of an item, or the item if there is no block.
+func spreadIfBlock(t *vm.Thread, it *item) (Value, error) {
+	if b := t.Block(); b != nil {
+		return it.spread(t, b)
+	}
+	return it.value(), nil
+}
+
+// storePair adds [key, value] to the result of a to_h.
+func storePair(t *vm.Thread, h *object.Hash, v Value) error {
+	switch entry, err := t.CheckArray(v); {
+	case err != nil:
+		return err
+	case entry == nil:
+		return t.TypeError("wrong element type %s (expected array)", t.ClassName(v))
+	case entry.Len() != 2:
+		return t.ArgumentError("element has wrong array length (expected 2, was %d)", entry.Len())
+	default:
+		return h.Set(t, entry.At(0), entry.At(1))
+	}
+}
+
+func enumMap(t *vm.Thread, self Value) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(ownSize)
+	}
+	results := bufferFor(self)
+	return objectOr(results, each(t, self, func(t *vm.Thread, it item) error {
+		v, err := it.spread(t, t.Block())
+		if err != nil {
+			return err
+		}
+		return push(t, results, v)
+	}))
+}
+
+func enumFlatMap(t *vm.Thread, self Value) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(ownSize)
+	}
+	results := object.NewArray()
+	return objectOr(results, each(t, self, func(t *vm.Thread, it item) error {
+		v, err := it.spread(t, t.Block())
+		if err != nil {
+			return err
+		}
+		part, err := t.CheckArray(v)
+		if part == nil {
+			results.Push(v)
+			return err
+		}
+		results.Concat(part.Elems())
+		return reserve(t, results.Len())
+	}))
+}
+
+func enumFilterMap(t *vm.Thread, self Value) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(ownSize)
+	}
+	results := object.NewArray()
+	return objectOr(results, each(t, self, func(t *vm.Thread, it item) error {
+		v, err := it.spread(t, t.Block())
+		if err != nil || !v.Truthy() {
+			return err
+		}
+		return push(t, results, v)
+	}))
+}
+
+func enumSelect(t *vm.Thread, self Value) (Value, error) { return filterItems(t, self, true) }
+func enumReject(t *vm.Thread, self Value) (Value, error) { return filterItems(t, self, false) }
+
+func filterItems(t *vm.Thread, source Value, keep bool) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(ownSize)
+	}
+	kept := object.NewArray()
+	return objectOr(kept, each(t, source, func(t *vm.Thread, it item) error {
+		verdict, err := it.whole(t, t.Block())
+		if err != nil || verdict.Truthy() != keep {
+			return err
+		}
+		return push(t, kept, it.value())
+	}))
+}
+
+func enumCompact(t *vm.Thread, self Value) (Value, error) {
+	all, err := collect(t, self)
+	if err != nil {
+		return object.Nil, err
+	}
+	return arrayCompact(t, all)
+}
+
+func enumGrep(t *vm.Thread, self, pattern Value) (Value, error) {
+	return grep(t, self, pattern, true)
+}
+
+func enumGrepV(t *vm.Thread, self, pattern Value) (Value, error) {
+	return grep(t, self, pattern, false)
+}
+
+var idMatchP = object.Intern("match?")
+
+func grep(t *vm.Thread, source, pattern Value, keep bool) (Value, error) {
+	// With no block to see it, a Regexp leaves $~ alone.
+	quiet := !t.BlockGiven() && isBuiltin(t, pattern, idCaseEqual) && isBuiltin(t, pattern, idMatchP) && t.ClassName(pattern) == "Regexp"
+	kept := object.NewArray()
+	return objectOr(kept, each(t, source, func(t *vm.Thread, it item) error {
+		v := it.value()
+		matches, err := grepTest(t, pattern, v, quiet)
+		if err != nil || matches != keep {
+			return err
+		}
+		if b := t.Block(); b != nil {
+			v, err = it.whole(t, b)
+		}
+		kept.Push(v)
+		return err
+	}))
+}
+
+func grepTest(t *vm.Thread, pattern, v Value, quiet bool) (bool, error) {
+	if !quiet {
+		return t.CaseEqual(pattern, v)
+	}
+	if !v.Is(object.KindSymbol) {
+		s, err := t.CheckString(v)
+		if s == nil {
+			return false, err
+		}
+		v = s.Value()
+	}
+	return truth(t.Call(pattern, idMatchP, v))
+}
+
+func enumPartition(t *vm.Thread, self Value) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(ownSize)
+	}
+	accepted, rejected := object.NewArray(), object.NewArray()
+	return valueOr(pair(accepted.Value(), rejected.Value()), each(t, self, func(t *vm.Thread, it item) error {
+		verdict, err := it.whole(t, t.Block())
+		if verdict.Truthy() {
+			accepted.Push(it.value())
+		} else {
+			rejected.Push(it.value())
+		}
+		return err
+	}))
+}
+
+func enumGroupBy(t *vm.Thread, self Value) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(ownSize)
+	}
+	groups := object.NewHash(0)
+	return objectOr(groups, each(t, self, func(t *vm.Thread, it item) error {
+		key, err := it.whole(t, t.Block())
+		if err != nil {
+			return err
+		}
+		at, _, err := groups.Insert(t, key)
+		if err != nil {
+			return err
+		}
+		_, v := groups.At(at)
+		if group, ok := v.AsArray(); ok {
+			group.Push(it.value())
+		} else {
+			groups.SetAt(at, object.NewArray(it.value()).Value())
+		}
+		return nil
+	}))
+}
+
+func enumTally(t *vm.Thread, self Value, args []Value) (_ Value, err error) {
+	counts := object.NewHash(0)
+	if len(args) > 0 {
+		if counts, err = t.ToHash(args[0]); err == nil {
+			err = t.CheckFrozen(counts.Value())
+		}
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	return objectOr(counts, each(t, self, func(t *vm.Thread, it item) error {
+		at, added, err := counts.Insert(t, it.value())
+		if err != nil {
+			return err
+		}
+		switch _, count := counts.At(at); {
+		case added:
+			counts.SetAt(at, object.Int(1))
+		case count.IsInteger():
+			counts.SetAt(at, numeric.IntAdd(count, object.Int(1)))
+		default:
+			return t.TypeError("wrong argument type %s (expected Integer)", t.TypeName(count))
+		}
+		return nil
+	}))
+}
+
+func enumUniq(t *vm.Thread, self Value) (Value, error) {
+	seen, unique := object.NewHash(0), object.NewArray()
+	return objectOr(unique, each(t, self, func(t *vm.Thread, it item) error {
+		key, err := spreadIfBlock(t, &it)
+		if err != nil {
+			return err
+		}
+		_, added, err := seen.Place(t, key)
+		if added {
+			unique.Push(it.value())
+		}
+		return err
+	}))
+}
+
+func enumAll(t *vm.Thread, self Value, args []Value) (Value, error) {
+	n, err := countItems(t, self, args, false, 1)
+	return object.Bool(n == 0), err
+}
+
+func enumAny(t *vm.Thread, self Value, args []Value) (Value, error) {
+	n, err := countItems(t, self, args, true, 1)
+	return object.Bool(n > 0), err
+}
+
+func enumNone(t *vm.Thread, self Value, args []Value) (Value, error) {
+	n, err := countItems(t, self, args, true, 1)
+	return object.Bool(n == 0), err
+}
+
+func enumOne(t *vm.Thread, self Value, args []Value) (Value, error) {
+	n, err := countItems(t, self, args, true, 2)
+	return object.Bool(n == 1), err
+}
+
+// countItems is countVerdicts for any source.
+func countItems(t *vm.Thread, source Value, args []Value, wanted bool, limit int) (int, error) {
+	if len(args) > 0 {
+		if err := warnUnusedBlock(t); err != nil {
+			return 0, err
+		}
+	}
+	n := 0
+	err := each(t, source, func(t *vm.Thread, it item) (err error) {
+		var verdict Value
+		if len(args) > 0 {
+			verdict, err = t.Call(args[0], idCaseEqual, it.value())
+		} else {
+			verdict, err = spreadIfBlock(t, &it)
+		}
+		if verdict.Truthy() == wanted {
+			n++
+		}
+		return enoughIf(n == limit, err)
+	})
+	return n, err
+}
+
+// selects reports whether an item is == the argument, if there is one, or else satisfies the block, if there is one.
+func selects(t *vm.Thread, it *item, args []Value) (bool, error) {
+	if len(args) > 0 {
+		return t.Equal(it.value(), args[0])
+	}
+	if b := t.Block(); b != nil {
+		return truth(it.spread(t, b))
+	}
+	return true, nil
+}
+
+func enumCount(t *vm.Thread, self Value, args []Value) (Value, error) {
+	if len(args) > 0 {
+		if err := warnUnusedBlock(t); err != nil {
+			return object.Nil, err
+		}
+	}
+	n := 0
+	err := each(t, self, func(t *vm.Thread, it item) error {
+		counts, err := selects(t, &it, args)
+		if counts {
+			n++
+		}
+		return err
+	})
+	return object.Int(n), err
+}
+
+func enumFindIndex(t *vm.Thread, self Value, args []Value) (Value, error) {
+	if len(args) > 0 {
+		if err := warnUnusedBlock(t); err != nil {
+			return object.Nil, err
+		}
+	} else if !t.BlockGiven() {
+		return t.Enumerator(nil)
+	}
+	return indexOfItem(t, self, args)
+}
+
+func indexOfItem(t *vm.Thread, source Value, args []Value) (Value, error) {
+	i := -1
+	_, err := walk(t, source, false, func(t *vm.Thread, it item) error {
+		i++
+		return enoughIf(selects(t, &it, args))
+	})
+	if err == errEnough {
+		return object.Int(i), nil
+	}
+	return object.Nil, err
+}
+
+func enumInclude(t *vm.Thread, self, target Value) (Value, error) {
+	index, err := indexOfItem(t, self, []Value{target})
+	return object.Bool(index.Truthy()), err
+}
+
+func enumFind(t *vm.Thread, self Value, args []Value) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(nil, args...)
+	}
+	found := object.Undef
+	err := each(t, self, func(t *vm.Thread, it item) error {
+		matches, err := truth(it.whole(t, t.Block()))
+		if matches {
+			found = it.value()
+		}
+		return enoughIf(matches, err)
+	})
+	if err == nil && found.IsUndef() {
+		return callIfNone(t, args)
+	}
+	return valueOr(found, err)
+}
+
+func enumFirst(t *vm.Thread, self Value, args []Value) (Value, error) {
+	if len(args) > 0 {
+		return enumTake(t, self, args[0])
+	}
+	first, err := take(t, self, 1)
+	return first.At(0), err
+}
+
+func enumTake(t *vm.Thread, self, count Value) (Value, error) {
+	n, err := toCount(t, count, "attempt to take negative size")
+	if err != nil {
+		return object.Nil, err
+	}
+	return objectOr(take(t, self, n))
+}
+
+func enumTakeWhile(t *vm.Thread, self Value) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(nil)
+	}
+	taken := object.NewArray()
+	return objectOr(taken, each(t, self, func(t *vm.Thread, it item) error {
+		if more, err := truth(it.spread(t, t.Block())); !more {
+			return enoughIf(true, err)
+		}
+		return push(t, taken, it.value())
+	}))
+}
+
+func enumDrop(t *vm.Thread, self, count Value) (Value, error) {
+	n, err := toCount(t, count, "attempt to drop negative size")
+	if err != nil {
+		return object.Nil, err
+	}
+	rest := object.NewArray()
+	return objectOr(rest, each(t, self, func(t *vm.Thread, it item) error {
+		if n > 0 {
+			n--
+			return nil
+		}
+		return push(t, rest, it.value())
+	}))
+}
+
+func enumDropWhile(t *vm.Thread, self Value) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(nil)
+	}
+	rest := object.NewArray()
+	return objectOr(rest, each(t, self, func(t *vm.Thread, it item) error {
+		if rest.Len() == 0 {
+			if drop, err := truth(it.whole(t, t.Block())); drop || err != nil {
+				return err
+			}
+		}
+		return push(t, rest, it.value())
+	}))
+}

@@ -1,0 +1,274 @@
+package collection
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+// Ruby promises no order among elements that compare equal, but programs print
+// it all the same. So these sorts leave ties as CRuby on Linux does: it uses the
+// C library's merge sort, except that sort_by has a quicksort for keys that are
+// all Integers or all Floats.
+
+// comparator orders two values by a block or by <=>. After an error it calls nothing more.
+type comparator struct {
+	t     *vm.Thread
+	block bool
+	err   error
+}
+
+func (c *comparator) compare(a, b Value) (order int) {
+	switch {
+	case c.err != nil:
+	case !c.block:
+		order, c.err = c.t.Compare(a, b)
+	default:
+		var result Value
+		if result, c.err = c.t.Yield(a, b); result.IsInt() {
+			return result.Int()
+		} else if c.err == nil {
+			order, c.err = c.t.Sign(result, a, b)
+		}
+	}
+	return order
+}
+
+// mergeSort sorts stably. spare has room for half of items.
+func mergeSort[T any](items, spare []T, compare func(a, b T) int) {
+	if len(items) <= 2 {
+		if len(items) == 2 && compare(items[0], items[1]) > 0 {
+			items[0], items[1] = items[1], items[0]
+		}
+		return
+	}
+	half := len(items) / 2
+	mergeSort(items[:half], spare, compare)
+	mergeSort(items[half:], spare, compare)
+	left, right, out := spare[:copy(spare, items[:half])], half, 0
+	for ; len(left) > 0 && right < len(items); out++ {
+		if compare(left[0], items[right]) <= 0 {
+			items[out], left = left[0], left[1:]
+		} else {
+			items[out] = items[right]
+			right++
+		}
+	}
+	copy(items[out:], left)
+}
+
+// uniformKind returns the kind of values if they are all Integers, all Floats
+// but NaN, or all Strings of one encoding, and <=> is the built-in one.
+func uniformKind(t *vm.Thread, values []Value) object.Kind {
+	if len(values) < 2 || !isBuiltin(t, values[0], idCompare) {
+		return object.KindUndef
+	}
+	kind := values[0].Kind()
+	first, _ := values[0].AsString()
+	for _, v := range values {
+		if !v.Is(kind) || v.IsFloat() && v.Float() != v.Float() {
+			return object.KindUndef
+		}
+		if s, ok := v.AsString(); ok && (s.OwnClass() != nil || s.Encoding() != first.Encoding()) {
+			return object.KindUndef
+		}
+	}
+	return kind
+}
+
+// keyed is the key of the element at an index. Sorting these instead of values
+// moves no pointers, which spares the collector's write barrier.
+type keyed[K any] struct {
+	key   K
+	index int
+}
+
+func keysOf[K any](values []Value, key func(Value) K) []keyed[K] {
+	keys := make([]keyed[K], len(values))
+	for i, v := range values {
+		keys[i] = keyed[K]{key(v), i}
+	}
+	return keys
+}
+
+func arrange[K any](values []Value, order []keyed[K]) *object.Array {
+	sorted := object.NewArrayBuffer(len(values))
+	for _, k := range order {
+		sorted.Push(values[k.index])
+	}
+	return sorted
+}
+
+// sortByKeys returns values in the stable order of the keys at the same indexes.
+func sortByKeys(t *vm.Thread, values, keys []Value, kind object.Kind, block bool) (*object.Array, error) {
+	if kind == object.KindString {
+		// Most pairs of strings differ in their first eight bytes.
+		order := keysOf(keys, stringPrefix)
+		mergeSort(order, make([]keyed[uint64], len(order)/2), func(a, b keyed[uint64]) int {
+			if a.key != b.key {
+				return cmp.Compare(a.key, b.key)
+			}
+			x, _ := keys[a.index].AsString()
+			y, _ := keys[b.index].AsString()
+			return strings.Compare(x.View(), y.View())
+		})
+		return arrange(values, order), nil
+	}
+	c, order := comparator{t: t, block: block}, make([]int32, len(keys)+len(keys)/2)
+	for i := range keys {
+		order[i] = int32(i)
+	}
+	mergeSort(order[:len(keys)], order[len(keys):], func(a, b int32) int { return c.compare(keys[a], keys[b]) })
+	sorted := object.NewArrayBuffer(len(values))
+	for _, i := range order[:len(keys)] {
+		sorted.Push(values[i])
+	}
+	return sorted, c.err
+}
+
+func stringPrefix(v Value) (prefix uint64) {
+	s, _ := v.AsString()
+	for i, b := range s.Bytes()[:min(8, s.Len())] {
+		prefix |= uint64(b) << (56 - 8*i)
+	}
+	return prefix
+}
+
+// sorted returns the elements of a in the order of the block, or else of <=>.
+func sorted(t *vm.Thread, a *object.Array) (*object.Array, error) {
+	kind := object.KindUndef
+	if !t.BlockGiven() {
+		kind = uniformKind(t, a.Elems())
+	}
+	switch kind {
+	case object.KindInteger:
+		return sortNumbers(a.Elems(), Value.Int, object.Int), nil
+	case object.KindFloat:
+		if !slices.Contains(a.Elems(), object.Float(math.Copysign(0, -1))) { // -0.0 ties with 0.0
+			return sortNumbers(a.Elems(), Value.Float, object.Float), nil
+		}
+	}
+	values := a.Dup().Elems()
+	return sortByKeys(t, values, values, kind, t.BlockGiven())
+}
+
+func sortNumbers[N int | float64](values []Value, unbox func(Value) N, box func(N) Value) *object.Array {
+	numbers := make([]N, len(values))
+	for i, v := range values {
+		numbers[i] = unbox(v)
+	}
+	slices.Sort(numbers)
+	sorted := object.NewArrayBuffer(len(values))
+	for _, n := range numbers {
+		sorted.Push(box(n))
+	}
+	return sorted
+}
+
+func arraySort(t *vm.Thread, self *object.Array) (Value, error) { return objectOr(sorted(t, self)) }
+
+func arraySortBang(t *vm.Thread, self *object.Array) (Value, error) {
+	if err := t.CheckFrozen(self.Value()); err != nil {
+		return object.Nil, err
+	}
+	result, err := sorted(t, self)
+	if err != nil {
+		return object.Nil, err
+	}
+	return arrayReplace(t, self, result.Value())
+}
+
+func enumSort(t *vm.Thread, self Value) (Value, error) {
+	all, err := collect(t, self)
+	if err != nil {
+		return object.Nil, err
+	}
+	return arraySort(t, all)
+}
+
+func enumSortBy(t *vm.Thread, self Value) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(ownSize)
+	}
+	values, keys := bufferFor(self), bufferFor(self)
+	err := each(t, self, func(t *vm.Thread, it item) error {
+		key, err := it.whole(t, t.Block())
+		values.Push(it.value())
+		keys.Push(key)
+		return err
+	})
+	if err != nil {
+		return object.Nil, err
+	}
+	switch kind := uniformKind(t, keys.Elems()); kind {
+	case object.KindInteger:
+		return arrange(values.Elems(), introsort(keysOf(keys.Elems(), Value.Int))).Value(), nil
+	case object.KindFloat:
+		return arrange(values.Elems(), introsort(keysOf(keys.Elems(), Value.Float))).Value(), nil
+	default:
+		return objectOr(sortByKeys(t, values.Elems(), keys.Elems(), kind, false))
+	}
+}
+
+func arraySortByBang(t *vm.Thread, self *object.Array) (Value, error) {
+	if !t.BlockGiven() {
+		return t.Enumerator(arraySize)
+	}
+	if err := t.CheckFrozen(self.Value()); err != nil || self.Len() <= 1 {
+		return self.Value(), err
+	}
+	result, err := enumSortBy(t, self.Value())
+	if err != nil {
+		return object.Nil, err
+	}
+	return arrayReplace(t, self, result)
+}
+
+func compareKeys[K int | float64](a, b keyed[K]) int { return cmp.Compare(a.key, b.key) }
+
+func introsort[K int | float64](items []keyed[K]) []keyed[K] {
+	if !slices.IsSortedFunc(items, compareKeys) {
+		quicksort(items, 2*(bits.Len(uint(len(items)))-1))
+	}
+	return items
+}
+
+// quicksort is Hoare's, on the median of three. It hands over to another sort
+// when budget shows that the pivots have been bad.
+func quicksort[K int | float64](items []keyed[K], budget int) {
+	if len(items) <= 16 {
+		for i, moving := range items {
+			for ; i > 0 && moving.key < items[i-1].key; i-- {
+				items[i] = items[i-1]
+			}
+			items[i] = moving
+		}
+		return
+	}
+	if budget == 0 {
+		slices.SortFunc(items, compareKeys)
+		return
+	}
+	low, high := 0, len(items)-1
+	a, b, c := items[0].key, items[len(items)/2].key, items[high].key
+	pivot := max(min(a, b), min(max(a, b), c))
+	for low <= high {
+		for items[low].key < pivot {
+			low++
+		}
+		for pivot < items[high].key {
+			high--
+		}
+		if low <= high {
+			items[low], items[high] = items[high], items[low]
+			low, high = low+1, high-1
+		}
+	}
+	quicksort(items[high+1:], budget-1)
+	quicksort(items[:low], budget-1)
+}
