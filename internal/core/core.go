@@ -3,6 +3,7 @@
 package core
 
 import (
+	"github.com/garv-vm/garv/internal/core/collection"
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/numeric"
 	"github.com/garv-vm/garv/internal/core/system"
@@ -14,6 +15,7 @@ import (
 func Install(m *vm.VM) {
 	numeric.Install(m)
 	text.Install(m)
+	collection.Install(m)
 	kernel.Install(m)
 	system.Install(m)
 }

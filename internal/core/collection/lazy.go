@@ -223,7 +223,9 @@ func flattenable(t *vm.Thread, v Value) (Value, error) {
 }
 
 func lazySelect(t *vm.Thread, self *enumerator) (Value, error) { return self.filter(t, "select", true) }
-func lazyReject(t *vm.Thread, self *enumerator) (Value, error) { return self.filter(t, "reject", false) }
+func lazyReject(t *vm.Thread, self *enumerator) (Value, error) {
+	return self.filter(t, "reject", false)
+}
 
 func (e *enumerator) filter(t *vm.Thread, name string, keep bool) (Value, error) {
 	return e.withBlock(t, name, nil, func(t *vm.Thread, block *vm.Block, it item, next visitor) error {

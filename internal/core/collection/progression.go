@@ -14,7 +14,9 @@ type progression struct {
 	excludeEnd       bool
 }
 
-func (p *progression) hasFloat() bool { return p.begin.IsFloat() || p.end.IsFloat() || p.step.IsFloat() }
+func (p *progression) hasFloat() bool {
+	return p.begin.IsFloat() || p.end.IsFloat() || p.step.IsFloat()
+}
 
 func (p *progression) isIntegral() bool {
 	return p.begin.IsInteger() && p.step.IsInteger() && (p.end.IsNil() || p.end.IsInteger())

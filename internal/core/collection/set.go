@@ -238,7 +238,7 @@ func setToSet(t *vm.Thread, self *Set, args []Value) (Value, error) {
 	return enumToSet(t, self.Value(), args)
 }
 
-func setToA(_ *vm.Thread, self *Set) (Value, error)         { return keyList(&self.table).Value(), nil }
+func setToA(_ *vm.Thread, self *Set) (Value, error)          { return keyList(&self.table).Value(), nil }
 func setLength(t *vm.Thread, self *Set) (Value, error)       { return hashLength(t, &self.table) }
 func setEmpty(t *vm.Thread, self *Set) (Value, error)        { return hashEmpty(t, &self.table) }
 func setIsByIdentity(t *vm.Thread, self *Set) (Value, error) { return hashIsByIdentity(t, &self.table) }

@@ -502,7 +502,9 @@ func recordHash(t *vm.Thread, self *Record) (Value, error) {
 	return hashElements(t, self.Value(), t.RealClassOf(self.Value()).Value().IdentityHash(), self.view())
 }
 
-func structInspect(t *vm.Thread, self *Record) (Value, error) { return inspectRecord(t, self, "struct") }
+func structInspect(t *vm.Thread, self *Record) (Value, error) {
+	return inspectRecord(t, self, "struct")
+}
 
 func inspectRecord(t *vm.Thread, r *Record, kind string) (Value, error) {
 	return describe(t, r.Value(), func(d *description, recursive bool) {
