@@ -283,7 +283,18 @@ func (c *Converter) substitute(dst []byte) []byte {
 		return dst
 	}
 	c.err = nil
-	return c.feed(c.insertPoint(), dst, text)
+	return c.feed(c.insertPoint(), c.openQuote(dst), text)
+}
+
+// openQuote starts an XML attribute whose first text bypasses the decorators.
+func (c *Converter) openQuote(dst []byte) []byte {
+	for i := range c.stages {
+		if s := &c.stages[i]; s.Decorator == XMLAttrQuote && s.state == 0 {
+			s.state = '"'
+			return c.feed(i+1, dst, []byte{'"'})
+		}
+	}
+	return dst
 }
 
 // insertPoint is the first stage that inserted text must go through.

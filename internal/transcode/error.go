@@ -35,7 +35,7 @@ func (e *Error) Error() string {
 	}
 	from, to, _ := e.converter.Encodings()
 	if StageName(e.From) == from.Name() && StageName(e.To) == to.Name() {
-		return fmt.Sprintf("%s from %s to %s", char, from.InspectName(), to.InspectName())
+		return fmt.Sprintf("%s from %s to %s", char, from, to)
 	}
 	message := fmt.Sprintf("%s to %s in conversion from %s", char, StageName(e.To), from.Name())
 	for _, step := range e.converter.Path() {

@@ -362,6 +362,9 @@ func matchHash(t *vm.Thread, m *MatchData) (Value, error) {
 }
 
 func matchInspect(t *vm.Thread, m *MatchData) (Value, error) {
+	if m.regexp == nil {
+		return object.Str("#<" + t.ClassName(m.Value()) + ": " + m.subject.Slice(m.span(0)).View() + ">"), nil
+	}
 	labels := make([]string, m.size())
 	for i := 1; i < len(labels); i++ {
 		labels[i] = strconv.Itoa(i) + ":"

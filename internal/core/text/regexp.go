@@ -15,7 +15,6 @@ import (
 type Regexp struct {
 	object.Header
 	*regex.Regexp
-	source  *String // made on demand
 	timeout time.Duration
 }
 

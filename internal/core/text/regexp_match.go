@@ -143,7 +143,8 @@ func toSubject(t *vm.Thread, v Value) (*String, error) {
 }
 
 // subjectAndOffset converts the arguments of match. The String is nil if no match is possible.
-func subjectAndOffset(t *vm.Thread, v Value, position []Value) (s *String, from int, err error) {
+// With clamp, a position past the end is the end.
+func subjectAndOffset(t *vm.Thread, v Value, position []Value, clamp bool) (s *String, from int, err error) {
 	if len(position) > 0 {
 		from, err = t.ToInt(position[0])
 	}
@@ -153,10 +154,14 @@ func subjectAndOffset(t *vm.Thread, v Value, position []Value) (s *String, from 
 	if s, err = toSubject(t, v); err != nil || from == 0 {
 		return s, 0, err
 	}
-	if from = byteOffset(s, from); from < 0 {
-		s = nil
+	offset := byteOffset(s, from)
+	switch {
+	case offset >= 0:
+		return s, offset, nil
+	case from > 0 && clamp:
+		return s, s.Len(), nil
 	}
-	return s, from, nil
+	return nil, 0, nil
 }
 
 func regexpMatchOperator(t *vm.Thread, re *Regexp, v Value) (Value, error) {
@@ -202,7 +207,7 @@ func regexpMatch(t *vm.Thread, re *Regexp, args []Value) (Value, error) {
 	if err := re.Check(t); err != nil {
 		return object.Nil, err
 	}
-	s, from, err := subjectAndOffset(t, args[0], args[1:])
+	s, from, err := subjectAndOffset(t, args[0], args[1:], true)
 	if s == nil {
 		t.SetBackref(object.Nil)
 		return object.Nil, err
@@ -222,7 +227,7 @@ func regexpMatches(t *vm.Thread, re *Regexp, args []Value) (Value, error) {
 }
 
 func (re *Regexp) matches(t *vm.Thread, v Value, position []Value) (Value, error) {
-	s, from, err := subjectAndOffset(t, v, position)
+	s, from, err := subjectAndOffset(t, v, position, false)
 	if s == nil {
 		return object.False, err
 	}

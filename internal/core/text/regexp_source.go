@@ -19,11 +19,7 @@ func defineRegexpSource(c *vm.Methods) {
 }
 
 func (re *Regexp) sourceString() *String {
-	if re.source == nil {
-		re.source = object.StringIn(re.Source(), re.Encoding())
-		re.source.Freeze()
-	}
-	return re.source
+	return object.StringIn(re.Source(), re.Encoding())
 }
 
 func regexpSource(t *vm.Thread, re *Regexp) (Value, error) {
@@ -166,7 +162,7 @@ func (u *union) add(t *vm.Thread, v Value) error {
 		}
 		part, fixed = re.embeddable(), re.Options()&regex.FixedEncoding != 0
 	} else {
-		s, err := toSubject(t, v)
+		s, err := t.ToStr(v)
 		if err != nil {
 			return err
 		}
@@ -207,6 +203,9 @@ func regexpUnion(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	if len(args) == 1 {
 		if re, err := regexpTryConvert(t, object.Nil, args[0]); re.Truthy() || err != nil {
 			return re, err
+		}
+		if name, ok := args[0].AsSymbol(); ok {
+			args = []Value{name.ToString().Value()}
 		}
 	}
 	var u union

@@ -3,6 +3,7 @@ package text
 import (
 	"math"
 	"slices"
+	"unicode"
 
 	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/text/sprintf"
@@ -137,7 +138,7 @@ func appendCodePoint(t *vm.Thread, s *String, v Value) error {
 	switch {
 	case uint(code) < 0x80 && enc.ASCIICompatible():
 		s.Append(append(room[:0], byte(code)), charset.SevenBit)
-	case code < 0 || code > math.MaxUint32 || code > 0xff && enc.SingleByte():
+	case code < 0 || code > math.MaxUint32 || code > 0xff && enc.SingleByte() || code > unicode.MaxRune && enc.LikeUTF8():
 		return t.RangeError("%d out of char range", code)
 	case enc == charset.Binary || enc == charset.USASCII:
 		s.SetEncoding(charset.Binary)
@@ -225,9 +226,7 @@ func (a alignment) justify(t *vm.Thread, s *String, args []Value) (Value, error)
 		return object.Nil, err
 	}
 	enc := s.Encoding()
-	var room [4]byte
-	pad, _ := enc.Append(room[:0], ' ')
-	padChars := 1
+	pad, padChars := []byte{' '}, 1 // one byte even in UTF-16, as in CRuby
 	if len(args) > 1 {
 		given, err := t.ToStr(args[1])
 		if err == nil {

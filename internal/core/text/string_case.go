@@ -50,26 +50,26 @@ func (m caseMode) apply(t *vm.Thread, s *String, args []Value) (*String, error) 
 	if len(args) > 2 {
 		return nil, t.ArgumentError("too many options")
 	}
-	first, ok := args[0].AsSymbol()
-	if !ok {
-		return nil, t.TypeError("wrong argument type %s (expected Symbol)", t.TypeName(args[0]))
+	name := ""
+	if first, ok := args[0].AsSymbol(); ok {
+		name = first.Name()
 	}
-	switch name := first.Name(); {
+	switch {
 	case name == "turkic" || name == "lithuanian":
 		partner := "turkic"
 		if name == partner {
 			partner = "lithuanian"
 		}
 		if len(args) > 1 && args[1] != symbol(partner) {
-			return nil, t.ArgumentError("invalid second option: %s", t.Describe(args[1]))
+			return nil, t.ArgumentError("invalid second option")
 		}
 		options.Turkic = name == "turkic" || len(args) > 1
 	case len(args) > 1:
-		return nil, t.ArgumentError("no option after :ascii or :fold expected")
+		return nil, t.ArgumentError("too many options")
 	case name == "ascii":
 		options.ASCIIOnly = true
 	case name != "fold":
-		return nil, t.ArgumentError("invalid option: %s", t.Describe(args[0]))
+		return nil, t.ArgumentError("invalid option")
 	case m != downcase:
 		return nil, t.ArgumentError("option :fold only allowed for downcasing")
 	default:

@@ -163,15 +163,12 @@ func stringRpartition(t *vm.Thread, s *String, v Value) (Value, error) {
 }
 
 func (way direction) partition(t *vm.Thread, s *String, v Value) (Value, error) {
-	var separator *String
-	if !v.Is(regexpType.Kind()) {
-		var err error
-		if separator, err = t.CheckString(v); err != nil {
-			return object.Nil, err
-		}
-		if separator == nil {
-			return object.Nil, t.TypeError("type mismatch: %s given", t.ClassName(v))
-		}
+	p, err := toPattern(t, v)
+	if err != nil {
+		return object.Nil, err
+	}
+	separator := p.text
+	if separator != nil {
 		v = separator.Value()
 	}
 	from := 0
