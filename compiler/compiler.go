@@ -82,6 +82,9 @@ type Options struct {
 	Inline, Loop, Print, Chomp, Split bool
 
 	Disable Passes
+
+	// CheckOnly stops after parsing, as ruby -c does. The Result then has no ISeq.
+	CheckOnly bool
 }
 
 // A Warning is a remark on source that is legal but suspect.
@@ -122,6 +125,9 @@ func Compile(src []byte, opts Options) (result *Result, err error) {
 	for _, w := range parsed.Warnings {
 		u.warnings = append(u.warnings, Warning{w.Line, w.Message, w.Verbose})
 	}
+	if opts.CheckOnly {
+		return &Result{Warnings: u.warnings, DataOffset: parsed.DataOffset}, nil
+	}
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
@@ -139,7 +145,7 @@ func (o *Options) forParser() syntax.Options {
 	parse := syntax.Options{
 		File: o.Path, LineOffset: o.LineOffset, Encoding: string(o.Encoding),
 		Eval: o.Kind == Eval, MainScript: o.Kind == Main,
-		Inline: o.Inline, Loop: o.Loop, Print: o.Print, Chomp: o.Chomp, Split: o.Split,
+		GrammarOnly: o.CheckOnly, Inline: o.Inline, Loop: o.Loop, Print: o.Print, Chomp: o.Chomp, Split: o.Split,
 	}
 	switch o.FrozenStrings {
 	case StringsFrozen:

@@ -100,7 +100,7 @@ func (t *Thread) bind(c *calling, code *code, strict bool) error {
 	switch {
 	case c.argc >= required && (c.argc <= most || params.Has(iseq.HasRest)):
 	case strict:
-		return t.arityError(code, c.argc, &keywords)
+		return t.arityError(code, c.argc)
 	case c.argc < required:
 		clear(f.window[1+c.argc : 1+required])
 		c.argc = required
@@ -247,7 +247,7 @@ func keywordOmitted(record Value, i int) bool {
 	return i < keywordBits && record.Int()>>i&1 != 0
 }
 
-func (t *Thread) arityError(code *code, given int, keywords *keywordArguments) error {
+func (t *Thread) arityError(code *code, given int) error {
 	params := &code.iseq.Params
 	least := params.Lead + params.Post
 	most := least + params.Opt()
@@ -255,7 +255,7 @@ func (t *Thread) arityError(code *code, given int, keywords *keywordArguments) e
 		most = Unlimited
 	}
 	message := arityMessage(given, least, most)
-	if params.Has(iseq.HasKw) && params.Keywords.Required > 0 && keywords.names == nil && keywords.hash == nil {
+	if params.Has(iseq.HasKw) && params.Keywords.Required > 0 {
 		message += "; required keyword"
 		if params.Keywords.Required > 1 {
 			message += "s"

@@ -348,8 +348,8 @@ func (t *Thread) toBlock(from *env, v Value) (*Block, error) {
 	if p, ok := AsProc(converted); ok || err != nil {
 		return p.Block(), err
 	}
-	if converted.IsUndef() || converted.IsNil() {
-		return nil, t.TypeError("wrong argument type %s (expected Proc)", t.ClassName(v))
+	if converted.IsUndef() {
+		return nil, t.TypeError("no implicit conversion of %s into Proc", t.ClassName(v))
 	}
 	return nil, t.conversionMismatch(v, "Proc", idToProc, converted)
 }

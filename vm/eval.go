@@ -32,7 +32,7 @@ func (t *Thread) Compile(source []byte, options compiler.Options) (*compiler.Res
 			}
 		}
 	}
-	if t.events&EventScriptCompiled != 0 {
+	if t.events&EventScriptCompiled != 0 && result.ISeq != nil {
 		event := Event{Kind: EventScriptCompiled, ISeq: result.ISeq}
 		if options.Kind == compiler.Eval {
 			event.Value = object.Str(string(source))

@@ -56,6 +56,9 @@ func (e *Event) Self() Value { return e.frame.self() }
 // Method returns the method that the event happens in, or nil.
 func (e *Event) Method() *object.Callable { return e.frame.runningMethod() }
 
+// InLambda reports whether the frame of the event is that of a lambda.
+func (e *Event) InLambda() bool { return e.frame.flags&flagLambda != 0 }
+
 // Depth returns how many control frames lie below that of the event.
 func (e *Event) Depth() int { return e.frame.depth }
 

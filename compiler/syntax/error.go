@@ -88,6 +88,9 @@ func (p *parser) failf(at Span, format string, args ...any) {
 
 // failBriefly is fail for an error that is shown without its source line.
 func (p *parser) failBriefly(at Span, message string) {
+	if p.opts.GrammarOnly {
+		return
+	}
 	err := p.newError(at, message)
 	err.brief = true
 	panic(err)

@@ -64,6 +64,8 @@ type Options struct {
 	MainScript bool
 	// Inline is set for a program given with -e.
 	Inline bool
+	// GrammarOnly lets pass what CRuby finds only when it compiles: a broken regexp, a stray yield.
+	GrammarOnly bool
 
 	// The switches -n, -p, -l and -a. The first two wrap the program in a loop over gets.
 	Loop, Print, Chomp, Split bool

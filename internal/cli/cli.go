@@ -44,7 +44,7 @@ func Main(args []string) (status int) {
 }
 
 func run(t *vm.Thread, o *options) error {
-	settings := compiler.Options{Path: "-e", Inline: o.code != nil}
+	settings := compiler.Options{Path: "-e", Inline: o.code != nil, CheckOnly: o.check}
 	if o.code == nil {
 		if settings.Path = "-"; len(o.operands) > 0 {
 			settings.Path, o.operands = o.operands[0], o.operands[1:]

@@ -90,7 +90,8 @@ func expand(path string) string {
 	return path
 }
 
-func realPath(path string) string {
+// RealPath returns path made absolute with every link followed, or as it is if that fails.
+func RealPath(path string) string {
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		return expand(real)
 	}
@@ -154,7 +155,7 @@ func (l *Loader) resolve(t *vm.Thread, name string) (path string, loaded bool, e
 					path = builtIn
 				}
 			}
-			earlier, known := l.realPaths[realPath(path)]
+			earlier, known := l.realPaths[RealPath(path)]
 			return path, known && l.index[earlier], nil
 		}
 	}

@@ -155,7 +155,7 @@ func (l *Loader) require(t *vm.Thread, path string) error {
 	}
 	if err == nil {
 		l.features.Push(object.Str(path).Freeze())
-		l.realPaths[realPath(path)] = path
+		l.realPaths[RealPath(path)] = path
 	}
 	return err
 }
@@ -180,7 +180,7 @@ func (l *Loader) run(t *vm.Thread, path string, wrap *object.Class) (err error) 
 	if err != nil || len(library.Source) == 0 {
 		return err
 	}
-	program, err := t.Compile(library.Source, compiler.Options{Kind: compiler.Top, Path: path, RealPath: realPath(path)})
+	program, err := t.Compile(library.Source, compiler.Options{Kind: compiler.Top, Path: path, RealPath: RealPath(path)})
 	if err == nil {
 		_, err = t.Run(program.ISeq, wrap)
 	}

@@ -104,3 +104,8 @@ func (s signature) sourceLocation() Value {
 	}
 	return pair(object.Str(s.code.Path), object.Int(s.code.FirstLine))
 }
+
+// Parameters returns what Method#parameters would for code, or if that is nil, for a Go method of that arity.
+func Parameters(code *iseq.ISeq, arity int, lambda bool) Value {
+	return signature{code, arity}.describe(lambda, nil)
+}
