@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/pprof"
 	"strings"
 
 	"github.com/garv-vm/garv/compiler"
@@ -36,6 +37,17 @@ func Main(args []string) (status int) {
 		if fmt.Println(kernel.Description()); o.stopEarly || o.code == nil && len(o.operands) == 0 {
 			return 0
 		}
+	}
+	if o.profile != "" {
+		file, err := os.Create(o.profile)
+		if err == nil {
+			err = pprof.StartCPUProfile(file)
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, "garv:", err)
+			return 1
+		}
+		defer pprof.StopCPUProfile()
 	}
 	tuneCollector()
 	t := vm.New(func(m *vm.VM) { host.Of(m).GrantAll() }, core.Install, stdlib.Install)

@@ -19,6 +19,8 @@ Runs a Ruby program. With no FILE, or with -, it reads one from standard input.
   -v             print the version, and turn on all warnings
   --version      print the version
   --dump=insns   list the program's instructions
+  --cpu-profile=FILE
+                 write a profile of garv itself, for go tool pprof
   -h, --help     show this text
 `
 
@@ -33,6 +35,7 @@ type options struct {
 	help      bool
 	version   bool // print it
 	stopEarly bool // and run nothing
+	profile   string
 	operands  []string
 }
 
@@ -76,6 +79,10 @@ func (o *options) parse(args []string) error {
 }
 
 func (o *options) long(arg string) error {
+	if path, ok := strings.CutPrefix(arg, "--cpu-profile="); ok {
+		o.profile = path
+		return nil
+	}
 	switch arg {
 	case "--help":
 		o.help = true

@@ -6,6 +6,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/collection"
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/core/rubyvm"
 	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/vm"
@@ -18,4 +19,5 @@ func Install(m *vm.VM) {
 	collection.Install(m)
 	kernel.Install(m)
 	system.Install(m)
+	rubyvm.Install(m)
 }
