@@ -119,7 +119,7 @@ func AppendDump(dst, s []byte, enc charset.Encoding) []byte {
 func AppendRegexpSource(dst, source []byte, enc, out charset.Encoding) []byte {
 	for s := source; len(s) > 0; {
 		c, n := enc.Decode(s)
-		ascii := c < 0x80 && !enc.Dummy()
+		ascii := c < 0x80
 		switch {
 		case n <= 0:
 			n = 1

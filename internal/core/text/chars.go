@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"math"
+	"unicode/utf8"
 
 	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/object"
@@ -85,8 +86,20 @@ func atBoundary(s *String, offset int) bool {
 		s.Encoding().CharStart(s.Bytes(), offset) == offset
 }
 
+// leadByte steps back to the start of the character at offset. In UTF-8 it does
+// so even if the character is invalid.
+func leadByte(s *String, offset int) int {
+	if !s.Encoding().LikeUTF8() {
+		return s.Encoding().CharStart(s.Bytes(), offset)
+	}
+	for offset > 0 && !utf8.RuneStart(s.Bytes()[offset]) {
+		offset--
+	}
+	return offset
+}
+
 func checkBoundary(t *vm.Thread, s *String, offset int) error {
-	if !atBoundary(s, offset) {
+	if offset < s.Len() && leadByte(s, offset) != offset {
 		return t.IndexError("offset %d does not land on character boundary", offset)
 	}
 	return nil

@@ -22,6 +22,15 @@ func toPattern(t *vm.Thread, v Value) (pattern, error) {
 	return pattern{text: text}, err
 }
 
+// toScannedPattern is toPattern for sub and scan, which refuse broken text as a regexp would.
+func toScannedPattern(t *vm.Thread, v Value) (pattern, error) {
+	p, err := toPattern(t, v)
+	if p.text != nil && broken(p.text) {
+		_, err = NewRegexp(t, Escape(p.text), 0)
+	}
+	return p, err
+}
+
 // A scanner finds the successive matches of a pattern. It makes no MatchData
 // until publish is called, so a loop with no block makes just the last.
 type scanner struct {

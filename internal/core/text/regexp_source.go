@@ -39,6 +39,9 @@ func appendOptions(dst []byte, options regex.Options) []byte {
 }
 
 func appendLiteral(dst []byte, source string, enc, out charset.Encoding, options regex.Options) []byte {
+	if strings.ContainsFunc(source, func(c rune) bool { return c == '/' || c < ' ' || c == 0x7f }) {
+		out = charset.USASCII // once CRuby escapes anything, it escapes all that is not ASCII
+	}
 	dst = quote.AppendRegexpSource(append(dst, '/'), []byte(source), enc, out)
 	return appendOptions(append(dst, '/'), options)
 }

@@ -130,7 +130,7 @@ func stringAppend(t *vm.Thread, s *String, v Value) (Value, error) {
 }
 
 func appendCodePoint(t *vm.Thread, s *String, v Value) error {
-	if !v.IsInt() {
+	if !v.IsInt() || v.Int64()<<1>>1 != v.Int64() { // CRuby's small integers have 63 bits
 		return t.RangeError("bignum out of char range")
 	}
 	code, enc := v.Int(), s.Encoding()

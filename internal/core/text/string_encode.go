@@ -206,7 +206,7 @@ func scrubWith(t *vm.Thread, s, replacement *String, block *vm.Block) (*String, 
 		}
 		switch {
 		case broken(replacement):
-			return nil, t.ArgumentError("replacement must be valid byte sequence '%s'", replacement)
+			return nil, t.ArgumentError("replacement must be valid byte sequence '%s'", t.Describe(replacement.Value()))
 		case replacement.Encoding() != enc && (!replacement.IsASCII() || enc.MinLen() > 1):
 			return nil, t.IncompatibleEncodings(enc, replacement.Encoding())
 		}

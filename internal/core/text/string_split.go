@@ -140,7 +140,7 @@ func (sp *splitter) atSpaces(t *vm.Thread) error {
 			c, size = enc.Decode(b[i:])
 		}
 		switch {
-		case c > ' ' || c != 0 && !isSpace(c):
+		case !isSpace(c):
 			if inField = true; sp.left == 0 {
 				return nil
 			}

@@ -17,7 +17,7 @@ func defineSubstituting(c *vm.Methods) {
 }
 
 func stringScan(t *vm.Thread, s *String, v Value) (Value, error) {
-	p, err := toPattern(t, v)
+	p, err := toScannedPattern(t, v)
 	if err == nil && broken(s) {
 		err = invalidBytes(t, s.Encoding())
 	}
@@ -109,7 +109,7 @@ func substitute(t *vm.Thread, s *String, args []Value, all bool) (*String, error
 			return nil, err
 		}
 	}
-	p, err := toPattern(t, args[0])
+	p, err := toScannedPattern(t, args[0])
 	if err != nil {
 		return nil, err
 	}

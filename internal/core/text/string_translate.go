@@ -95,6 +95,9 @@ func squeeze(t *vm.Thread, s *String, args []Value) (*String, error) {
 // removeChars leaves out the characters that args list, or with onlyRepeats
 // those of them that follow their like.
 func removeChars(t *vm.Thread, s *String, args []Value, onlyRepeats bool) (*String, error) {
+	if s.Len() == 0 {
+		return nil, nil
+	}
 	var set charspec.Set
 	if err := readCharSet(t, s, args, &set); err != nil {
 		return nil, err

@@ -1,8 +1,6 @@
 package text
 
 import (
-	"bytes"
-
 	"github.com/garv-vm/garv/internal/core/text/charspec"
 	"github.com/garv-vm/garv/vm"
 )
@@ -70,7 +68,10 @@ func chop(_ *vm.Thread, s *String, _ []Value) (_, end int, _ error) {
 	if end = withoutLast(s, s.Len(), '\n'); end < s.Len() {
 		return 0, withoutLast(s, end, '\r'), nil
 	}
-	return 0, max(previousChar(s, end), 0), nil
+	if end > 0 {
+		end = leadByte(s, end-1)
+	}
+	return 0, end, nil
 }
 
 func deletePrefix(t *vm.Thread, s *String, args []Value) (start, end int, err error) {
@@ -82,11 +83,14 @@ func deletePrefix(t *vm.Thread, s *String, args []Value) (start, end int, err er
 }
 
 func deleteSuffix(t *vm.Thread, s *String, args []Value) (_, end int, err error) {
-	suffix, err := operand(t, s, args[0])
-	if end = s.Len(); err == nil && bytes.HasSuffix(s.Bytes(), suffix.Bytes()) && !broken(suffix) && atBoundary(s, end-suffix.Len()) {
-		end -= suffix.Len()
+	suffix, err := t.ToStr(args[0])
+	if err != nil || broken(suffix) {
+		return 0, s.Len(), err
 	}
-	return 0, end, err
+	if _, err = commonEncoding(t, s, suffix); hasSuffix(s, suffix) {
+		return 0, s.Len() - suffix.Len(), err
+	}
+	return 0, s.Len(), err
 }
 
 type sides uint8

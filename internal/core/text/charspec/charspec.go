@@ -30,7 +30,7 @@ func Parse(spec []byte, enc charset.Encoding, negatable bool) (List, error) {
 			return list, fmt.Errorf("invalid byte sequence in %s", enc)
 		}
 		spec = spec[n:]
-		if c, n := enc.Decode(spec); first == '\\' && (c == '-' || c == '\\' || c == '^') {
+		if c, n := enc.Decode(spec); first == '\\' && n > 0 {
 			first, spec = c, spec[n:]
 		}
 		last := first
