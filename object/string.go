@@ -60,6 +60,30 @@ func StringIn(text string, enc charset.Encoding) *String {
 	return &String{Header{kind: KindString, flags: shared, extra: uint8(enc)}, unsafe.Slice(unsafe.StringData(text), len(text))}
 }
 
+// CharBatch makes Strings of one ASCII character, several to an allocation:
+// programs that walk text make little else, and drop them at once. The zero
+// value is ready to use.
+type CharBatch struct {
+	strings *[10]String
+	left    int
+}
+
+const asciiChars = "\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f" +
+	"\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f" +
+	" !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~\x7f"
+
+// New returns a String of the character c in enc, which is ASCII-compatible.
+func (batch *CharBatch) New(c byte, enc charset.Encoding) *String {
+	if batch.left == 0 {
+		batch.strings, batch.left = new([10]String), len(batch.strings)
+	}
+	batch.left--
+	s := &batch.strings[batch.left]
+	s.kind, s.flags, s.extra = KindString, shared|flags(charset.SevenBit)<<codeRangeShift, uint8(enc)
+	s.b = unsafe.Slice(unsafe.StringData(asciiChars[c:]), 1)
+	return s
+}
+
 // Str returns a new UTF-8 String.
 func Str(text string) Value { return StringIn(text, charset.UTF8).Value() }
 

@@ -12,6 +12,11 @@ func isScalar(c uint32) bool { return c < 0xd800 || 0xe000 <= c && c <= utf8.Max
 // Decode returns the code point that b begins with, and its PreciseLen. The
 // code point is meaningful only if n is positive.
 func (e Encoding) Decode(b []byte) (c uint32, n int) {
+	if e == UTF8 {
+		if r, size := utf8.DecodeRune(b); r != utf8.RuneError {
+			return uint32(r), size
+		}
+	}
 	if n = e.PreciseLen(b); n <= 0 {
 		return 0, n
 	}

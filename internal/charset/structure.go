@@ -1,5 +1,7 @@
 package charset
 
+import "unicode/utf8"
+
 // A form is a byte structure, which several encodings may share.
 type form uint8
 
@@ -43,6 +45,10 @@ func (e Encoding) PreciseLen(b []byte) int {
 // CharLen returns how many bytes the first character of b takes up. Where b
 // is invalid, each code unit counts as a character. It is 0 for an empty b.
 func (e Encoding) CharLen(b []byte) int {
+	if e == UTF8 {
+		_, size := utf8.DecodeRune(b)
+		return size
+	}
 	if n := e.PreciseLen(b); n > 0 {
 		return n
 	}

@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"math"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/garv-vm/garv/internal/charset"
@@ -219,8 +220,8 @@ func concatenate(enc charset.Encoding, parts ...*String) *String {
 
 // reserve checks that count runs of size bytes can make one String.
 func reserve(t *vm.Thread, count, size int) error {
-	if size > 0 && count > math.MaxInt/size {
+	if high, low := bits.Mul(uint(count), uint(size)); high != 0 || low > math.MaxInt {
 		return t.ArgumentError("argument too big")
 	}
-	return t.Reserve(count, size)
+	return t.Reserve(count*size, 1)
 }

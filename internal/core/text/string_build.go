@@ -81,7 +81,12 @@ func stringPlus(t *vm.Thread, s *String, v Value) (Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return concatenate(enc, s, other).Value(), nil
+	result := object.NewStringBuffer(s.Len()+other.Len(), enc)
+	result.SetBytes(append(append(result.Bytes(), s.Bytes()...), other.Bytes()...))
+	if cr := s.KnownCodeRange(); cr == other.KnownCodeRange() && cr != charset.Broken && s.Encoding() == other.Encoding() {
+		result.SetCodeRange(cr)
+	}
+	return result.Value(), nil
 }
 
 func stringTimes(t *vm.Thread, s *String, v Value) (Value, error) {
@@ -105,6 +110,12 @@ func stringTimes(t *vm.Thread, s *String, v Value) (Value, error) {
 
 // appendRepeated appends count copies of unit, doubling what it has written.
 func appendRepeated(dst, unit []byte, count int) []byte {
+	if len(unit) == 1 && count < 32 {
+		for range count {
+			dst = append(dst, unit[0])
+		}
+		return dst
+	}
 	start, end := len(dst), len(dst)+count*len(unit)
 	if end > start {
 		dst = append(dst, unit...)
@@ -245,16 +256,22 @@ func (a alignment) justify(t *vm.Thread, s *String, args []Value) (Value, error)
 		return s.Dup().Value(), nil
 	}
 	missing := width - length
-	if err := reserve(t, missing/padChars, len(pad)); err != nil {
+	if err := reserve(t, missing, len(pad)); err != nil {
 		return object.Nil, err
 	}
 	fill := func(dst []byte, count int) []byte {
+		if padChars == 1 {
+			return appendRepeated(dst, pad, count)
+		}
 		rest, _ := enc.Skip(pad, count%padChars, charset.Unknown)
 		return append(appendRepeated(dst, pad, count/padChars), pad[:rest]...)
 	}
 	left := missing * int(a) / 2
-	result := object.NewStringBuffer(s.Len()+(missing*len(pad)+padChars-1)/padChars, enc)
+	result := object.NewStringBuffer(s.Len()+missing, enc)
 	result.SetBytes(fill(append(fill(result.Mutable(), left), s.Bytes()...), missing-left))
+	if s.KnownCodeRange() == charset.SevenBit && len(pad) == 1 && pad[0] < 0x80 {
+		result.SetCodeRange(charset.SevenBit)
+	}
 	return result.Value(), nil
 }
 

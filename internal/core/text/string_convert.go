@@ -54,6 +54,9 @@ func stringOrd(t *vm.Thread, s *String) (Value, error) {
 	if s.Len() == 0 {
 		return object.Nil, t.ArgumentError("empty string")
 	}
+	if s.KnownCodeRange() == charset.SevenBit {
+		return object.Int(int(s.Bytes()[0])), nil
+	}
 	c, size := s.Encoding().Decode(s.Bytes())
 	if size <= 0 {
 		return object.Nil, invalidBytes(t, s.Encoding())

@@ -112,6 +112,9 @@ func Transcode(t *vm.Thread, s *String, from, to charset.Encoding, o ConvertOpti
 			source.SetEncoding(to)
 			return source, nil
 		}
+		if isUTF(from) && isUTF(to) && !broken(source) {
+			return recodeUnicode(source, to), nil
+		}
 	}
 	c, err := NewConverter(t, from, to, o)
 	if err != nil {
@@ -129,6 +132,21 @@ func Transcode(t *vm.Thread, s *String, from, to charset.Encoding, o ConvertOpti
 		}
 		rest = rest[used:]
 	}
+}
+
+func isUTF(enc charset.Encoding) bool {
+	return enc == charset.UTF8 || charset.UTF16BE <= enc && enc <= charset.UTF32LE
+}
+
+// recodeUnicode converts valid text that cannot fail, and so needs no converter.
+func recodeUnicode(s *String, to charset.Encoding) *String {
+	out := make([]byte, 0, s.Len()*to.MinLen())
+	for b, from := s.Bytes(), s.Encoding(); len(b) > 0; {
+		c, size := from.Decode(b)
+		out, _ = to.Append(out, c)
+		b = b[size:]
+	}
+	return object.NewString(out, to)
 }
 
 // fallBack inserts what fallback gives for the character that c has just

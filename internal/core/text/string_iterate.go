@@ -113,7 +113,7 @@ func stringChars(t *vm.Thread, s *String) (Value, error) {
 	for ascii := enc.ASCIICompatible(); len(b) > 0; {
 		var char *String
 		if b[0] < 0x80 && ascii {
-			char = asciiChar(b[0], enc)
+			char = asciiChar(t, b[0], enc)
 		} else {
 			char = object.CopyString(b[:enc.CharLen(b)], enc)
 		}

@@ -86,7 +86,7 @@ func selected(s *String, args []Value, start, end int) *String {
 func stringAref(t *vm.Thread, s *String, args []Value) (Value, error) {
 	if args[0].IsInt() && len(args) == 1 && s.KnownCodeRange() == charset.SevenBit {
 		if i := args[0].Int(); uint(i) < uint(s.Len()) {
-			return asciiChar(s.Bytes()[i], s.Encoding()).Value(), nil
+			return asciiChar(t, s.Bytes()[i], s.Encoding()).Value(), nil
 		}
 	}
 	start, end, err := locate(t, s, args)
@@ -96,11 +96,8 @@ func stringAref(t *vm.Thread, s *String, args []Value) (Value, error) {
 	return selected(s, args, start, end).Value(), nil
 }
 
-func asciiChar(c byte, enc charset.Encoding) *String {
-	s := object.NewStringBuffer(1, enc)
-	s.SetBytes(append(s.Bytes(), c))
-	s.SetCodeRange(charset.SevenBit)
-	return s
+func asciiChar(t *vm.Thread, c byte, enc charset.Encoding) *String {
+	return states.Of(t.VM).chars.New(c, enc)
 }
 
 func stringChr(_ *vm.Thread, s *String) (Value, error) {

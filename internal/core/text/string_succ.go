@@ -66,7 +66,7 @@ func Upto(t *vm.Thread, first, last *String, exclusive bool, visit func(*String)
 	}
 	if first.Len() == 1 && last.Len() == 1 && first.IsASCII() && last.IsASCII() {
 		for c, end := first.Bytes()[0], last.Bytes()[0]; err == nil && (c < end || c == end && !exclusive); c++ {
-			err = visit(asciiChar(c, enc))
+			err = visit(asciiChar(t, c, enc))
 		}
 		return err
 	}

@@ -150,8 +150,8 @@ func translate(t *vm.Thread, s *String, args []Value, squeezing bool) (*String, 
 	if to.Len() == 0 {
 		return deleteChars(t, s, []Value{from.Value()})
 	}
-	var table charspec.Translation
-	enc, err := readTranslation(t, s, from, to, &table)
+	table := &states.Of(t.VM).translation
+	enc, err := table.prepare(t, s, from, to)
 	if err != nil {
 		return nil, err
 	}
@@ -188,8 +188,14 @@ func translate(t *vm.Thread, s *String, args []Value, squeezing bool) (*String, 
 	return result, nil
 }
 
-// readTranslation fills in table, and returns the encoding of its results.
-func readTranslation(t *vm.Thread, s, from, to *String, table *charspec.Translation) (charset.Encoding, error) {
+// A translation is the table of the latest tr, which a loop will want again.
+type translation struct {
+	charspec.Translation
+	from, to *String
+}
+
+// prepare fills in the table, and returns the encoding of its results.
+func (table *translation) prepare(t *vm.Thread, s, from, to *String) (charset.Encoding, error) {
 	enc, err := commonEncoding(t, s, from)
 	if err != nil {
 		return enc, err
@@ -198,7 +204,7 @@ func readTranslation(t *vm.Thread, s, from, to *String, table *charspec.Translat
 	if err == nil && other != enc {
 		enc, err = commonEncoding(t, from, to)
 	}
-	if err != nil {
+	if err != nil || table.from != nil && table.from.Equal(from) && table.to.Equal(to) {
 		return enc, err
 	}
 	sources, err := readCharList(t, from, true)
@@ -207,6 +213,7 @@ func readTranslation(t *vm.Thread, s, from, to *String, table *charspec.Translat
 	}
 	targets, err := readCharList(t, to, false)
 	if err == nil {
+		*table = translation{from: from.Dup(), to: to.Dup()}
 		table.Init(sources, targets)
 	}
 	return enc, err

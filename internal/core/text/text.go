@@ -27,6 +27,8 @@ type state struct {
 	encodings      [charset.Count]*encoding
 	fieldSeparator Value // $;
 	lineSeparator  *vm.Global
+	chars          object.CharBatch
+	translation    translation
 
 	compiled map[patternKey]*regex.Regexp
 	timeout  time.Duration // Regexp.timeout, or zero

@@ -128,8 +128,11 @@ func appendRune(dst []byte, r rune, mode Mode, turkic bool) []byte {
 	case mode == Lower && r == 'İ':
 		mode = Fold
 	}
+	if mode == Lower {
+		return utf8.AppendRune(dst, unicode.ToLower(r))
+	}
 	i := sort.Search(len(special), func(i int) bool { return special[i].r >= r })
-	if mode != Lower && i < len(special) && special[i].r == r {
+	if i < len(special) && special[i].r == r {
 		return append(dst, [...]string{Upper: special[i].upper, Title: special[i].title, Fold: special[i].fold}[mode]...)
 	}
 	return utf8.AppendRune(dst, simple(r, mode))
@@ -153,8 +156,6 @@ func simple(r rune, mode Mode) rune {
 		return unicode.ToLower(r) // Georgian has capitals, but never begins a word with one
 	case mode == Title:
 		return unicode.ToTitle(r)
-	case mode == Lower:
-		return unicode.ToLower(r)
 	case r == 'ı':
 		return r
 	case r >= 0x13a0 && unicode.Is(unicode.Cherokee, r):

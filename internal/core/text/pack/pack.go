@@ -33,7 +33,7 @@ func arrayPack(t *vm.Thread, items *object.Array, args []Value, keywords *object
 	if err != nil {
 		return object.Nil, err
 	}
-	result := object.NewStringBuffer(48, charset.Binary)
+	result := object.NewStringBuffer(8*min(items.Len(), 6), charset.Binary)
 	p := packer{items: items, out: result.Mutable()}
 	if keywords != nil && keywords.Len() > 0 && !keywords.Keyword(idBuffer).IsNil() {
 		buffer, ok := keywords.Keyword(idBuffer), false
@@ -47,8 +47,7 @@ func arrayPack(t *vm.Thread, items *object.Array, args []Value, keywords *object
 	}
 	// Only the directives that write text keep the result ASCII; a U before any other makes it UTF-8.
 	enc := charset.USASCII
-	var unchanging object.String
-	for tp := (template{text: text.Snapshot(&unchanging).View(), method: "pack"}); ; {
+	for tp := (template{text: text.View(), method: "pack"}); ; {
 		d, err := tp.next(t)
 		if err == nil && d.letter == 0 {
 			break

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/object"
@@ -91,7 +92,9 @@ func (u *unpacker) rest() []byte { return u.data[u.at:] }
 
 func (u *unpacker) unpack(t *vm.Thread, d *directive) error {
 	if d.star {
-		d.count = len(u.rest())
+		if d.count = len(u.rest()); d.size > 0 && u.items != nil {
+			u.items.SetElems(slices.Grow(u.items.Mutable(), d.count/d.size))
+		}
 	}
 	switch d.letter {
 	case 'x', 'X', '@':

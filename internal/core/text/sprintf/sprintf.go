@@ -60,8 +60,7 @@ type formatter struct {
 // Format fills in a template, whose encoding is ASCII-compatible.
 func Format(t *vm.Thread, template *object.String, args []object.Value) (*object.String, error) {
 	result := object.NewStringBuffer(max(48, template.Len()), template.Encoding())
-	var unchanging object.String
-	f := formatter{template: template.Snapshot(&unchanging).View(), source: template.Encoding(), args: args, out: result.Mutable(), enc: template.Encoding()}
+	f := formatter{template: template.View(), source: template.Encoding(), args: args, out: result.Mutable(), enc: template.Encoding()}
 	for f.at < len(f.template) {
 		rest := f.template[f.at:]
 		size := strings.IndexByte(rest, '%')
