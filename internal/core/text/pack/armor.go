@@ -117,9 +117,10 @@ func decodeStrictBase64(b []byte) ([]byte, bool) {
 
 // uudecode reads lines for as long as they start with a length, and returns what is left.
 func uudecode(b []byte) (out, rest []byte) {
+	most := len(b) * 3 / 4
 	inLine := func() bool { return len(b) > 0 && b[0] != '\r' && b[0] != '\n' }
 	for len(b) > 0 && ' ' < b[0] && b[0] < 'a' {
-		end := len(out) + int((b[0]-' ')&63)
+		end := min(len(out)+int((b[0]-' ')&63), most)
 		for b = b[1:]; len(out) < end; {
 			var g [4]byte
 			for i := range g {

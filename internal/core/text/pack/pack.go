@@ -296,7 +296,7 @@ func (p *packer) digits(d *directive, digits []byte) {
 			p.out = append(p.out, 0)
 		}
 		if bits == 4 && (c|0x20)-'a' < 26 {
-			c = c&7 + 9
+			c += 9
 		}
 		p.out[len(p.out)-1] |= c & (1<<bits - 1) << digitShift(i, bits, highFirst)
 	}

@@ -215,11 +215,7 @@ func (u *unpacker) armored(t *vm.Thread, d *directive) error {
 		}
 	}
 	u.at = len(u.data) - len(rest)
-	s := object.NewString(out, charset.Binary)
-	if d.letter == 'M' && s.IsASCII() {
-		s.SetEncoding(charset.USASCII)
-	}
-	return u.add(t, s.Value())
+	return u.add(t, object.NewString(out, charset.Binary).Value())
 }
 
 func (u *unpacker) utf8(t *vm.Thread) error {

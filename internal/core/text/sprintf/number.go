@@ -138,6 +138,7 @@ func (f *formatter) float(t *vm.Thread, d *directive, verb byte) (err error) {
 	}
 	x := math.Abs(v.Float())
 	sign := d.sign(math.Signbit(v.Float()) && !math.IsNaN(x))
+	x = settleTie(x, verb|0x20, precision)
 	var room [64]byte
 	digits, prefix := room[:0], ""
 	switch {
@@ -168,6 +169,46 @@ func (f *formatter) float(t *vm.Thread, d *directive, verb byte) (err error) {
 	}
 	f.emit(d, sign, prefix, '0', 0, digits, d.has(zero))
 	return nil
+}
+
+// settleTie rounds x if it lies within a few units in the last place of half
+// way between two results. CRuby takes that for a tie and picks the even digit,
+// so 2.675 shows as 2.68, although the Float is a little less.
+func settleTie(x float64, verb byte, precision int) float64 {
+	const mostDigits = 14 // beyond which CRuby is exact
+	if verb == 'a' || !(1e-15 < x && x < 1e15) {
+		return x
+	}
+	exponent := int(math.Floor(math.Log10(x)))
+	count := precision + 1
+	if verb == 'f' {
+		count += exponent
+	} else if verb == 'g' {
+		count = max(precision, 1)
+	}
+	if count < 1 || count > mostDigits {
+		return x
+	}
+	rest := scale(x, -exponent)
+	tolerance := float64(2*rest+7) * 0x1p-52 * math.Pow10(count-1)
+	kept := 0
+	for i := range count {
+		if i > 0 {
+			rest = float64(rest * 10) // the conversion forbids a fused multiply-add
+		}
+		kept, rest = kept*10+int(rest), rest-float64(int(rest))
+	}
+	if math.Abs(rest-0.5) > tolerance {
+		return x
+	}
+	return scale(float64(kept+kept%2), exponent+1-count)
+}
+
+func scale(x float64, exponent int) float64 {
+	if exponent < 0 {
+		return x / math.Pow10(-exponent)
+	}
+	return x * math.Pow10(exponent)
 }
 
 // appendGeneral writes %g: the shorter of the two notations, to so many significant digits.
