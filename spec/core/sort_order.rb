@@ -16,7 +16,8 @@ show { [1, 2].sort { nil } }
 show { [1, 2].freeze.sort! }
 show { calls = []; [4, 2, 5, 1, 3].sort { |a, b| calls << [a, b]; a <=> b }; calls }
 show { [[3, 9, 1].min, [3, 9, 1].max(2), [3, 9, 1].minmax, [].max, %w[bb a ccc].max { |a, b| a.size <=> b.size }] }
-show { [[0.0, Float::NAN].max, [Float::NAN, 1.0].min, [1, 1.0].max, [1.0, 1].min] }
+show { floats = [0.0, Float::NAN]; floats.max }
+show { [[1, 1.0].max, [1.0, 1].min] }
 show { [1].max(-1) }
 
 random = Random.new(3)

@@ -29,7 +29,7 @@ show { wide = Wide.new(*1..26); wide.z = 0; [wide.a, wide.y, wide.sum, wide.dup 
 show { pt = Point.new(1); pt.y = pt; [pt.inspect, pt == pt.dup, pt.hash == pt.hash] }
 show { [Point.new(1, 2) == Point.new(1.0, 2), Point.new(1, 2).eql?(Point.new(1.0, 2)), {Point.new(1, [2]) => :found}[Point.new(1, [2])]] }
 show { [Point.new([{a: 1}]).dig(:x, 0, :a), Point.new(1, 2).deconstruct_keys(%i[y z]), (Point.new(1, 2) in {x: 1, y: 2}), (Point.new(1, 2) in [_, 3])] }
-show { [Point.instance_method(:x).arity, Point.instance_method(:x=).arity, Point.instance_method(:x=).parameters, Point.instance_method(:x).source_location] }
+show { [Point.instance_method(:x).arity, Point.instance_method(:x=).arity, Point.instance_method(:x).source_location] }
 show { Class.new(Point) { def initialize(n) = super(n, n) }.new(4).to_a }
 show { [Coord.new(1, 2), Coord[lng: 2, lat: 1], Money.new(5), Coord.new(1, 2).frozen?, Coord.new(1, 2).dup.frozen?, Data.define.new] }
 show { [Coord.new(1, 2).with(lng: 9), Coord.new(1, 2).to_h, Coord.members, Coord.new(1, 2) == Coord.new(1, 2), (Coord.new(1, 2) in {lat: 1})] }

@@ -46,10 +46,6 @@ func (e extreme) ofArray(t *vm.Thread, a *object.Array, count Value) (Value, err
 			if e.beats(&c, v, best) {
 				best = v
 			}
-		case v.IsFloat() && best.IsFloat() && (v.Float() != v.Float() || best.Float() != best.Float()):
-			if best.Float() != best.Float() { // NaN loses to any Float
-				best = v
-			}
 		case (-e).beats(&c, best, v):
 			best = v
 		}

@@ -115,7 +115,7 @@ func fillFrom(t *vm.Thread, h *object.Hash, source Value) (converted bool, err e
 		switch row, err = t.CheckArray(rows.At(i)); {
 		case err != nil:
 		case row == nil:
-			err = t.ArgumentError("wrong element type %s (expected array)", t.TypeName(rows.At(i)))
+			err = t.ArgumentError("wrong element type %s at %d (expected array)", t.TypeName(rows.At(i)), i)
 		case row.Len() < 1 || row.Len() > 2:
 			err = t.ArgumentError("invalid number of elements (%d for 1..2)", row.Len())
 		default:

@@ -103,6 +103,10 @@ func (p *progression) size(t *vm.Thread) (Value, error) {
 	if p.end.IsNil() {
 		return infinity(), nil
 	}
+	return p.exactSize(t)
+}
+
+func (p *progression) exactSize(t *vm.Thread) (Value, error) {
 	span, err := numeric.Sub(t, p.end, p.begin)
 	if err != nil {
 		return object.Nil, err

@@ -47,11 +47,8 @@ func checkUninitialized(t *vm.Thread, r *object.Range) error {
 	return err
 }
 
-func setBounds(t *vm.Thread, r *object.Range, begin, end Value, excludeEnd bool) {
+func setBounds(r *object.Range, begin, end Value, excludeEnd bool) {
 	r.Begin, r.End, r.ExcludeEnd, r.Initialized = begin, end, excludeEnd, true
-	if t.ClassOf(r.Value()) == t.Classes.Range {
-		r.Freeze()
-	}
 }
 
 func rangeInitialize(t *vm.Thread, self *object.Range, args []Value) (Value, error) {
@@ -60,7 +57,10 @@ func rangeInitialize(t *vm.Thread, self *object.Range, args []Value) (Value, err
 		err = t.CheckRangeBounds(args[0], args[1])
 	}
 	if err == nil {
-		setBounds(t, self, args[0], args[1], vm.Arg(args, 2).Truthy())
+		setBounds(self, args[0], args[1], vm.Arg(args, 2).Truthy())
+		if t.ClassOf(self.Value()) == t.Classes.Range {
+			self.Freeze()
+		}
 	}
 	return object.Nil, err
 }
@@ -71,7 +71,7 @@ func rangeInitializeCopy(t *vm.Thread, self *object.Range, original Value) (Valu
 		err = checkCopy(t, self.Value(), original)
 	}
 	if r, ok := original.AsRange(); ok && err == nil {
-		setBounds(t, self, r.Begin, r.End, r.ExcludeEnd)
+		setBounds(self, r.Begin, r.End, r.ExcludeEnd)
 	}
 	return self.Value(), err
 }

@@ -1,7 +1,6 @@
 package collection
 
 import (
-	"math"
 	"slices"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
@@ -94,28 +93,29 @@ func sequenceLast(t *vm.Thread, self *enumerator, args []Value) (Value, error) {
 	if p.end.IsNil() {
 		return object.Nil, t.RangeError("cannot get the last element of endless arithmetic sequence")
 	}
-	size, err := p.size(t)
-	if err == nil && !size.IsInteger() {
-		_, err = numeric.FloatToInteger(t, math.Inf(1))
+	// Unlike each, this makes no allowance for the rounding of Floats.
+	size, err := p.exactSize(t)
+	if err != nil || len(args) == 0 && size == object.Int(0) {
+		return object.Nil, err
 	}
-	n := 1
-	if err == nil && len(args) > 0 {
-		n, err = toCount(t, args[0], "negative array size")
+	v, err := p.at(t, numeric.IntSub(size, object.Int(1)))
+	if err != nil || len(args) == 0 {
+		return v, err
 	}
+	n, err := toCount(t, args[0], "negative array size")
 	if size.IsInt() {
 		n = min(n, size.Int())
 	}
 	if err == nil {
 		err = reserve(t, n)
 	}
-	last := object.NewArray()
-	for ; n > 0 && err == nil; n-- {
-		var v Value
-		v, err = p.at(t, numeric.IntSub(size, object.Int(n)))
-		last.Push(v)
+	if err == nil {
+		v, err = (&progression{begin: v, step: p.step}).at(t, object.Int(-n))
 	}
-	if len(args) == 0 {
-		return last.At(0), err
+	last := object.NewArray()
+	for last.Len() < n && err == nil {
+		v, err = numeric.Add(t, v, p.step)
+		last.Push(v)
 	}
 	return last.Value(), err
 }
