@@ -29,8 +29,12 @@ func NewArrayBuffer(capacity int) *Array {
 		return withElements[[2]Value]()
 	case capacity <= 4:
 		return withElements[[4]Value]()
+	case capacity <= 6:
+		return withElements[[6]Value]()
 	case capacity <= 8:
 		return withElements[[8]Value]()
+	case capacity <= 12:
+		return withElements[[12]Value]()
 	}
 	return WrapArray(make([]Value, 0, capacity))
 }
@@ -50,8 +54,20 @@ func withElements[Room any]() *Array {
 func NewArray(elems ...Value) *Array {
 	a := NewArrayBuffer(len(elems))
 	a.len = len(elems)
-	copy(a.Elems(), elems)
+	copyValues(a.Elems(), elems)
 	return a
+}
+
+// copyValues is copy for slices that do not overlap. For a few values, a loop
+// is quicker than the runtime's bulk write barrier.
+func copyValues(to, from []Value) {
+	if len(from) > 8 {
+		copy(to, from)
+		return
+	}
+	for i, v := range from {
+		to[i] = v
+	}
 }
 
 // WrapArray returns an Array that owns elems.
@@ -100,7 +116,7 @@ func (a *Array) SetElems(elems []Value) {
 
 func (a *Array) reallocate(front, capacity int) {
 	room := make([]Value, front+max(capacity, 1))
-	copy(room[front:], a.Elems())
+	copyValues(room[front:], a.Elems())
 	a.data, a.capacity, a.front = &room[front], uint32(len(room)-front), uint32(front)
 	a.flags &^= shared
 }
@@ -109,10 +125,23 @@ func (a *Array) reallocate(front, capacity int) {
 // has spare capacity, so this need not unshare.
 func (a *Array) Push(v Value) {
 	if a.len == int(a.capacity) {
-		a.reallocate(0, max(4, 2*a.len))
+		a.makeRoom()
 	}
 	*a.Slot(a.len) = v
 	a.len++
+}
+
+// makeRoom gives a full array spare capacity. A queue reuses what it has shifted off.
+func (a *Array) makeRoom() {
+	front := int(a.front)
+	if front <= a.len || a.flags&shared != 0 {
+		a.reallocate(0, max(4, 2*a.len))
+		return
+	}
+	old := a.Elems()
+	a.data, a.capacity, a.front = a.Slot(-front), a.capacity+a.front, 0
+	copyValues(a.Elems(), old)
+	clear(old)
 }
 
 // Pop removes and returns the last element, or nil if there is none.
@@ -175,18 +204,25 @@ func (a *Array) Concat(elems []Value) {
 		a.reallocate(0, max(old+len(elems), 2*old))
 	}
 	a.len += len(elems)
-	copy(a.Elems()[old:], elems)
+	copyValues(a.Elems()[old:], elems)
 }
 
-// Unshift inserts elems at the front.
+// Unshift inserts elems, which are not the array's own, at the front.
 func (a *Array) Unshift(elems ...Value) {
 	n := len(elems)
-	if n > int(a.front) || a.flags&shared != 0 {
-		a.reallocate(n+a.len/2, a.len+a.len/2)
+	if n > int(a.front) && a.len <= 16 && a.len+n <= int(a.capacity) && a.flags&shared == 0 {
+		a.len += n
+		for all, i := a.Elems(), a.len-1; i >= n; i-- {
+			all[i] = all[i-n]
+		}
+	} else {
+		if n > int(a.front) || a.flags&shared != 0 {
+			a.reallocate(n+a.len/2, a.len+a.len/2)
+		}
+		a.data = a.Slot(-n)
+		a.len, a.capacity, a.front = a.len+n, a.capacity+uint32(n), a.front-uint32(n)
 	}
-	a.data = a.Slot(-n)
-	a.len, a.capacity, a.front = a.len+n, a.capacity+uint32(n), a.front-uint32(n)
-	copy(a.Elems(), elems)
+	copyValues(a.Elems(), elems)
 }
 
 // Drop removes the first n elements, which must exist.
@@ -196,7 +232,9 @@ func (a *Array) Drop(n int) {
 		return
 	}
 	if a.flags&shared == 0 {
-		clear(a.Elems()[:n])
+		for i := range n {
+			*a.Slot(i) = Nil
+		}
 	}
 	a.data = a.Slot(n)
 	a.len, a.capacity, a.front = a.len-n, a.capacity-uint32(n), a.front+uint32(n)
@@ -236,6 +274,22 @@ func (a *Array) Slice(start, end int) *Array {
 	a.flags |= shared
 	return &Array{Header: Header{kind: KindArray, flags: shared}, data: a.Slot(start), len: size, capacity: uint32(size)}
 }
+
+// FlatHash hashes the elements, as far as they have a BuiltinHash, and tells how many that is.
+func (a *Array) FlatHash(seed uint64) (hash uint64, n int) {
+	hash = MixHash(seed, uint64(a.len))
+	for i, v := range a.Elems() {
+		own, ok := v.BuiltinHash()
+		if !ok {
+			return hash, i
+		}
+		hash = MixHash(hash, own)
+	}
+	return hash, a.len
+}
+
+// HashCode is a hash as the Integer that a hash method returns.
+func HashCode(hash uint64) Value { return Int64(int64(hash) >> 2) }
 
 // Dup returns a plain, unfrozen Array with the same elements.
 func (a *Array) Dup() *Array { return a.Slice(0, a.len) }

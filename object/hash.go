@@ -23,7 +23,7 @@ type Keys interface {
 type Hash struct {
 	Header
 	entries []hashEntry // a deleted one has the key Undef
-	index   []int32     // position in entries plus one; 0 is free
+	index   []uint32    // position in entries plus one, below some bits of the hash; 0 is free
 	// Default is the default value, or the default Proc if HasDefaultProc.
 	Default        Value
 	live           int32
@@ -45,14 +45,24 @@ var hashSeed = maphash.MakeSeed()
 
 // NewHash returns an empty Hash with room for capacity entries.
 func NewHash(capacity int) *Hash {
-	if capacity == 0 || capacity > 2 {
-		return &Hash{Header: Header{kind: KindHash}, entries: make([]hashEntry, 0, capacity)}
+	switch {
+	case capacity == 0:
+		return &Hash{Header: Header{kind: KindHash}}
+	case capacity <= 2:
+		return withEntries[[2]hashEntry]()
+	case capacity <= 4:
+		return withEntries[[4]hashEntry]()
 	}
+	return &Hash{Header: Header{kind: KindHash}, entries: make([]hashEntry, 0, capacity)}
+}
+
+func withEntries[Room any]() *Hash {
 	both := new(struct {
 		Hash
-		room [2]hashEntry
+		room Room
 	})
-	both.kind, both.entries = KindHash, both.room[:0]
+	both.kind = KindHash
+	both.entries = unsafe.Slice((*hashEntry)(unsafe.Pointer(&both.room)), unsafe.Sizeof(both.room)/unsafe.Sizeof(hashEntry{}))[:0]
 	return &both.Hash
 }
 
@@ -122,7 +132,12 @@ func (h *Hash) find(keys Keys, key Value, hash uint64) (int, error) {
 	for probe := uint64(0); ; probe++ {
 		at := int(probe)
 		if h.index != nil {
-			at = int(h.index[(hash+probe)&uint64(len(h.index)-1)]) - 1
+			mask := uint32(len(h.index) - 1)
+			slot := h.index[uint32(hash+probe)&mask]
+			if slot != 0 && (slot^uint32(hash>>32))&^mask != 0 {
+				continue
+			}
+			at = int(slot&mask) - 1
 		}
 		if uint(at) >= uint(len(h.entries)) {
 			return -1, nil
@@ -146,16 +161,30 @@ func (h *Hash) find(keys Keys, key Value, hash uint64) (int, error) {
 	}
 }
 
-func (h *Hash) lookup(keys Keys, key Value) (int, error) {
-	if h.live == 0 {
-		return -1, nil
-	}
-	if h.index == nil && (key.Is(KindSymbol) || key.IsInt()) {
+// findIdentical is find for a Symbol or a small Integer, which is only ever eql? to itself.
+func (h *Hash) findIdentical(key Value) int {
+	if h.index == nil {
 		for at := range h.entries {
 			if h.entries[at].key == key {
-				return at, nil
+				return at
 			}
 		}
+		return -1
+	}
+	hash, mask := key.IdentityHash(), uint32(len(h.index)-1)
+	for probe := uint32(hash); ; probe++ {
+		slot := h.index[probe&mask]
+		if at := int(slot&mask) - 1; at < 0 || (slot^uint32(hash>>32))&^mask == 0 && h.entries[at].key == key {
+			return at
+		}
+	}
+}
+
+func (h *Hash) lookup(keys Keys, key Value) (int, error) {
+	if key.IsInt() || key.Is(KindSymbol) {
+		return h.findIdentical(key), nil
+	}
+	if h.live == 0 {
 		return -1, nil
 	}
 	hash, err := h.hashOf(keys, key)
@@ -225,11 +254,13 @@ func (h *Hash) Insert(keys Keys, key Value) (at int, added bool, err error) {
 
 // Place is Insert that keeps a String key as it is.
 func (h *Hash) Place(keys Keys, key Value) (at int, added bool, err error) {
-	hash, err := h.hashOf(keys, key)
-	if err != nil {
-		return -1, false, err
+	hash := key.IdentityHash()
+	if key.IsInt() || key.Is(KindSymbol) {
+		at = h.findIdentical(key)
+	} else if hash, err = h.hashOf(keys, key); err == nil {
+		at, err = h.find(keys, key, hash)
 	}
-	if at, err = h.find(keys, key, hash); at >= 0 || err != nil {
+	if at >= 0 || err != nil {
 		return at, false, err
 	}
 	if h.iterations > 0 {
@@ -253,26 +284,34 @@ func (h *Hash) add(entry hashEntry) {
 }
 
 func (h *Hash) link(at int) {
-	mask := uint64(len(h.index) - 1)
-	slot := h.entries[at].hash & mask
-	for h.index[slot] != 0 {
-		slot = (slot + 1) & mask
+	hash, mask := h.entries[at].hash, uint32(len(h.index)-1)
+	probe := uint32(hash) & mask
+	for h.index[probe] != 0 {
+		probe = (probe + 1) & mask
 	}
-	h.index[slot] = int32(at + 1)
+	h.index[probe] = uint32(hash>>32)&^mask | uint32(at+1)
 }
 
 // rebuild drops deleted entries and makes room for capacity in all.
 func (h *Hash) rebuild(capacity int) {
 	old := h.entries
-	h.entries, h.index, h.first = make([]hashEntry, 0, capacity), nil, 0
-	h.rebuilds++
-	for _, entry := range old {
-		if !entry.key.IsUndef() {
-			h.entries = append(h.entries, entry)
+	if capacity != cap(old) || int(h.live) != len(old) {
+		h.entries = make([]hashEntry, h.live, capacity)
+		if int(h.live) == len(old) {
+			copy(h.entries, old)
+		} else {
+			h.entries = h.entries[:0]
+			for i := range old {
+				if !old[i].key.IsUndef() {
+					h.entries = append(h.entries, old[i])
+				}
+			}
 		}
 	}
+	h.index, h.first = nil, 0
+	h.rebuilds++
 	if capacity > smallHash {
-		h.index = make([]int32, 2<<bits.Len(uint(capacity-1)))
+		h.index = make([]uint32, 2<<bits.Len(uint(capacity-1)))
 		for at := range h.entries {
 			h.link(at)
 		}
@@ -368,14 +407,17 @@ func (h *Hash) Replace(other *Hash) {
 	if h == other {
 		return
 	}
-	h.entries = append(make([]hashEntry, 0, cap(other.entries)), other.entries...)
+	if len(h.entries) > 0 || cap(h.entries) != cap(other.entries) {
+		h.entries = make([]hashEntry, 0, cap(other.entries)) // the index is made for this capacity
+	}
+	h.entries = append(h.entries, other.entries...)
 	h.index, h.live, h.first, h.byIdentity = slices.Clone(other.index), other.live, other.first, other.byIdentity
 	h.rebuilds++
 }
 
 // Dup returns a plain Hash with the same entries and no default.
 func (h *Hash) Dup() *Hash {
-	dup := NewHash(0)
+	dup := NewHash(cap(h.entries))
 	dup.Replace(h)
 	return dup
 }

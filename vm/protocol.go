@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -44,6 +45,11 @@ func (t *Thread) Eql(a, b Value) (bool, error) {
 	case a.IsInt() || a.Is(object.KindSymbol):
 		return false, nil
 	}
+	if x, ok := a.AsArray(); ok && t.FindMethod(t.ClassOf(a), idEql).Builtin {
+		if y, ok := b.AsArray(); ok && slices.Equal(x.Elems(), y.Elems()) {
+			return true, nil
+		}
+	}
 	v, err := t.Call(a, idEql, b)
 	return v.Truthy(), err
 }
@@ -56,6 +62,11 @@ func (t *Thread) HashOf(v Value) (uint64, error) {
 	method := t.FindMethod(t.ClassOf(v), idHash)
 	if s, ok := v.AsString(); ok && method.Builtin {
 		return s.Hash(), nil
+	}
+	if a, ok := v.AsArray(); ok && method.Builtin && method.Owner == t.Classes.Array {
+		if hash, n := a.FlatHash(0); n == a.Len() {
+			return object.HashCode(hash).IdentityHash(), nil
+		}
 	}
 	if method.Builtin && method.Owner == t.Classes.Kernel {
 		return v.IdentityHash(), nil
@@ -79,18 +90,26 @@ func (t *Thread) CaseEqual(pattern, v Value) (bool, error) {
 	return result.Truthy(), err
 }
 
-// Compare returns the sign of a <=> b, and raises ArgumentError if that is nil.
-func (t *Thread) Compare(a, b Value) (int, error) {
+// QuickCompare evaluates a <=> b with no call, if both are of one core class.
+func (t *Thread) QuickCompare(a, b Value) (order int, ok bool) {
 	switch overridden := t.redefined[operatorCompare]; {
 	case a.IsInt() && b.IsInt() && overridden&coreInteger == 0:
-		return cmp.Compare(a.Int(), b.Int()), nil
+		return cmp.Compare(a.Int(), b.Int()), true
 	case a.IsFloat() && b.IsFloat() && overridden&coreFloat == 0 && (a.Float() < b.Float() || a.Float() >= b.Float()):
-		return cmp.Compare(a.Float(), b.Float()), nil
+		return cmp.Compare(a.Float(), b.Float()), true
 	case isPlain(a, object.KindString) && isString(b) && overridden&coreString == 0:
 		x, _ := a.AsString()
 		if y, _ := b.AsString(); x.Encoding() == y.Encoding() {
-			return cmp.Compare(x.View(), y.View()), nil
+			return bytes.Compare(x.Bytes(), y.Bytes()), true
 		}
+	}
+	return 0, false
+}
+
+// Compare returns the sign of a <=> b, and raises ArgumentError if that is nil.
+func (t *Thread) Compare(a, b Value) (int, error) {
+	if order, ok := t.QuickCompare(a, b); ok {
+		return order, nil
 	}
 	order, err := t.Call(a, idCompare, b)
 	if err != nil {

@@ -126,7 +126,12 @@ const (
 )
 
 // reserve raises unless an Array could have n elements.
-func reserve(t *vm.Thread, n int) error { return t.Reserve(n, valueSize) }
+func reserve(t *vm.Thread, n int) error {
+	if uint(n) <= vm.MaxAllocation/valueSize {
+		return nil
+	}
+	return t.Reserve(n, valueSize)
+}
 
 // nils returns an Array of n nils.
 func nils(n int) *object.Array {
@@ -136,12 +141,12 @@ func nils(n int) *object.Array {
 }
 
 func fill(elems []Value, v Value) {
-	if len(elems) == 0 {
-		return
+	const head = 16
+	for i := range elems[:min(head, len(elems))] {
+		elems[i] = v
 	}
 	// Copying in bulk spares a write barrier for each element.
-	elems[0] = v
-	for done := 1; done < len(elems); done *= 2 {
+	for done := head; done < len(elems); done *= 2 {
 		copy(elems[done:], elems[:done])
 	}
 }
@@ -161,7 +166,11 @@ func arrayNew(t *vm.Thread, class *object.Class, args []Value) (Value, error) {
 	}
 	a := object.NewArrayBuffer(capacity)
 	a.SetClass(class)
-	_, err := t.CallWith(a.Value(), idInitialize, t.Forward(args))
+	initialize := t.FindMethod(class, idInitialize)
+	if initialize.Builtin && len(args) > 0 && len(args) <= 2 && args[0].IsInt() && uint(args[0].Int()) < 1<<20 && !t.BlockGiven() {
+		return arrayInitialize(t, a, args) // this cannot fail, so no backtrace misses its frame
+	}
+	_, err := t.CallMethod(a.Value(), initialize, t.Forward(args))
 	return valueOr(a.Value(), err)
 }
 
@@ -379,7 +388,7 @@ func arrayRotateBang(t *vm.Thread, self *object.Array, args []Value) (Value, err
 		self.Drop(n)
 	} else {
 		size := self.Len()
-		self.Unshift(self.Elems()[n:]...)
+		self.Unshift(slices.Clone(self.Elems()[n:])...)
 		self.Resize(size)
 	}
 	return self.Value(), nil

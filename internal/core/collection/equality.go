@@ -101,8 +101,17 @@ func arrayCompare(t *vm.Thread, self *object.Array, arg Value) (Value, error) {
 	if other == self {
 		return object.Int(0), nil
 	}
+	i := 0
+	for ; i < min(self.Len(), other.Len()) && isFlat(*self.Slot(i)) && isFlat(*other.Slot(i)); i++ {
+		if order, err := spaceship(t, *self.Slot(i), *other.Slot(i)); err != nil || order != object.Int(0) {
+			return order, err
+		}
+	}
+	if i >= min(self.Len(), other.Len()) {
+		return object.Int(cmp.Compare(self.Len(), other.Len())), nil
+	}
 	return t.Recursive(idCompare, self.Value(), other.Value(), func(recursive bool) (Value, error) {
-		for i := 0; i < min(self.Len(), other.Len()) && !recursive; i++ {
+		for ; i < min(self.Len(), other.Len()) && !recursive; i++ {
 			if order, err := spaceship(t, self.At(i), other.At(i)); err != nil || order != object.Int(0) {
 				return order, err
 			}
@@ -113,24 +122,20 @@ func arrayCompare(t *vm.Thread, self *object.Array, arg Value) (Value, error) {
 
 // spaceship evaluates a <=> b.
 func spaceship(t *vm.Thread, a, b Value) (Value, error) {
-	if a.IsInt() && b.IsInt() {
-		order, err := t.Compare(a, b)
-		return object.Int(order), err
+	if order, ok := t.QuickCompare(a, b); ok {
+		return object.Int(order), nil
 	}
 	return t.Call(a, idCompare, b)
 }
 
 // The seeds keep apart the hashes of different kinds of collection.
 const (
-	seedArray = iota + 1
+	seedArray = iota // as in [vm.Thread.HashOf]
 	seedHash
 	seedSet
 	seedRange
 	seedSequence
 )
-
-// hashCode is a hash as an Integer that CRuby would hold with no allocation.
-func hashCode(hash uint64) Value { return object.Int64(int64(hash) >> 2) }
 
 var idHashing = object.Intern("hash of a recursive structure")
 
@@ -144,7 +149,7 @@ func guardedHash(t *vm.Thread, obj Value, compute func() (uint64, error)) (Value
 				return object.Nil, t.Throw(idHashing.Value(), object.Int(0))
 			}
 			hash, err := compute()
-			return hashCode(hash), err
+			return object.HashCode(hash), err
 		})
 	}
 	return t.Recursive(idHashing, object.Nil, object.Nil, func(inner bool) (Value, error) {
@@ -157,15 +162,11 @@ func guardedHash(t *vm.Thread, obj Value, compute func() (uint64, error)) (Value
 
 // hashElements hashes a list that belongs to obj.
 func hashElements(t *vm.Thread, obj Value, seed uint64, a *object.Array) (Value, error) {
-	hash := object.MixHash(seed, uint64(a.Len()))
-	for i, v := range a.Elems() {
-		own, ok := v.BuiltinHash()
-		if !ok {
-			return hashRemainder(t, obj, hash, a, i)
-		}
-		hash = object.MixHash(hash, own)
+	hash, n := a.FlatHash(seed)
+	if n < a.Len() {
+		return hashRemainder(t, obj, hash, a, n)
 	}
-	return hashCode(hash), nil
+	return object.HashCode(hash), nil
 }
 
 func hashRemainder(t *vm.Thread, obj Value, hash uint64, a *object.Array, start int) (Value, error) {

@@ -62,8 +62,8 @@ func mergeSort[T any](items, spare []T, compare func(a, b T) int) {
 	copy(items[out:], left)
 }
 
-// uniformKind returns the kind of values if they are all Integers, all Floats
-// but NaN, or all Strings of one encoding, and <=> is the built-in one.
+// uniformKind returns the kind of values if they are all of one core class whose
+// <=> is the built-in one, with no NaN among them and only one encoding.
 func uniformKind(t *vm.Thread, values []Value) object.Kind {
 	if len(values) < 2 || !isBuiltin(t, values[0], idCompare) {
 		return object.KindUndef
@@ -71,10 +71,10 @@ func uniformKind(t *vm.Thread, values []Value) object.Kind {
 	kind := values[0].Kind()
 	first, _ := values[0].AsString()
 	for _, v := range values {
-		if !v.Is(kind) || v.IsFloat() && v.Float() != v.Float() {
+		if !v.Is(kind) || v.Header().OwnClass() != nil || v.IsFloat() && v.Float() != v.Float() {
 			return object.KindUndef
 		}
-		if s, ok := v.AsString(); ok && (s.OwnClass() != nil || s.Encoding() != first.Encoding()) {
+		if s, ok := v.AsString(); ok && s.Encoding() != first.Encoding() {
 			return object.KindUndef
 		}
 	}
@@ -123,12 +123,31 @@ func sortByKeys(t *vm.Thread, values, keys []Value, kind object.Kind, block bool
 	for i := range keys {
 		order[i] = int32(i)
 	}
-	mergeSort(order[:len(keys)], order[len(keys):], func(a, b int32) int { return c.compare(keys[a], keys[b]) })
+	mergeSort(order[:len(keys)], order[len(keys):], func(a, b int32) int {
+		if kind == object.KindArray {
+			if order, ok := compareTuples(t, keys[a], keys[b]); ok {
+				return order
+			}
+		}
+		return c.compare(keys[a], keys[b])
+	})
 	sorted := object.NewArrayBuffer(len(values))
 	for _, i := range order[:len(keys)] {
 		sorted.Push(values[i])
 	}
 	return sorted, c.err
+}
+
+// compareTuples compares two Arrays with no call, if their elements allow it.
+func compareTuples(t *vm.Thread, a, b Value) (order int, ok bool) {
+	x, _ := a.AsArray()
+	y, _ := b.AsArray()
+	for i := range min(x.Len(), y.Len()) {
+		if order, ok := t.QuickCompare(*x.Slot(i), *y.Slot(i)); order != 0 || !ok {
+			return order, ok
+		}
+	}
+	return cmp.Compare(x.Len(), y.Len()), true
 }
 
 func stringPrefix(v Value) (prefix uint64) {
@@ -147,27 +166,73 @@ func sorted(t *vm.Thread, a *object.Array) (*object.Array, error) {
 	}
 	switch kind {
 	case object.KindInteger:
-		return sortNumbers(a.Elems(), Value.Int, object.Int), nil
+		return sortNumbers(a.Elems()), nil
 	case object.KindFloat:
 		if !slices.Contains(a.Elems(), object.Float(math.Copysign(0, -1))) { // -0.0 ties with 0.0
-			return sortNumbers(a.Elems(), Value.Float, object.Float), nil
+			return sortNumbers(a.Elems()), nil
 		}
 	}
 	values := a.Dup().Elems()
 	return sortByKeys(t, values, values, kind, t.BlockGiven())
 }
 
-func sortNumbers[N int | float64](values []Value, unbox func(Value) N, box func(N) Value) *object.Array {
-	numbers := make([]N, len(values))
-	for i, v := range values {
-		numbers[i] = unbox(v)
+// sortNumbers sorts Integers or Floats as unsigned words that have the same order.
+func sortNumbers(values []Value) *object.Array {
+	const sign = 1 << 63
+	floats, words := values[0].IsFloat(), slices.Grow(make([]uint64, 0, 16), len(values))
+	for _, v := range values {
+		word := uint64(v.Int64())
+		if floats && word&sign != 0 {
+			word ^= sign - 1 // a negative Float is not in two's complement
+		}
+		words = append(words, word^sign)
 	}
-	slices.Sort(numbers)
-	sorted := object.NewArrayBuffer(len(values))
-	for _, n := range numbers {
-		sorted.Push(box(n))
+	if len(words) < 256 {
+		slices.Sort(words)
+	} else if !slices.IsSorted(words) {
+		words = radixSort(words)
+	}
+	sorted := nils(len(values))
+	for i, word := range words {
+		switch word ^= sign; {
+		case !floats:
+			*sorted.Slot(i) = object.Int64(int64(word))
+		case word&sign != 0:
+			*sorted.Slot(i) = object.Float(math.Float64frombits(word ^ (sign - 1)))
+		default:
+			*sorted.Slot(i) = object.Float(math.Float64frombits(word))
+		}
 	}
 	return sorted
+}
+
+// radixSort sorts by one byte at a time, skipping those in which all words agree.
+func radixSort(words []uint64) []uint64 {
+	var varying uint64
+	for _, word := range words {
+		varying |= word ^ words[0]
+	}
+	spare := make([]uint64, len(words))
+	for shift := uint(0); shift < 64; shift += 8 {
+		if byte(varying>>shift) == 0 {
+			continue
+		}
+		var next [256]int
+		for _, word := range words {
+			next[byte(word>>shift)]++
+		}
+		start := 0
+		for digit, count := range next {
+			next[digit], start = start, start+count
+		}
+		for _, word := range words {
+			at := &next[byte(word>>shift)]
+			spare[*at] = word
+			*at++
+		}
+		words, spare = spare, words
+	}
+	return words
 }
 
 func arraySort(t *vm.Thread, self *object.Array) (Value, error) { return objectOr(sorted(t, self)) }
