@@ -186,7 +186,7 @@ func (t *Thread) Yield(args ...Value) (Value, error) {
 func (t *Thread) CallBlock(b *Block, args ...Value) (Value, error) {
 	code, f := b.code, t.cf.callee
 	if code == nil || b.lambda || f == nil || code.directYields>>len(args)&1 == 0 || len(f.window) < code.frameSize {
-		return t.CallBlockWith(b, Args{Values: args})
+		return t.callOtherBlock(b, args)
 	}
 	window := f.window
 	window[0] = b.env.self()
@@ -199,6 +199,31 @@ func (t *Thread) CallBlock(b *Block, args ...Value) (Value, error) {
 	t.push(f, frameBlock|flagFinish, code, b.env, nil, nil)
 	f.pc = code.start
 	return t.exec()
+}
+
+// callOtherBlock has short cuts for the blocks that iterators meet most often
+// after the plainest: |a, b| given an Array, &:name, and a Go function.
+func (t *Thread) callOtherBlock(b *Block, args []Value) (Value, error) {
+	f := t.cf.callee
+	switch {
+	case f == nil || len(f.window) <= len(args):
+	case b.fn != nil:
+		for i, arg := range args {
+			f.window[1+i] = arg
+		}
+		return t.invokeGoBlock(&calling{frame: f, argc: len(args)}, b, blockContext{})
+	case len(args) != 1:
+	case b.symbol != nil:
+		if method := t.FindMethod(t.ClassOf(args[0]), b.symbol); method.Builtin && method.Visibility == object.Public && method.Def.Type == object.MethodCFunc {
+			f.window[0] = args[0]
+			return t.invokeCFunc(f, 0, 0, method, method.Def.Body.(*CFunc), nil)
+		}
+	case b.code.simple && b.code.autosplat && !b.lambda:
+		if a, ok := args[0].AsArray(); ok && b.code.lead > 1 && a.Len() >= b.code.lead {
+			return t.CallBlock(b, a.Elems()[:b.code.lead]...)
+		}
+	}
+	return t.CallBlockWith(b, Args{Values: args})
 }
 
 // CallBlockWith is CallBlock with keywords or a block of its own.

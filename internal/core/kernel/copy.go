@@ -48,11 +48,26 @@ func objectDup(t *vm.Thread, self Value) (Value, error) {
 	if self.IsImmediate() {
 		return self, nil
 	}
+	if a, ok := self.AsArray(); ok && copiesPlainly(t, self) {
+		return a.Dup().Value(), nil
+	}
+	if h, ok := self.AsHash(); ok && copiesPlainly(t, self) {
+		dup := h.Dup()
+		dup.Default, dup.HasDefaultProc = h.Default, h.HasDefaultProc
+		return dup.Value(), nil
+	}
 	dup, err := blankCopy(t, self)
 	if err == nil {
 		_, err = t.Call(dup, idInitializeDup, self)
 	}
 	return dup, err
+}
+
+// copiesPlainly reports whether a copy of v needs only its contents.
+func copiesPlainly(t *vm.Thread, v Value) bool {
+	class := t.ClassOf(v)
+	return v.Header().OwnClass() == nil && v.Header().Shape() == 0 &&
+		t.FindMethod(class, idInitializeDup).Builtin && t.FindMethod(class, idInitializeCopy).Builtin
 }
 
 func objectClone(t *vm.Thread, self Value, _ []Value, keywords *object.Hash) (Value, error) {
