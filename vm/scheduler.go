@@ -1,0 +1,213 @@
+package vm
+
+import (
+	"math"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/garv-vm/garv/object"
+)
+
+// The scheduler is the VM's lock. Threads get it in the order that they became
+// ready, each handing it straight to the next:
+//
+//	          Spawn, Unpark, a timeout, the end of Blocking
+//	waiting  ----------------------------------------------->  ready
+//	   ^                                                       |  ^
+//	   +------------- Park, Blocking ------------  running  <--+  | Pass, the end
+//	                                                  +-----------+ of a timeslice
+type scheduler struct {
+	// IgnoreDeadlock is Thread.ignore_deadlock.
+	IgnoreDeadlock bool
+
+	main     *Thread
+	threads  []*Thread
+	stuck    int // the number of threads that only another can wake
+	inPosted bool
+
+	mutex   sync.Mutex // guards the next four
+	running *Thread
+	ready   []*Thread
+	turns   int  // counts the times that the lock has been handed on
+	ticking bool // a timer is set to end the running thread's timeslice
+
+	postMutex sync.Mutex // guards the rest
+	posted    []func(*Thread) error
+	abandoned []*Fiber
+}
+
+const timeslice = 50 * time.Millisecond
+
+// Forever is the timeout of a wait that has none.
+const Forever time.Duration = -1
+
+// joinLine has t.turn receive the lock in due course. The caller holds the mutex.
+func (t *Thread) joinLine() {
+	if t.running == nil {
+		t.running = t
+		t.turn <- struct{}{}
+		return
+	}
+	if t.ready = append(t.ready, t); !t.ticking {
+		t.watchTimeslice()
+	}
+}
+
+// handOn gives the lock to the first thread in line. The caller holds the mutex.
+func (s *scheduler) handOn() {
+	s.running = nil
+	if len(s.ready) > 0 {
+		s.running, s.ready[0] = s.ready[0], nil
+		s.ready = s.ready[1:]
+		s.turns++
+		s.running.turn <- struct{}{}
+	}
+}
+
+// watchTimeslice has a thread give way once it has kept others waiting for a whole timeslice.
+func (s *scheduler) watchTimeslice() {
+	s.ticking = true
+	turns := s.turns
+	time.AfterFunc(timeslice, func() {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		if s.ticking = len(s.ready) > 0; s.ticking {
+			if s.turns == turns {
+				s.running.interrupts.Or(interruptTimeslice)
+			}
+			s.watchTimeslice()
+		}
+	})
+}
+
+func (t *Thread) acquire() {
+	t.mutex.Lock()
+	t.cancel = nil
+	t.joinLine()
+	t.mutex.Unlock()
+	<-t.turn
+}
+
+func (t *Thread) release() {
+	t.mutex.Lock()
+	t.handOn()
+	t.mutex.Unlock()
+}
+
+// Pass lets other threads run.
+func (t *Thread) Pass() error {
+	if !t.giveWay() {
+		runtime.Gosched() // a thread that is outside the lock may need the processor
+	}
+	return t.Poll()
+}
+
+func (t *Thread) giveWay() (others bool) {
+	t.mutex.Lock()
+	others = len(t.ready) > 0
+	t.handOn()
+	t.joinLine()
+	t.mutex.Unlock()
+	<-t.turn
+	return others
+}
+
+// Blocking runs wait outside the lock, so that other threads go on; wait must
+// touch no Ruby object. If an interrupt comes, cancel is called, at most once
+// and from any goroutine, to make wait return early; it may be nil for a wait
+// that is always short. Interrupts are delivered before, but not after: having
+// kept its result, or before trying again, the caller calls PollBlocking.
+func (t *Thread) Blocking(wait, cancel func()) error {
+	if err := t.PollBlocking(); err != nil {
+		return err
+	}
+	t.mutex.Lock()
+	if t.cancel = cancel; cancel != nil && t.interrupts.Load() != 0 {
+		cancel()
+		t.cancel = nil
+	}
+	t.handOn()
+	t.mutex.Unlock()
+	wait()
+	t.acquire()
+	return nil
+}
+
+// Park sleeps until Unpark, an interrupt or the timeout, and so may return
+// early: call it in a loop. With no timeout and needsOthers, it counts towards
+// a deadlock. It reports whether Unpark ended it.
+func (t *Thread) Park(timeout time.Duration, needsOthers bool) (unparked bool, err error) {
+	// An interrupt may run Ruby code, which may be what the caller is waiting for.
+	if t.interrupts.Load() != 0 {
+		return false, t.PollBlocking()
+	}
+	if err := t.PollBlocking(); err != nil {
+		return false, err
+	}
+	t.parked, t.timed = true, timeout >= 0
+	if t.stuck = !t.timed && needsOthers && !t.IgnoreDeadlock; t.stuck {
+		t.scheduler.stuck++
+		t.checkDeadlock()
+	} else {
+		if !t.timed {
+			timeout = math.MaxInt64 // with no timer at all, Go would see a deadlock of its own
+		}
+		defer time.AfterFunc(timeout, t.wake).Stop()
+	}
+	t.mutex.Lock()
+	t.handOn()
+	if t.asleep = t.interrupts.Load() == 0; !t.asleep {
+		t.joinLine()
+	}
+	t.mutex.Unlock()
+	<-t.turn
+	unparked = !t.parked
+	t.parked = false
+	t.unstick()
+	return unparked, t.PollBlocking()
+}
+
+// Unpark ends a Park of t, if it is in one. The caller holds the lock.
+func (t *Thread) Unpark() {
+	if t.parked {
+		t.parked = false
+		t.unstick()
+		t.wake()
+	}
+}
+
+func (t *Thread) unstick() {
+	if t.stuck {
+		t.stuck = false
+		t.scheduler.stuck--
+	}
+}
+
+// wake puts a parked thread in line. Any goroutine may call it.
+func (t *Thread) wake() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.asleep {
+		t.asleep = false
+		t.joinLine()
+	}
+}
+
+// Sleeping reports whether t is parked, or in a blocking operation that may be long.
+func (t *Thread) Sleeping() bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.asleep || t.cancel != nil
+}
+
+// SleepingForever reports whether t is parked with no timeout.
+func (t *Thread) SleepingForever() bool { return t.parked && !t.timed }
+
+func (t *Thread) checkDeadlock() {
+	if t.scheduler.stuck == len(t.threads) {
+		t.main.Interrupt(Interrupt{Subject: object.Undef, Run: func(t *Thread) error {
+			return t.NewError(t.Classes.Fatal, "No live threads left. Deadlock?")
+		}})
+	}
+}
