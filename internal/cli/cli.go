@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +17,7 @@ import (
 	"github.com/garv-vm/garv/internal/core"
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/system"
+	"github.com/garv-vm/garv/internal/core/thread"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/internal/stdlib"
 	"github.com/garv-vm/garv/object"
@@ -114,6 +116,7 @@ func readProgram(o *options, settings *compiler.Options) ([]byte, error) {
 // finish ends a program whose main file has ended with err, and returns its exit status.
 func finish(t *vm.Thread, err error) int {
 	err, failed := kernel.RunExitHandlers(t, err)
+	err = cmp.Or(err, thread.Shutdown(t))
 	e, raised := err.(*vm.Exception)
 	switch {
 	case raised && t.IsA(e.Value(), t.Classes.SystemExit):

@@ -9,6 +9,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/rubyvm"
 	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/text"
+	"github.com/garv-vm/garv/internal/core/thread"
 	"github.com/garv-vm/garv/vm"
 )
 
@@ -18,6 +19,7 @@ func Install(m *vm.VM) {
 	text.Install(m)
 	collection.Install(m)
 	kernel.Install(m)
+	thread.Install(m)
 	system.Install(m)
 	rubyvm.Install(m)
 }
