@@ -216,7 +216,11 @@ func (t *Thread) callOtherBlock(b *Block, args []Value) (Value, error) {
 	case b.symbol != nil:
 		if method := t.FindMethod(t.ClassOf(args[0]), b.symbol); method.Builtin && method.Visibility == object.Public && method.Def.Type == object.MethodCFunc {
 			f.window[0] = args[0]
-			return t.invokeCFunc(f, 0, 0, method, method.Def.Body.(*CFunc), nil)
+			v, err := t.invokeCFunc(f, 0, 0, method, method.Def.Body.(*CFunc), nil)
+			if err == nil {
+				err = t.Poll()
+			}
+			return v, err
 		}
 	case b.code.simple && b.code.autosplat && !b.lambda:
 		if a, ok := args[0].AsArray(); ok && b.code.lead > 1 && a.Len() >= b.code.lead {
