@@ -65,8 +65,9 @@ func copyValues(to, from []Value) {
 		copy(to, from)
 		return
 	}
-	for i, v := range from {
-		to[i] = v
+	to = to[:len(from)]
+	for i := range to {
+		to[i] = from[i]
 	}
 }
 

@@ -321,7 +321,7 @@ func arrayTimes(t *vm.Thread, self *object.Array, arg Value) (Value, error) {
 			return objectOr(join(t, self, separator))
 		}
 	}
-	count, err := toCount(t, arg, "argument must be non-negative")
+	count, err := toCount(t, arg, "negative argument")
 	switch {
 	case err != nil:
 		return object.Nil, err

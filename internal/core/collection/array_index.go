@@ -146,7 +146,7 @@ func arrayAset(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
 func writableIndex(t *vm.Thread, a *object.Array, i, room int) (int, error) {
 	switch {
 	case i < -a.Len():
-		return 0, t.IndexError("index %d too small for array; minimum: -%d", i, a.Len())
+		return 0, t.IndexError("index %d too small for array; minimum: %d", i, -a.Len())
 	case i < 0:
 		i += a.Len()
 	case i > longestArray-room:

@@ -106,7 +106,7 @@ func arrayZip(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
 	}
 	if t.BlockGiven() {
 		for i := 0; i < self.Len(); i++ {
-			if _, err := t.Yield(rowAt(i).Value()); err != nil {
+			if _, err := yieldSpreading(t, rowAt(i).Value()); err != nil {
 				return object.Nil, err
 			}
 		}

@@ -70,7 +70,7 @@ func enumeratorPlus(t *vm.Thread, self, other Value) (Value, error) {
 func chainEach(t *vm.Thread, self *enumerator, args []Value) (Value, error) {
 	if !t.BlockGiven() {
 		if len(args) == 0 {
-			return self.Value(), nil
+			return t.Enumerator(ownSize)
 		}
 		return t.Enumerator(nil, args...)
 	}

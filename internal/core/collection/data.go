@@ -13,6 +13,7 @@ func defineData(c *vm.Methods) {
 	defineRecord(c)
 	c.Private("initialize", vm.Ranged(0, vm.Unlimited, dataInitialize))
 	c.Private("initialize_copy", vm.Fixed1(dataInitializeCopy))
+	c.Define("deconstruct_keys", vm.Fixed1(dataDeconstructKeys))
 	c.Define("inspect", vm.Fixed0(dataInspect), "to_s")
 	c.Define("with", vm.WithKeywords(0, 0, dataWith))
 }

@@ -2,6 +2,7 @@ package collection
 
 import (
 	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -104,14 +105,16 @@ func enumMap(t *vm.Thread, self Value) (Value, error) {
 	if !t.BlockGiven() {
 		return t.Enumerator(ownSize)
 	}
+	// Unlike its kin, map gives even a lambda the key and the value of a Hash apart.
 	results := bufferFor(self)
-	return objectOr(results, each(t, self, func(t *vm.Thread, it item) error {
+	_, err := walk(t, self, t.Block().Arity() > 1, func(t *vm.Thread, it item) error {
 		v, err := it.spread(t, t.Block())
 		if err != nil {
 			return err
 		}
 		return push(t, results, v)
-	}))
+	})
+	return objectOr(results, err)
 }
 
 func enumFlatMap(t *vm.Thread, self Value) (Value, error) {
@@ -185,7 +188,8 @@ var idMatchP = object.Intern("match?")
 
 func grep(t *vm.Thread, source, pattern Value, keep bool) (Value, error) {
 	// With no block to see it, a Regexp leaves $~ alone.
-	quiet := !t.BlockGiven() && isBuiltin(t, pattern, idCaseEqual) && isBuiltin(t, pattern, idMatchP) && t.ClassName(pattern) == "Regexp"
+	_, quiet := text.AsRegexp(pattern)
+	quiet = quiet && !t.BlockGiven() && isBuiltin(t, pattern, idCaseEqual)
 	kept := object.NewArray()
 	return objectOr(kept, each(t, source, func(t *vm.Thread, it item) error {
 		v := it.value()

@@ -251,13 +251,13 @@ func hashSetDefaultProc(t *vm.Thread, self *object.Hash, v Value) (Value, error)
 	}
 	block, ok := vm.AsProc(converted)
 	if !ok {
-		return object.Nil, t.TypeError("wrong default_proc type %s (expected Proc/nil)", t.ClassName(v))
+		return object.Nil, t.TypeError("wrong default_proc type %s (expected Proc)", t.ClassName(v))
 	}
 	if arity := block.Block().Arity(); block.Block().IsLambda() && arity != 2 && (arity >= 0 || arity < -3) {
 		return object.Nil, t.TypeError("default_proc takes two arguments (2 for %d)", max(arity, -arity-1))
 	}
 	self.Default, self.HasDefaultProc = converted, true
-	return v, nil
+	return converted, nil
 }
 
 func hashAref(t *vm.Thread, self *object.Hash, key Value) (Value, error) {

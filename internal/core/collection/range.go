@@ -354,8 +354,14 @@ func rangeLast(t *vm.Thread, self *object.Range, args []Value) (Value, error) {
 	case len(args) == 0:
 		return self.End, nil
 	case self.Begin.IsInteger() && self.End.IsInteger() && isBuiltin(t, self.Value(), idEach):
-		last, err := lastIntegers(t, self, args[0], "negative array size")
-		return objectOr(last, err)
+		if integerCount(self) == object.Int(0) {
+			return object.NewArray().Value(), nil
+		}
+		n, err := toCount(t, args[0], "negative array size")
+		if err != nil {
+			return object.Nil, err
+		}
+		return objectOr(lastIntegers(t, self, n))
 	}
 	all, err := collect(t, self.Value())
 	if err != nil {
@@ -365,11 +371,7 @@ func rangeLast(t *vm.Thread, self *object.Range, args []Value) (Value, error) {
 }
 
 // lastIntegers returns the end of a Range whose end is an Integer, and whose beginning is one or is open.
-func lastIntegers(t *vm.Thread, r *object.Range, count Value, problem string) (*object.Array, error) {
-	n, err := toCount(t, count, problem)
-	if err != nil {
-		return nil, err
-	}
+func lastIntegers(t *vm.Thread, r *object.Range, n int) (*object.Array, error) {
 	if !r.Begin.IsNil() {
 		if size := integerCount(r); size.IsInt() {
 			n = min(n, size.Int())
@@ -415,16 +417,9 @@ func rangeMax(t *vm.Thread, self *object.Range, args []Value) (_ Value, err erro
 	switch {
 	case self.End.IsNil():
 		return object.Nil, t.RangeError("cannot get the maximum of endless range")
-	case !t.BlockGiven() && len(args) > 0 && (self.Begin.IsNil() || self.Begin.IsInteger() && self.End.IsInteger()):
-		if !self.End.IsInteger() {
-			return object.Nil, cannotIterate(t, self.Begin)
-		}
-		last, err := lastIntegers(t, self, args[0], "negative array size (or size too big)")
-		if err != nil {
-			return object.Nil, err
-		}
-		return arrayReverseBang(t, last)
-	case t.BlockGiven() || len(args) > 0 || self.ExcludeEnd && !isNumeric(t, self.End):
+	case !t.BlockGiven() && len(args) > 0:
+		return greatestElements(t, self, args[0])
+	case t.BlockGiven() || self.ExcludeEnd && !isNumeric(t, self.End):
 		if self.Begin.IsNil() {
 			return object.Nil, t.RangeError("cannot get the maximum of beginless range with custom comparison method")
 		}
@@ -447,6 +442,23 @@ func rangeMax(t *vm.Thread, self *object.Range, args []Value) (_ Value, err erro
 		return object.Nil, t.TypeError("cannot exclude end value with non Integer begin value")
 	}
 	return lastInteger(self), nil
+}
+
+func greatestElements(t *vm.Thread, r *object.Range, count Value) (Value, error) {
+	n, err := toCount(t, count, "negative array size (or size too big)")
+	var last *object.Array
+	switch {
+	case err != nil:
+	case r.End.IsInteger() && (r.Begin.IsNil() || r.Begin.IsInteger()):
+		last, err = lastIntegers(t, r, n)
+	default:
+		last, err = collect(t, r.Value())
+		last.Drop(max(last.Len()-n, 0))
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	return arrayReverseBang(t, last)
 }
 
 func rangeMinmax(t *vm.Thread, self *object.Range) (Value, error) {

@@ -52,7 +52,6 @@ func (r *Record) view() *object.Array { return object.WrapArray(r.Values()) }
 func defineRecord(c *vm.Methods) {
 	c.Define("==", vm.Fixed1(recordEqual))
 	c.Define("deconstruct", vm.Fixed0(recordToA))
-	c.Define("deconstruct_keys", vm.Fixed1(recordDeconstructKeys))
 	c.Define("eql?", vm.Fixed1(recordEql))
 	c.Define("hash", vm.Fixed0(recordHash))
 	c.Define("members", vm.Fixed0(recordMembers))
@@ -175,11 +174,15 @@ func (r *Record) assign(t *vm.Thread, keywords *object.Hash) (unknown []Value, e
 
 func isName(v Value) bool { return v.Is(object.KindSymbol) || v.Is(object.KindString) }
 
+func (r *Record) positionOfName(t *vm.Thread, key Value) (int, error) {
+	name, err := t.ToSymbol(key)
+	return slices.Index(r.Members(), name), err
+}
+
 // position returns the index of the member with a name or an offset, or -1.
 func (r *Record) position(t *vm.Thread, key Value) (int, error) {
 	if isName(key) {
-		name, err := t.ToSymbol(key)
-		return slices.Index(r.Members(), name), err
+		return r.positionOfName(t, key)
 	}
 	i, err := t.ToInt(key)
 	if i < 0 {
@@ -225,7 +228,15 @@ func recordToH(t *vm.Thread, self *Record) (Value, error) {
 	return h.Value(), nil
 }
 
-func recordDeconstructKeys(t *vm.Thread, self *Record, wanted Value) (Value, error) {
+func structDeconstructKeys(t *vm.Thread, self *Record, wanted Value) (Value, error) {
+	return deconstructKeys(t, self, wanted, self.position)
+}
+
+func dataDeconstructKeys(t *vm.Thread, self *Record, wanted Value) (Value, error) {
+	return deconstructKeys(t, self, wanted, self.positionOfName)
+}
+
+func deconstructKeys(t *vm.Thread, self *Record, wanted Value, position func(*vm.Thread, Value) (int, error)) (Value, error) {
 	if wanted.IsNil() {
 		return self.layout.named(self.Values()).Value(), nil
 	}
@@ -235,7 +246,7 @@ func recordDeconstructKeys(t *vm.Thread, self *Record, wanted Value) (Value, err
 	}
 	h := object.NewHash(min(keys.Len(), len(self.Members())))
 	for k := 0; k < keys.Len() && keys.Len() <= len(self.Members()); k++ {
-		i, err := self.position(t, keys.At(k))
+		i, err := position(t, keys.At(k))
 		if err == nil && i >= 0 {
 			err = h.Set(t, keys.At(k), self.Values()[i])
 		}

@@ -26,6 +26,7 @@ func defineStruct(c *vm.Methods) {
 	c.Private("initialize_copy", vm.Fixed1(recordInitializeCopy))
 	c.Define("[]", vm.Fixed1(structAref))
 	c.Define("[]=", vm.Fixed2(structAset))
+	c.Define("deconstruct_keys", vm.Fixed1(structDeconstructKeys))
 	c.Define("dig", vm.Ranged(1, many, structDig))
 	c.Define("each", vm.Fixed0(structEach))
 	c.Define("each_pair", vm.Fixed0(structEachPair))
