@@ -132,7 +132,7 @@ func productInitialize(t *vm.Thread, self *enumerator, parts []Value, keywords *
 
 func productEach(t *vm.Thread, self *enumerator) (Value, error) {
 	if !t.BlockGiven() {
-		return self.Value(), nil
+		return t.Enumerator(ownSize)
 	}
 	return self.Value(), extendRow(t, make([]Value, 0, len(self.parts)), self.parts)
 }

@@ -16,6 +16,9 @@ type cursor struct {
 	fiber   *vm.Fiber
 	caller  *vm.Fiber // set while fiber runs
 	cleanup runtime.Cleanup
+	// An Array or a Range of small Integers needs only a count, and no fiber.
+	counting bool
+	taken    int
 
 	ahead    item // yielded, and not yet taken by next
 	hasAhead bool
@@ -35,10 +38,14 @@ func (e *enumerator) open(t *vm.Thread) (*cursor, error) {
 func (e *enumerator) peek(t *vm.Thread) (*cursor, error) {
 	c, err := e.open(t)
 	if err == nil && !c.hasAhead && c.result.IsUndef() {
-		if c.fiber == nil {
+		if c.fiber == nil && !c.counting {
 			e.start(t, c)
 		}
-		err = c.advance(t)
+		if c.counting {
+			c.count(e.recv)
+		} else {
+			err = c.advance(t)
+		}
 	}
 	if err == nil && !c.hasAhead {
 		err = t.NewError(t.Classes.StopIteration, "iteration reached an end").With("result", c.result)
@@ -51,6 +58,9 @@ func (e *enumerator) start(t *vm.Thread, c *cursor) {
 	if !isBuiltin(t, e.Value(), idEach) {
 		walker = source{recv: e.Value(), method: idEach}
 	}
+	if c.counting = walker.isCountable(t); c.counting {
+		return
+	}
 	c.fiber = t.NewFiber(nil, func(t *vm.Thread, _ Value, _ error) (*vm.Fiber, Value, error) {
 		result, err := walker.iterate(t, c.suspend)
 		if err == nil {
@@ -61,6 +71,30 @@ func (e *enumerator) start(t *vm.Thread, c *cursor) {
 		return c.caller, object.Nil, err
 	})
 	c.cleanup = runtime.AddCleanup(e, (*vm.Fiber).Abandon, c.fiber)
+}
+
+func (s source) isCountable(t *vm.Thread) bool {
+	if s.method != idEach || len(s.args) > 0 || s.recv.Is(object.KindHash) {
+		return false
+	}
+	method := t.FindMethod(t.ClassOf(s.recv), idEach)
+	return method.Builtin && canWalkDirectly(t, s.recv, method.Owner)
+}
+
+// count does what advance would, for a countable source.
+func (c *cursor) count(recv Value) {
+	if c.taken > 0 {
+		c.feed = object.Undef
+	}
+	if a, ok := recv.AsArray(); ok {
+		c.ahead.one, c.hasAhead = a.At(c.taken), c.taken < a.Len()
+	} else if r, ok := recv.AsRange(); ok {
+		first, last, some := intBounds(r)
+		c.ahead.one, c.hasAhead = object.Int(first+c.taken), some && uint(c.taken) <= uint(last-first)
+	}
+	if c.taken++; !c.hasAhead {
+		c.result = recv
+	}
 }
 
 func (c *cursor) advance(t *vm.Thread) error {

@@ -174,7 +174,7 @@ func enumeratorInitializeCopy(t *vm.Thread, self *enumerator, original Value) (V
 	switch {
 	case other.method == nil:
 		return object.Nil, t.ArgumentError("uninitialized enumerator")
-	case other.cursor != nil && other.cursor.fiber != nil:
+	case other.cursor != nil && (other.cursor.fiber != nil || other.cursor.counting):
 		return object.Nil, t.TypeError("can't copy execution context")
 	}
 	header := self.Header
