@@ -209,6 +209,9 @@ func (c *calculation) float(v Value) (f float64) {
 	return f
 }
 
+// equal evaluates a == b, which for NaN is false even where both are the same object.
+func (c *calculation) equal(a, b Value) bool { return c.call(a, idEqual, b).Truthy() }
+
 func (c *calculation) add(a, b Value) Value { return c.apply(Add, a, b) }
 func (c *calculation) sub(a, b Value) Value { return c.apply(Sub, a, b) }
 func (c *calculation) mul(a, b Value) Value { return c.apply(Mul, a, b) }

@@ -1,8 +1,10 @@
 package numeric
 
 import (
+	"cmp"
 	"math"
 
+	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/libm"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -33,18 +35,261 @@ func installComplex(m *vm.VM) {
 	class.Allocator = nil
 	m.SetKindClass(complexType.Kind(), class)
 	m.DefineConstant(class, "I", NewComplex(zero, one))
+	m.Methods(class, defineComplex)
 	m.Library.NewComplex = func(_ *vm.Thread, re, im Value) Value { return NewComplex(re, im) }
 }
 
-// polarInHalfTurns returns the number with the given size and an angle of
-// turns * π. It is exact on the axes.
-func polarInHalfTurns(size, turns float64) Value {
-	whole, fraction := math.Modf(turns)
-	if math.Abs(fraction) == 0.5 {
-		if (math.Mod(whole, 2) != 0) == (fraction > 0) {
-			size = -size
-		}
-		return NewComplex(object.Float(0), object.Float(size))
+func defineComplex(c *vm.Methods) {
+	s := c.Singleton()
+	s.Undef("new", "allocate")
+	s.Define("polar", vm.Ranged(1, 2, complexFromPolar))
+	s.Define("rectangular", vm.Ranged(1, 2, complexFromParts), "rect")
+
+	c.Undef("%", "<", "<=", ">", ">=", "between?", "ceil", "clamp", "div", "divmod", "floor", "i",
+		"modulo", "negative?", "positive?", "remainder", "round", "step", "truncate")
+	c.Define("*", vm.Fixed1(complexTimes))
+	c.Define("**", vm.Fixed1(complexPower))
+	c.Define("+", vm.Fixed1(complexPlus))
+	c.Define("-", vm.Fixed1(complexMinus))
+	c.Define("-@", vm.Fixed0(complexNegate))
+	c.Define("/", vm.Fixed1(complexDivide), "quo")
+	c.Define("<=>", vm.Fixed1(complexCompare))
+	c.Define("==", vm.Fixed1(complexEqual))
+	c.Define("abs", vm.Fixed0(complexAbs), "magnitude")
+	c.Define("abs2", vm.Fixed0(complexAbs2))
+	c.Define("arg", vm.Fixed0(complexArg), "angle", "phase")
+	c.Define("coerce", vm.Fixed1(complexCoerce))
+	c.Define("conjugate", vm.Fixed0(complexConjugate), "conj")
+	c.Define("denominator", vm.Fixed0(complexDenominator))
+	c.Define("eql?", vm.Fixed1(complexEql))
+	c.Define("fdiv", vm.Fixed1(complexFdiv))
+	c.Define("finite?", vm.Fixed0(complexFinite))
+	c.Define("hash", vm.Fixed0(complexHash))
+	c.Define("imaginary", vm.Fixed0(complexImaginary), "imag")
+	c.Define("infinite?", vm.Fixed0(complexInfinite))
+	c.Define("inspect", vm.Fixed0(complexInspect))
+	c.Private("marshal_dump", vm.Fixed0(complexRectangular))
+	c.Define("numerator", vm.Fixed0(complexNumerator))
+	c.Define("polar", vm.Fixed0(complexPolar))
+	c.Define("rationalize", vm.Ranged(0, 1, complexRationalize))
+	c.Define("real", vm.Fixed0(complexReal))
+	c.Define("real?", vm.Fixed0(returnFalse))
+	c.Define("rectangular", vm.Fixed0(complexRectangular), "rect")
+	c.Define("to_c", vm.Fixed0(returnSelf))
+	c.Define("to_f", vm.Fixed0(complexToF))
+	c.Define("to_i", vm.Fixed0(complexToI))
+	c.Define("to_r", vm.Fixed0(complexToR))
+	c.Define("to_s", vm.Fixed0(complexToS))
+}
+
+// with returns a Complex of the same class as z.
+func (z *Complex) with(re, im Value) Value { return newComplex(z.OwnClass(), re, im) }
+
+// isReal reports whether v is a Numeric that says it is real.
+func isReal(t *vm.Thread, v Value) (bool, error) {
+	if v.IsInteger() || v.IsFloat() || isRational(v) {
+		return true, nil
 	}
-	return NewComplex(object.Float(size*libm.Cos(turns*math.Pi)), object.Float(size*libm.Sin(turns*math.Pi)))
+	if !IsNumeric(t, v) {
+		return false, nil
+	}
+	return truth(t.Call(v, object.Intern("real?")))
+}
+
+// realPart checks an argument that is to be a part of a Complex.
+func realPart(t *vm.Thread, v Value) (Value, error) {
+	c := calculation{t: t}
+	if z, ok := AsComplex(v); ok && c.test(isZero, z.Im) {
+		return z.Re, nil
+	}
+	if !c.test(isReal, v) && c.err == nil {
+		c.err = t.TypeError("not a real")
+	}
+	return c.result(v)
+}
+
+func complexFromParts(t *vm.Thread, class *object.Class, args []Value) (Value, error) {
+	c := calculation{t: t}
+	re, im := c.unary(realPart, args[0]), zero
+	if len(args) > 1 {
+		im = c.unary(realPart, args[1])
+	}
+	return c.result(newComplex(class, re, im))
+}
+
+func complexFromPolar(t *vm.Thread, class *object.Class, args []Value) (Value, error) {
+	c := calculation{t: t}
+	size, angle := c.unary(realPart, args[0]), zero
+	if len(args) > 1 {
+		angle = c.unary(realPart, args[1])
+	}
+	re, im := c.polar(size, angle)
+	return c.result(newComplex(class, re, im))
+}
+
+func complexReal(_ *vm.Thread, self *Complex) (Value, error)      { return self.Re, nil }
+func complexImaginary(_ *vm.Thread, self *Complex) (Value, error) { return self.Im, nil }
+
+func complexRectangular(_ *vm.Thread, self *Complex) (Value, error) {
+	return pair(self.Re, self.Im), nil
+}
+
+func complexAbs(t *vm.Thread, self *Complex) (Value, error) {
+	c := calculation{t: t}
+	return c.result(object.Float(libm.Hypot(c.float(self.Re), c.float(self.Im))))
+}
+
+func complexArg(t *vm.Thread, self *Complex) (Value, error) {
+	return mathAtan2(t, object.Nil, self.Im, self.Re)
+}
+
+func complexPolar(t *vm.Thread, self *Complex) (Value, error) {
+	size, err := complexAbs(t, self)
+	if err != nil {
+		return object.Nil, err
+	}
+	angle, err := complexArg(t, self)
+	return pair(size, angle), err
+}
+
+func complexEqual(t *vm.Thread, self *Complex, other Value) (Value, error) {
+	c := calculation{t: t}
+	if z, ok := AsComplex(other); ok {
+		return c.result(object.Bool(c.equal(self.Re, z.Re) && c.equal(self.Im, z.Im)))
+	}
+	if c.test(isReal, other) {
+		return c.result(object.Bool(c.equal(self.Re, other) && c.test(isZero, self.Im)))
+	}
+	return c.result(object.Bool(c.equal(other, self.Value())))
+}
+
+func complexEql(t *vm.Thread, self *Complex, other Value) (Value, error) {
+	z, ok := AsComplex(other)
+	if !ok || t.RealClassOf(self.Re) != t.RealClassOf(z.Re) || t.RealClassOf(self.Im) != t.RealClassOf(z.Im) {
+		return object.False, nil
+	}
+	return complexEqual(t, self, other)
+}
+
+func complexCompare(t *vm.Thread, self *Complex, other Value) (Value, error) {
+	if !IsNumeric(t, other) {
+		return CoerceCompare(t, self.Value(), idCompare, other)
+	}
+	c := calculation{t: t}
+	if !c.test(isZero, self.Im) {
+		return object.Nil, c.err
+	}
+	if z, ok := AsComplex(other); ok {
+		if other = z.Re; !c.test(isZero, z.Im) {
+			return object.Nil, c.err
+		}
+	} else if !c.test(isReal, other) {
+		return object.Nil, c.err
+	}
+	return t.Call(self.Re, idCompare, other)
+}
+
+func complexHash(t *vm.Thread, self *Complex) (Value, error) {
+	re, err := t.HashOf(self.Re)
+	if err != nil {
+		return object.Nil, err
+	}
+	im, err := t.HashOf(self.Im)
+	return hashValue(object.MixHash(object.MixHash('i', re), im)), err
+}
+
+func complexCoerce(t *vm.Thread, self *Complex, other Value) (Value, error) {
+	if z, ok := AsComplex(other); ok {
+		return pair(z.Value(), self.Value()), nil
+	}
+	if ok, err := isReal(t, other); ok || err != nil {
+		return pair(self.with(other, zero), self.Value()), err
+	}
+	return object.Nil, t.TypeError("%s can't be coerced into %s", t.ClassName(other), t.ClassName(self.Value()))
+}
+
+func complexFinite(t *vm.Thread, self *Complex) (Value, error) {
+	c, name := calculation{t: t}, object.Intern("finite?")
+	return c.result(object.Bool(c.call(self.Re, name).Truthy() && c.call(self.Im, name).Truthy()))
+}
+
+func complexInfinite(t *vm.Thread, self *Complex) (Value, error) {
+	c := calculation{t: t}
+	if c.call(self.Re, idInfinite).Truthy() || c.call(self.Im, idInfinite).Truthy() {
+		return one, c.err
+	}
+	return object.Nil, c.err
+}
+
+func complexDenominator(t *vm.Thread, self *Complex) (Value, error) {
+	c := calculation{t: t}
+	return c.result(c.call(c.call(self.Re, idDenominator), object.Intern("lcm"), c.call(self.Im, idDenominator)))
+}
+
+func complexNumerator(t *vm.Thread, self *Complex) (Value, error) {
+	common, err := complexDenominator(t, self)
+	c := calculation{t, err}
+	scale := func(part Value) Value {
+		return c.mul(c.call(part, idNumerator), c.apply(Div, common, c.call(part, idDenominator)))
+	}
+	return c.result(self.with(scale(self.Re), scale(self.Im)))
+}
+
+// convert calls a method of the real part, if there is exactly no imaginary part.
+func (z *Complex) convert(t *vm.Thread, target string, method *object.Symbol, args ...Value) (Value, error) {
+	c := calculation{t: t}
+	if !c.test(isZero, z.Im) || z.Im.IsFloat() && method != idToR {
+		return object.Nil, cmp.Or(c.err, t.RangeError("can't convert %s into %s", c.text(z, idToS).View(), target))
+	}
+	return t.Call(z.Re, method, args...)
+}
+
+func complexToF(t *vm.Thread, self *Complex) (Value, error) { return self.convert(t, "Float", idToF) }
+func complexToI(t *vm.Thread, self *Complex) (Value, error) { return self.convert(t, "Integer", idToI) }
+
+func complexToR(t *vm.Thread, self *Complex) (Value, error) {
+	return self.convert(t, "Rational", idToR)
+}
+
+func complexRationalize(t *vm.Thread, self *Complex, args []Value) (Value, error) {
+	return self.convert(t, "Rational", object.Intern("rationalize"), args...)
+}
+
+var idToS = object.Intern("to_s")
+
+// text writes z with its parts as show, which is to_s or inspect, gives them.
+func (c *calculation) text(z *Complex, show *object.Symbol) *object.String {
+	text := object.NewString(nil, charset.USASCII)
+	write := func(part Value) {
+		if shown, ok := c.call(part, show).AsString(); ok && c.err == nil {
+			c.err = c.t.AppendString(text, shown)
+		}
+	}
+	write(z.Re)
+	negative := z.Im.IsFloat() && math.Signbit(z.Im.Float()) && !math.IsNaN(z.Im.Float())
+	if !z.Im.IsFloat() {
+		negative = c.call(z.Im, idLess, zero).Truthy()
+	}
+	if negative {
+		text.AppendText("-")
+	} else {
+		text.AppendText("+")
+	}
+	write(c.call(z.Im, idAbs))
+	if last := text.Bytes()[text.Len()-1]; last < '0' || last > '9' {
+		text.AppendText("*")
+	}
+	text.AppendText("i")
+	return text
+}
+
+func complexToS(t *vm.Thread, self *Complex) (Value, error) {
+	c := calculation{t: t}
+	return c.result(c.text(self, idToS).Value())
+}
+
+func complexInspect(t *vm.Thread, self *Complex) (Value, error) {
+	c := calculation{t: t}
+	text := c.text(self, object.Intern("inspect"))
+	return c.result(object.StringIn("("+text.View()+")", text.Encoding()).Value())
 }

@@ -9,9 +9,22 @@ import (
 )
 
 func defineConversions(c *vm.Methods) {
+	c.ModuleFunction("Complex", vm.WithKeywords(1, 2, kernelComplex))
 	c.ModuleFunction("Float", vm.WithKeywords(1, 1, kernelFloat))
 	c.ModuleFunction("Integer", vm.WithKeywords(1, 2, kernelInteger))
+	c.ModuleFunction("Rational", vm.WithKeywords(1, 2, kernelRational))
 }
+
+func defineNilConversions(c *vm.Methods) {
+	c.Define("rationalize", vm.Ranged(0, 1, nilRationalize))
+	c.Define("to_c", vm.Fixed0(nilToC))
+	c.Define("to_r", vm.Fixed0(nilToR))
+}
+
+func nilRationalize(t *vm.Thread, self Value, _ []Value) (Value, error) { return nilToR(t, self) }
+
+func nilToC(*vm.Thread, Value) (Value, error) { return NewComplex(zero, zero), nil }
+func nilToR(*vm.Thread, Value) (Value, error) { return rawRational(zero, one), nil }
 
 var idException = object.Intern("exception")
 
@@ -144,4 +157,117 @@ func ConvertToFloat(t *vm.Thread, v Value) (Value, error) {
 		err = t.WarnVerbose("Float %s out of range", text)
 	}
 	return object.Float(f), err
+}
+
+// convertPair runs Kernel#Rational or Kernel#Complex. A second argument that is left out is Undef.
+func convertPair(t *vm.Thread, args []Value, keywords *object.Hash, target string, convert func(*vm.Thread, Value, Value) (Value, error)) (Value, error) {
+	raise, err := raising(t, keywords)
+	if err != nil {
+		return object.Nil, err
+	}
+	a, b := args[0], object.Undef
+	if len(args) > 1 {
+		b = args[1]
+	}
+	if a.IsNil() || b.IsNil() {
+		return unlessRaising(t, raise, object.Nil, t.TypeError("can't convert nil into %s", target))
+	}
+	v, err := convert(t, a, b)
+	// CRuby checks the first part of a Complex whatever exception: says.
+	if target == "Complex" && IsNumeric(t, b) && !a.Is(object.KindString) {
+		return v, err
+	}
+	return unlessRaising(t, raise, v, err)
+}
+
+func kernelRational(t *vm.Thread, _ Value, args []Value, keywords *object.Hash) (Value, error) {
+	if keywords == nil && len(args) == 2 && args[0].IsInteger() && args[1].IsInteger() {
+		return checkedRational(t, args[0], args[1])
+	}
+	return convertPair(t, args, keywords, "Rational", convertToRational)
+}
+
+func kernelComplex(t *vm.Thread, _ Value, args []Value, keywords *object.Hash) (Value, error) {
+	return convertPair(t, args, keywords, "Complex", convertToComplex)
+}
+
+// withoutZeroPart turns a Complex that is exactly real into its real part.
+func withoutZeroPart(v Value) Value {
+	if z, ok := AsComplex(v); ok && isExactZero(z.Im) {
+		return z.Re
+	}
+	return v
+}
+
+// rationalOperand makes an argument of Kernel#Rational exact, if it plainly can be.
+func rationalOperand(t *vm.Thread, v Value) (Value, error) {
+	switch v = withoutZeroPart(v); {
+	case v.IsFloat():
+		return floatToR(t, v)
+	case v.IsUndef() || IsNumeric(t, v):
+		return v, nil
+	case !v.Is(object.KindString):
+		if n, err := checkToInt(t, v); !n.IsNil() || err != nil && t.Rescue(err, t.Classes.Exception) == nil {
+			return n, err
+		}
+	}
+	s, err := t.CheckString(v)
+	if s == nil {
+		return v, err
+	}
+	return parseRational(t, s, true)
+}
+
+func toRational(t *vm.Thread, v Value) (Value, error) {
+	return t.Convert(v, "Rational", idToR, isRational)
+}
+
+func convertToRational(t *vm.Thread, a, b Value) (Value, error) {
+	c := calculation{t: t}
+	a, b = c.unary(rationalOperand, a), c.unary(rationalOperand, b)
+	switch {
+	case c.err != nil:
+		return object.Nil, c.err
+	case b.IsUndef():
+		return toRational(t, a)
+	case !IsNumeric(t, a):
+		a = c.unary(toRational, a)
+	default:
+		if exact, err := toRational(t, a); t.Rescue(err, t.Classes.Exception) == nil {
+			a, c.err = exact, err
+		}
+	}
+	if !IsNumeric(t, b) {
+		b = c.unary(toRational, b)
+	}
+	return c.result(c.apply(Div, a, b))
+}
+
+func complexOperand(t *vm.Thread, v Value) (_ Value, err error) {
+	if s, ok := v.AsString(); ok {
+		v, err = parseComplex(t, s, true)
+	}
+	return withoutZeroPart(v), err
+}
+
+func convertToComplex(t *vm.Thread, a, b Value) (Value, error) {
+	isComplex := func(v Value) bool { return v.Is(complexType.Kind()) }
+	if isComplex(a) && b.IsUndef() {
+		return a, nil
+	}
+	c := calculation{t: t}
+	a, b = c.unary(complexOperand, a), c.unary(complexOperand, b)
+	switch {
+	case c.err != nil:
+		return object.Nil, c.err
+	case b.IsUndef() && !IsNumeric(t, a):
+		return t.Convert(a, "Complex", object.Intern("to_c"), isComplex)
+	case b.IsUndef() && !c.test(isReal, a), isComplex(a) && isExactZero(b):
+		return c.result(a)
+	case b.IsUndef():
+		b = zero
+	case IsNumeric(t, a) && IsNumeric(t, b) && (!c.test(isReal, a) || !c.test(isReal, b)):
+		return c.result(c.add(a, c.mul(b, NewComplex(zero, one))))
+	}
+	return c.result(NewComplex(c.unary(realPart, a), c.unary(realPart, b)))
 }

@@ -28,6 +28,8 @@ func Install(m *vm.VM) {
 	m.Methods(c.Float, defineFloat)
 	c.Float.DeferConstants(func() { defineFloatConstants(m) })
 	m.Methods(c.Kernel, defineConversions)
+	m.Methods(c.NilClass, defineNilConversions)
+	m.Methods(c.String, defineStringConversions)
 	installRational(m)
 	installComplex(m)
 	installMath(m)
