@@ -22,6 +22,7 @@ type Fiber struct {
 	resume func() (struct{}, bool)
 	stop   func()
 	yield  func(struct{}) bool
+	stowed bool // see Stowage
 
 	// What Switch is bringing.
 	value Value
@@ -75,6 +76,9 @@ func (f *Fiber) Backtrace(skip, limit int) []Location {
 // Switch suspends the running fiber and goes on with to, a living fiber of t,
 // where its own Switch returns v and err.
 func (t *Thread) Switch(to *Fiber, v Value, err error) (Value, error) {
+	if to.stowed {
+		return object.Nil, t.NewError(t.Classes.FiberError, "attempt to transfer to a yielding fiber")
+	}
 	from := t.fiber
 	t.handOver(to, v, err)
 	switch {
@@ -129,6 +133,7 @@ func (f *Fiber) Abandon() {
 }
 
 func (t *Thread) reapFibers() {
+	t.stowFibers()
 	t.postMutex.Lock()
 	dead := t.abandoned
 	t.abandoned = nil

@@ -66,6 +66,7 @@ type VM struct {
 	symbolProcs map[*object.Symbol]*Proc
 	fstrings    fstringTable
 	lastID      int
+	released    []*Stowage
 
 	codes     object.WeakList[code]       // all decoded code, to patch when an assumption ends
 	redefined [insns.NumOpcodes]coreClass // the classes whose operator no longer has its fast path

@@ -35,3 +35,14 @@ show { [(1..9).lazy.map {}.drop(2).size, (1..9).lazy.take(20).size, (1..9).lazy.
 show { seen = []; {a: 1}.lazy.map { it }.each { |k, v| seen << [k, v] }; seen }
 show { [%w[ab cd].lazy.grep(/(.)d/) { $1 }.to_a, Enumerator::Lazy.new(1..3) { |y, n| y << n if n.odd? }.to_a, (1..3).lazy.to_enum(:map).to_a] }
 show { (1..3).lazy.map }
+
+# An enumerator keeps its variables while many others start and stop.
+show do
+  counters = Array.new(50) do |start|
+    Enumerator.new do |y|
+      n = start
+      [1, 2, 3].each { |step| y.yield(n += step, -> { n }) }
+    end
+  end
+  Array.new(3) { counters.sum { |e| e.peek[0] + {a: 1}.each.next[1] + e.next[1].call } }
+end

@@ -2,6 +2,7 @@ package collection
 
 import (
 	"runtime"
+	"slices"
 
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -16,6 +17,7 @@ type cursor struct {
 	fiber   *vm.Fiber
 	caller  *vm.Fiber // set while fiber runs
 	cleanup runtime.Cleanup
+	dropped bool // by rewind
 	// An Array or a Range of small Integers needs only a count, and no fiber.
 	counting bool
 	taken    int
@@ -44,7 +46,7 @@ func (e *enumerator) peek(t *vm.Thread) (*cursor, error) {
 		if c.counting {
 			c.count(e.recv)
 		} else {
-			err = c.advance(t)
+			err = c.advance(t, &e.stowage)
 		}
 	}
 	if err == nil && !c.hasAhead {
@@ -62,7 +64,9 @@ func (e *enumerator) start(t *vm.Thread, c *cursor) {
 		return
 	}
 	c.fiber = t.NewFiber(nil, func(t *vm.Thread, _ Value, _ error) (*vm.Fiber, Value, error) {
-		result, err := walker.iterate(t, c.suspend)
+		call := walker
+		walker = source{} // the fiber keeps this function, and the receiver may lead to e
+		result, err := call.iterate(t, c.suspend)
 		if err == nil {
 			c.result, c.feed = result, object.Undef
 		}
@@ -97,7 +101,7 @@ func (c *cursor) count(recv Value) {
 	}
 }
 
-func (c *cursor) advance(t *vm.Thread) error {
+func (c *cursor) advance(t *vm.Thread, stowage *vm.Stowage) error {
 	switch {
 	case c.fiber.Thread() != t:
 		return t.NewError(t.Classes.FiberError, "fiber called across threads")
@@ -107,8 +111,11 @@ func (c *cursor) advance(t *vm.Thread) error {
 		return t.NewError(t.Classes.FiberError, "attempt to resume a resuming fiber")
 	}
 	c.caller = t.Fiber()
+	stowage.Claim()
 	_, err := t.Switch(c.fiber, object.Nil, nil)
-	c.caller = nil
+	if c.caller = nil; c.hasAhead && !c.dropped {
+		t.Release(stowage, c.fiber)
+	}
 	return err
 }
 
@@ -118,6 +125,9 @@ func (c *cursor) suspend(t *vm.Thread, args []Value) (Value, error) {
 		return object.Nil, t.NewError(t.Classes.FiberError, "attempt to yield on a not resumed fiber")
 	}
 	c.ahead, c.hasAhead = itemOf(args), true
+	if len(args) > 1 {
+		c.ahead.many = slices.Clone(args)
+	}
 	if _, err := t.Switch(c.caller, object.Nil, nil); err != nil {
 		return object.Nil, err
 	}
@@ -174,17 +184,23 @@ func enumeratorFeed(t *vm.Thread, self *enumerator, v Value) (Value, error) {
 }
 
 func enumeratorRewind(t *vm.Thread, self *enumerator) (Value, error) {
-	c, err := self.open(t)
+	err := t.CheckFrozen(self.Value())
 	if err == nil {
 		_, err = t.CheckCall(self.recv, idRewind)
 	}
-	if err != nil {
-		return object.Nil, err
+	if err == nil {
+		self.dropCursor()
 	}
-	if c.fiber != nil && c.caller == nil {
-		c.cleanup.Stop()
-		c.fiber.Abandon()
+	return self.Value(), err
+}
+
+func (e *enumerator) dropCursor() {
+	if c := e.cursor; c != nil {
+		e.stowage.Claim()
+		if c.dropped = true; c.fiber != nil && c.caller == nil {
+			c.cleanup.Stop()
+			c.fiber.Abandon()
+		}
 	}
-	self.cursor = nil
-	return self.Value(), nil
+	e.cursor = nil
 }

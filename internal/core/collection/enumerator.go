@@ -35,6 +35,7 @@ type enumerator struct {
 	size     Value // a number, something to call, or nil
 	sizeFunc vm.SizeFunc
 	cursor   *cursor
+	stowage  vm.Stowage
 
 	shown    *source      // what a Lazy inspects as, if not its source
 	sequence *progression // for an ArithmeticSequence
@@ -177,9 +178,9 @@ func enumeratorInitializeCopy(t *vm.Thread, self *enumerator, original Value) (V
 	case other.cursor != nil && (other.cursor.fiber != nil || other.cursor.counting):
 		return object.Nil, t.TypeError("can't copy execution context")
 	}
-	header := self.Header
-	*self = *other
-	self.Header, self.cursor = header, nil
+	self.source, self.size, self.sizeFunc = other.source, other.size, other.sizeFunc
+	self.shown, self.parts, self.reached = other.shown, other.parts, other.reached
+	self.dropCursor()
 	return self.Value(), nil
 }
 

@@ -1,0 +1,69 @@
+package vm
+
+import "slices"
+
+// Stowage lets the collector find a fiber that only its own variables lead to:
+//
+//	e = Enumerator.new { |y| y << 1 }
+//	e.next
+//
+// The suspended coroutine is a goroutine, and so a root. It reaches its frames,
+// they reach the variable e, and so e would never be collected. Stowing moves
+// what the frames refer to into the handle, where the goroutine cannot see it.
+// A Stowage is therefore a field of the handle.
+//
+// That costs a copy of the frames, so it waits until another fiber starts.
+type Stowage struct {
+	fiber  *Fiber // nil while it must not be stowed
+	frames []stowedFrame
+	listed bool
+}
+
+type stowedFrame struct {
+	env      env
+	captured Block
+	window   []Value
+}
+
+// Release lets f, which has just suspended itself, be stowed in s until Claim.
+func (t *Thread) Release(s *Stowage, f *Fiber) {
+	if s.fiber = f; !s.listed {
+		s.listed, t.released = true, append(t.released, s)
+	}
+}
+
+// Claim readies the fiber for a Switch to it.
+func (s *Stowage) Claim() {
+	if s.frames != nil {
+		f := s.fiber.cf
+		for _, saved := range s.frames {
+			f.env, f.captured = saved.env, saved.captured
+			copy(f.window, saved.window)
+			f = f.caller
+		}
+		s.frames, s.fiber.stowed = nil, false
+	}
+	s.fiber = nil
+}
+
+func (t *Thread) stowFibers() {
+	for _, s := range t.released {
+		if s.listed = false; s.fiber != nil && s.frames == nil {
+			s.stow()
+		}
+	}
+	clear(t.released)
+	t.released = t.released[:0]
+}
+
+func (s *Stowage) stow() {
+	top := s.fiber.cf
+	s.frames, s.fiber.stowed, top.callee = make([]stowedFrame, 0, top.depth+1), true, nil
+	for f := top; f != nil; f = f.caller {
+		s.frames = append(s.frames, stowedFrame{f.env, f.captured, slices.Clone(f.window)})
+		// What stays is enough for a backtrace.
+		f.env = env{slots: &f.window[0], code: f.code, method: f.runningMethod(), flags: f.flags}
+		f.captured = Block{}
+		clear(f.window)
+	}
+}
