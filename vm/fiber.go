@@ -2,6 +2,8 @@ package vm
 
 import (
 	"iter"
+	"runtime"
+	"runtime/metrics"
 
 	"github.com/garv-vm/garv/object"
 )
@@ -113,7 +115,9 @@ func (f *Fiber) take() (Value, error) {
 type fiberAbandoned struct{}
 
 func (f *Fiber) run(yield func(struct{}) bool) {
+	f.thread.coroutines.count++
 	defer func() {
+		f.thread.coroutines.count--
 		if reason := recover(); reason != nil && reason != (fiberAbandoned{}) {
 			panic(reason)
 		}
@@ -143,4 +147,26 @@ func (t *Thread) reapFibers() {
 			f.stop()
 		}
 	}
+	t.paceFibers()
+}
+
+// coroutines counts the fibers that have a goroutine.
+type coroutines struct {
+	count  int
+	lowest int // since the last collection that paceFibers asked for
+	slack  int
+}
+
+// paceFibers collects when the number of coroutines has doubled. Go's own pace
+// will not do: it takes an abandoned fiber for live memory, and so lets ever
+// more of them pile up. A large heap is dear to collect, and allows more.
+func (m *VM) paceFibers() {
+	c := &m.coroutines
+	if c.lowest = min(c.lowest, c.count); c.count < 2*c.lowest+max(c.slack, 1024) {
+		return
+	}
+	runtime.GC()
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	c.lowest, c.slack = c.count, int(live[0].Value.Uint64()>>14)
 }

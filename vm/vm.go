@@ -67,6 +67,7 @@ type VM struct {
 	fstrings    fstringTable
 	lastID      int
 	released    []*Stowage
+	coroutines  coroutines
 
 	codes     object.WeakList[code]       // all decoded code, to patch when an assumption ends
 	redefined [insns.NumOpcodes]coreClass // the classes whose operator no longer has its fast path
