@@ -119,11 +119,10 @@ func complexFromParts(t *vm.Thread, class *object.Class, args []Value) (Value, e
 
 func complexFromPolar(t *vm.Thread, class *object.Class, args []Value) (Value, error) {
 	c := calculation{t: t}
-	size, angle := c.unary(realPart, args[0]), zero
+	re, im := c.unary(realPart, args[0]), zero
 	if len(args) > 1 {
-		angle = c.unary(realPart, args[1])
+		re, im = c.polar(re, c.unary(realPart, args[1]))
 	}
-	re, im := c.polar(size, angle)
 	return c.result(newComplex(class, re, im))
 }
 
@@ -134,13 +133,27 @@ func complexRectangular(_ *vm.Thread, self *Complex) (Value, error) {
 	return pair(self.Re, self.Im), nil
 }
 
-func complexAbs(t *vm.Thread, self *Complex) (Value, error) {
-	c := calculation{t: t}
-	return c.result(object.Float(libm.Hypot(c.float(self.Re), c.float(self.Im))))
+// abs is exact on an axis, if both parts are.
+func (c *calculation) abs(z *Complex) Value {
+	switch {
+	case z.Re.IsFloat() || z.Im.IsFloat():
+	case c.test(isZero, z.Re):
+		return c.call(z.Im, idAbs)
+	case c.test(isZero, z.Im):
+		return c.call(z.Re, idAbs)
+	}
+	return object.Float(libm.Hypot(c.float(z.Re), c.float(z.Im)))
 }
 
+func complexAbs(t *vm.Thread, self *Complex) (Value, error) {
+	c := calculation{t: t}
+	return c.result(c.abs(self))
+}
+
+func arcTangent(t *vm.Thread, y, x Value) (Value, error) { return mathAtan2(t, object.Nil, y, x) }
+
 func complexArg(t *vm.Thread, self *Complex) (Value, error) {
-	return mathAtan2(t, object.Nil, self.Im, self.Re)
+	return arcTangent(t, self.Im, self.Re)
 }
 
 func complexPolar(t *vm.Thread, self *Complex) (Value, error) {

@@ -26,7 +26,7 @@ func (c *calculation) times(a, b Value) Value {
 	switch {
 	case a == one:
 		return b
-	case b == one:
+	case b == one && (a.IsInteger() || a.IsFloat()):
 		return a
 	case a.IsInteger() && b == zero:
 		return zero
@@ -53,9 +53,9 @@ func (c *calculation) product(a, b, x, y Value) (re, im Value) {
 func (c *calculation) polar(size, angle Value) (re, im Value) {
 	switch none := object.Float(0); {
 	case c.test(isZero, size) || c.test(isZero, angle):
-		return size, zero
+		return size, none
 	case angle == object.Float(math.Pi):
-		return c.unary(Neg, size), zero
+		return c.unary(Neg, size), none
 	case angle == object.Float(math.Pi/2):
 		return none, size
 	case angle == object.Float(math.Pi/2*3):
@@ -162,16 +162,14 @@ func complexAbs2(t *vm.Thread, self *Complex) (Value, error) {
 }
 
 func complexPower(t *vm.Thread, self *Complex, other Value) (Value, error) {
-	if w, ok := AsComplex(other); isExactZero(other) || ok && w.Re == zero && w.Im == zero {
+	c := calculation{t: t}
+	if w, ok := AsComplex(other); isExactZero(other) || ok && c.test(isZero, w.Re) && c.test(isZero, w.Im) {
 		return self.with(one, zero), nil
 	}
-	c := calculation{t: t}
 	other = withoutZeroPart(Simplify(other))
 	switch {
 	case other == one:
 		return self.with(self.Re, self.Im), nil
-	case c.test(isZero, self.Re) && c.test(isZero, self.Im):
-		return self.with(zero, zero), nil
 	case other.IsInteger():
 		if re, im, ok := c.compassPower(self, other); ok {
 			return c.result(self.with(re, im))
@@ -184,14 +182,13 @@ func complexPower(t *vm.Thread, self *Complex, other Value) (Value, error) {
 	if !isComplex && !c.test(isReal, other) {
 		return c.coerced(self, idPower, other)
 	}
-	re, im := c.float(self.Re), c.float(self.Im)
-	size, angle := libm.Hypot(re, im), object.Float(libm.Atan2(im, re))
+	size, angle := c.abs(self), c.apply(arcTangent, self.Im, self.Re)
 	if !isComplex {
-		return c.result(self.with(c.polar(c.apply(floatPower, object.Float(size), other), c.times(angle, other))))
+		return c.result(self.with(c.polar(c.apply(Pow, size, other), c.times(angle, other))))
 	}
-	log := object.Float(libm.Log(size))
-	size = libm.Exp(c.float(c.sub(c.times(w.Re, log), c.times(w.Im, angle))))
-	return c.result(self.with(c.polar(object.Float(size), c.plus(c.times(angle, w.Re), c.times(w.Im, log)))))
+	log := object.Float(libm.Log(c.float(size)))
+	size = object.Float(libm.Exp(c.float(c.sub(c.times(w.Re, log), c.times(w.Im, angle)))))
+	return c.result(self.with(c.polar(size, c.plus(c.times(angle, w.Re), c.times(w.Im, log)))))
 }
 
 // compass lists the signs of the parts at each eighth of a turn.

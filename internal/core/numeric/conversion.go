@@ -72,8 +72,8 @@ func asciiText(t *vm.Thread, s *object.String) (string, error) {
 func kernelInteger(t *vm.Thread, _ Value, args []Value, keywords *object.Hash) (Value, error) {
 	raise, err := raising(t, keywords)
 	base := 0
-	if given := vm.Arg(args, 1); err == nil && !given.IsNil() {
-		base, err = t.ToInt32(given)
+	if err == nil && len(args) > 1 {
+		base, err = t.ToInt32(args[1])
 	}
 	if err != nil {
 		return object.Nil, err
@@ -173,8 +173,8 @@ func convertPair(t *vm.Thread, args []Value, keywords *object.Hash, target strin
 		return unlessRaising(t, raise, object.Nil, t.TypeError("can't convert nil into %s", target))
 	}
 	v, err := convert(t, a, b)
-	// CRuby checks the first part of a Complex whatever exception: says.
-	if target == "Complex" && IsNumeric(t, b) && !a.Is(object.KindString) {
+	// exception: false covers the conversion of the arguments, not what is done with them.
+	if !b.IsUndef() && IsNumeric(t, b) && (IsNumeric(t, a) || target == "Complex" && !a.Is(object.KindString)) {
 		return v, err
 	}
 	return unlessRaising(t, raise, v, err)

@@ -286,13 +286,12 @@ func floatRationalize(t *vm.Thread, self Value, args []Value) (Value, error) {
 	if len(args) > 0 {
 		return rationalizeWithin(t, object.Float(math.Abs(f)), f < 0, args[0])
 	}
-	if err := checkFinite(t, f); err != nil {
+	if err := checkFinite(t, math.Abs(f)); err != nil {
 		return object.Nil, err
 	}
 	mantissa, exponent := decompose(math.Abs(f))
 	if f == 0 || exponent >= 0 {
 		return floatToR(t, self)
 	}
-	den := intShift(one, 1-exponent)
-	return simplestBetween(object.Int(2*mantissa.Int()-1), den, object.Int(2*mantissa.Int()+1), den, f < 0), nil
+	return rationalizeWithin(t, NewRational(mantissa, intShift(one, -exponent)), f < 0, rawRational(one, intShift(one, 1-exponent)))
 }

@@ -66,6 +66,9 @@ func integerPlus(t *vm.Thread, self, other Value) (Value, error) {
 	case other.IsFloat():
 		return object.Float(IntToFloat(self) + other.Float()), nil
 	}
+	if z, ok := AsComplex(other); ok && isFixnum(self) {
+		return complexPlus(t, z, self)
+	}
 	return CoerceBinary(t, self, idPlus, other)
 }
 
@@ -85,6 +88,9 @@ func integerTimes(t *vm.Thread, self, other Value) (Value, error) {
 		return IntMul(self, other), nil
 	case other.IsFloat():
 		return object.Float(IntToFloat(self) * other.Float()), nil
+	}
+	if z, ok := AsComplex(other); ok && isFixnum(self) {
+		return complexTimes(t, z, self)
 	}
 	return CoerceBinary(t, self, idTimes, other)
 }
@@ -113,7 +119,7 @@ func integerDiv(t *vm.Thread, self, other Value) (Value, error) {
 
 func integerCeildiv(t *vm.Thread, self, other Value) (Value, error) {
 	c := calculation{t: t}
-	return c.result(c.unary(Neg, c.apply(Div, self, c.sub(zero, other))))
+	return c.result(c.unary(Neg, c.apply(FloorDiv, self, c.sub(zero, other))))
 }
 
 func integerModulo(t *vm.Thread, self, other Value) (Value, error) {
@@ -233,7 +239,7 @@ func integerSqrt(t *vm.Thread, _, v Value) (Value, error) {
 	case err != nil:
 		return object.Nil, err
 	case IntSign(n) < 0:
-		return object.Nil, domainError(t, "isqrt")
+		return object.Nil, domainError(t, `"isqrt"`)
 	case magnitudeBits(n) <= 52:
 		return object.Int(int(math.Sqrt(float64(n.Int())))), nil
 	}

@@ -43,7 +43,6 @@ func defineMath(c *vm.Methods) {
 		{"erfc", math.Erfc, -inf, inf},
 		{"exp", libm.Exp, -inf, inf},
 		{"expm1", math.Expm1, -inf, inf},
-		{"log1p", math.Log1p, -1, inf},
 		{"sin", libm.Sin, -inf, inf},
 		{"sinh", libm.Sinh, -inf, inf},
 		{"tan", libm.Tan, -inf, inf},
@@ -59,6 +58,7 @@ func defineMath(c *vm.Methods) {
 	c.ModuleFunction("lgamma", vm.Fixed1(mathLgamma))
 	c.ModuleFunction("log", vm.Ranged(1, 2, mathLog))
 	c.ModuleFunction("log10", vm.Fixed1(mathLog10))
+	c.ModuleFunction("log1p", vm.Fixed1(mathLog1p))
 	c.ModuleFunction("log2", vm.Fixed1(mathLog2))
 	c.ModuleFunction("sqrt", vm.Fixed1(mathSqrt))
 }
@@ -82,7 +82,7 @@ func twoFloats(t *vm.Thread, a, b Value) (x, y float64, err error) {
 }
 
 func domainError(t *vm.Thread, function string) error {
-	return t.NewError(t.Builtin("Math::DomainError"), "Numerical argument is out of domain - %q", function)
+	return t.NewError(t.Builtin("Math::DomainError"), "Numerical argument is out of domain - %s", function)
 }
 
 func (f *realFunction) call(t *vm.Thread, _, v Value) (Value, error) {
@@ -148,6 +148,17 @@ func mathLog(t *vm.Thread, _ Value, args []Value) (Value, error) {
 		return object.Float(math.Copysign(0, -1)), err
 	}
 	return object.Float(result / (libm.Log(base) + float64(twos*math.Ln2))), err
+}
+
+func mathLog1p(t *vm.Thread, _, v Value) (Value, error) {
+	x, err := NumericToFloat(t, v)
+	switch {
+	case x < -1:
+		err = domainError(t, "log1p")
+	case v.IsInteger() && !isFinite(x):
+		return mathLog(t, object.Nil, []Value{v})
+	}
+	return object.Float(math.Log1p(x)), err
 }
 
 func mathLog2(t *vm.Thread, _, v Value) (Value, error) {

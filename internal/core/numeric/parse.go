@@ -67,16 +67,15 @@ func (s *scanner) digits() string {
 }
 
 // A decimal is a number with no sign, in its written parts.
-type decimal struct {
-	whole, fraction, exponent string
-	point                     bool
-}
+type decimal struct{ whole, fraction, exponent string }
 
 func (s *scanner) decimal() (d decimal, ok bool) {
 	start := s.rest
 	d.whole = s.digits()
-	if d.point = s.accept(".") != ""; d.point {
-		d.fraction = s.digits()
+	if s.accept(".") != "" {
+		if d.fraction = s.digits(); d.fraction == "" {
+			s.rest = "." + s.rest
+		}
 	}
 	if d.whole == "" && d.fraction == "" {
 		s.rest = start
@@ -149,7 +148,7 @@ func (s *scanner) real(sign string) (Value, bool) {
 	v, found := s.fraction(d)
 	switch {
 	case found:
-	case d.point || d.exponent != "":
+	case d.fraction != "" || d.exponent != "":
 		f, _ := numparse.Float(d.whole+"."+d.fraction+"0e"+d.exponent, false)
 		v = object.Float(f)
 	default:

@@ -94,13 +94,8 @@ func systemBytes(size int) []byte {
 func newSeed() Value { return object.BigInt(new(big.Int).SetBytes(systemBytes(16))) }
 
 func (r *random) reseed(seed Value) {
-	key := toWords(seed)
-	// CRuby marks a generated seed's leading zeros with a word of 1, and drops it here.
-	if last := len(key) - 1; last > 0 && key[last] == 1 {
-		key = key[:last]
-	}
 	r.seed = seed
-	r.twister.seed(key)
+	r.twister.seed(toWords(seed))
 }
 
 func (r *random) started() *twister {
@@ -228,9 +223,6 @@ func randomUrandom(t *vm.Thread, _, count Value) (Value, error) {
 func randomNewSeed(*vm.Thread, Value) (Value, error) { return newSeed(), nil }
 
 func invalidLimit(t *vm.Thread, limit Value) error {
-	if limit.IsNil() {
-		return t.ArgumentError("invalid argument - nil")
-	}
 	shown, err := t.ToS(limit)
 	if err != nil {
 		return err
@@ -248,7 +240,7 @@ func formatterRand(t *vm.Thread, self Value, args []Value) (Value, error) {
 	if s.err != nil || drawn.Truthy() {
 		return s.result(drawn)
 	}
-	if drawn == object.False && !args[0].IsNil() && !args[0].Is(object.KindRange) {
+	if drawn == object.False && !args[0].IsNil() {
 		if _, err := t.ToInt(args[0]); err != nil {
 			return object.Nil, err
 		}

@@ -201,8 +201,8 @@ func (s *source) below(limit Value) Value {
 		return s.within(r)
 	}
 	if limit.IsFloat() {
-		if s.requireFinite(limit.Float()) > 0 {
-			return object.Float(s.fraction(true) * limit.Float())
+		if s.requireFinite(limit.Float()) >= 0 {
+			return object.Float(s.fraction(true) * cmp.Or(limit.Float(), 1))
 		}
 		return object.Nil
 	}

@@ -295,45 +295,36 @@ func rationalRationalize(t *vm.Thread, self *Rational, args []Value) (Value, err
 func rationalizeWithin(t *vm.Thread, size Value, negative bool, tolerance Value) (Value, error) {
 	c := calculation{t: t}
 	tolerance = c.call(tolerance, idAbs)
-	exact := func(v Value) *Rational {
-		if c.err == nil {
-			v, c.err = t.Convert(v, "Rational", idToR, isRational)
-		}
-		r, _ := AsRational(v)
-		return r
+	low, high := c.sub(size, tolerance), c.add(size, tolerance)
+	if c.equal(low, high) {
+		size = c.call(size, idToR)
+	} else {
+		size = c.simplestBetween(low, high)
 	}
-	low, high := exact(c.sub(size, tolerance)), exact(c.add(size, tolerance))
-	if c.err != nil {
-		return object.Nil, c.err
+	if negative {
+		size = c.unary(Neg, size)
 	}
-	if IntCmp(IntMul(low.Num, high.Den), IntMul(high.Num, low.Den)) < 0 {
-		return simplestBetween(low.Num, low.Den, high.Num, high.Den, negative), nil
-	}
-	if size = exact(size).Value(); negative {
-		return Neg(t, size)
-	}
-	return size, nil
+	return c.result(size)
 }
 
-// simplestBetween returns the simplest fraction from a/b up to c/d. It follows
+// simplestBetween returns the simplest fraction from low up to high. It follows
 // the continued fractions of the bounds for as long as they agree; p/q is the
 // convergent so far, and p0/q0 the one before.
-func simplestBetween(a, b, c, d Value, negative bool) Value {
+func (c *calculation) simplestBetween(low, high Value) Value {
 	p0, q0, p, q := zero, one, one, zero
 	for {
-		term := roundQuotient(a, b, toCeiling)
-		last := IntCmp(IntMul(term, d), c) < 0
+		term := c.unary((*vm.Thread).ToInteger, c.call(low, object.Intern("ceil")))
+		last := c.call(term, idLess, high).Truthy()
+		if c.err != nil {
+			return object.Nil
+		}
 		if !last {
 			term = IntSub(term, one)
 		}
 		p0, q0, p, q = p, q, IntAdd(IntMul(term, p), p0), IntAdd(IntMul(term, q), q0)
 		if last {
-			break
+			return c.apply(checkedRational, p, q)
 		}
-		a, b, c, d = d, IntSub(c, IntMul(term, d)), b, IntSub(a, IntMul(term, b))
+		low, high = c.apply(Quo, one, c.sub(high, term)), c.apply(Quo, one, c.sub(low, term))
 	}
-	if negative {
-		p = IntNeg(p)
-	}
-	return NewRational(p, q)
 }
