@@ -119,10 +119,11 @@ func complexFromParts(t *vm.Thread, class *object.Class, args []Value) (Value, e
 
 func complexFromPolar(t *vm.Thread, class *object.Class, args []Value) (Value, error) {
 	c := calculation{t: t}
-	re, im := c.unary(realPart, args[0]), zero
+	size, angle := c.unary(realPart, args[0]), zero
 	if len(args) > 1 {
-		re, im = c.polar(re, c.unary(realPart, args[1]))
+		angle = c.unary(realPart, args[1])
 	}
+	re, im := c.polar(size, angle)
 	return c.result(newComplex(class, re, im))
 }
 

@@ -266,6 +266,8 @@ func convertToComplex(t *vm.Thread, a, b Value) (Value, error) {
 		return c.result(a)
 	case b.IsUndef():
 		b = zero
+	case isComplex(a) && c.test(isZero, c.call(a, object.Intern("imaginary"))) && c.test(isReal, b),
+		isComplex(b) && c.test(isZero, c.call(b, object.Intern("imaginary"))) && c.test(isReal, a):
 	case IsNumeric(t, a) && IsNumeric(t, b) && (!c.test(isReal, a) || !c.test(isReal, b)):
 		return c.result(c.add(a, c.mul(b, NewComplex(zero, one))))
 	}

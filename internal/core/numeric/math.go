@@ -94,6 +94,11 @@ func (f *realFunction) call(t *vm.Thread, _, v Value) (Value, error) {
 }
 
 func mathSqrt(t *vm.Thread, _, v Value) (Value, error) {
+	if z, ok := AsComplex(v); ok {
+		re, im, err := twoFloats(t, z.Re, z.Im)
+		size := libm.Hypot(re, im)
+		return NewComplex(object.Float(math.Sqrt((size+re)/2)), object.Float(math.Copysign(math.Sqrt((size-re)/2), im))), err
+	}
 	x, err := NumericToFloat(t, v)
 	if x < 0 {
 		err = domainError(t, "sqrt")
@@ -136,18 +141,18 @@ func logArgument(t *vm.Thread, v Value, function string) (x, twos float64, err e
 
 func mathLog(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	x, twos, err := logArgument(t, args[0], "log")
-	result := libm.Log(x) + float64(twos*math.Ln2)
 	if err != nil || len(args) == 1 {
-		return object.Float(result), err
+		return object.Float(libm.Log(x) + float64(twos*math.Ln2)), err
 	}
-	base, twos, err := logArgument(t, args[1], "log")
+	base, baseTwos, err := logArgument(t, args[1], "log")
 	switch {
 	case x == 0 && base != 0:
 		return object.Float(math.Inf(-1)), err
 	case x != 0 && base == 0:
 		return object.Float(math.Copysign(0, -1)), err
 	}
-	return object.Float(result / (libm.Log(base) + float64(twos*math.Ln2))), err
+	divisor := libm.Log2(base) + baseTwos
+	return object.Float(libm.Log2(x)/divisor + twos/divisor), err
 }
 
 func mathLog1p(t *vm.Thread, _, v Value) (Value, error) {

@@ -139,20 +139,28 @@ func parseRational(t *vm.Thread, source *object.String, strict bool) (Value, err
 	return s.finish(s.signed(sign, v), source, strict, ok)
 }
 
+// denominator is fraction for a part of a Complex, which allows only digits after the slash.
+func (s *scanner) denominator() (digits string) {
+	if start := s.rest; s.accept("/") != "" {
+		if digits = s.digits(); digits == "" {
+			s.rest = start
+		}
+	}
+	return digits
+}
+
 // real reads an Integer, a Float or a Rational.
 func (s *scanner) real(sign string) (Value, bool) {
 	d, ok := s.decimal()
 	if !ok {
 		return zero, false
 	}
-	v, found := s.fraction(d)
-	switch {
-	case found:
-	case d.fraction != "" || d.exponent != "":
+	v := decimalInteger(d.whole)
+	if den := s.denominator(); den != "" {
+		v = s.apply(Div, s.exact(d), decimalInteger(den))
+	} else if d.fraction != "" || d.exponent != "" {
 		f, _ := numparse.Float(d.whole+"."+d.fraction+"0e"+d.exponent, false)
 		v = object.Float(f)
-	default:
-		v = decimalInteger(d.whole)
 	}
 	return s.signed(sign, v), true
 }

@@ -1,6 +1,7 @@
 package numeric
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 	"math/bits"

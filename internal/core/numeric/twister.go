@@ -26,9 +26,12 @@ func (g *twister) fill(seed uint32) {
 
 // seed starts the sequence for key, whose lowest word comes first.
 func (g *twister) seed(key []uint32) {
-	if len(key) == 1 {
+	switch last := len(key) - 1; {
+	case last == 0:
 		g.fill(key[0])
 		return
+	case key[last] == 1: // CRuby puts this word before a generated key's leading zeros
+		key = key[:last]
 	}
 	g.fill(19650218)
 	i := 1
