@@ -45,7 +45,7 @@ func arrayPack(t *vm.Thread, items *object.Array, args []Value, keywords *object
 		}
 		p.out = result.Mutable()
 	}
-	// Only the directives that write text keep the result ASCII; a U before any other makes it UTF-8.
+	// The result is text as long as every directive writes text.
 	enc := charset.USASCII
 	for tp := (template{text: text.View(), method: "pack"}); ; {
 		d, err := tp.next(t)
@@ -58,10 +58,11 @@ func arrayPack(t *vm.Thread, items *object.Array, args []Value, keywords *object
 		if err != nil {
 			return object.Nil, err
 		}
-		if enc == charset.USASCII && d.letter != 'm' && d.letter != 'M' && d.letter != 'u' {
-			if enc = charset.Binary; d.letter == 'U' {
-				enc = charset.UTF8
-			}
+		switch {
+		case d.letter == 'U' && enc != charset.Binary:
+			enc = charset.UTF8
+		case d.letter != 'm' && d.letter != 'M' && d.letter != 'u':
+			enc = charset.Binary
 		}
 	}
 	if result.SetBytes(p.out); enc != charset.Binary {
