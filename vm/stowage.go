@@ -16,6 +16,7 @@ import "slices"
 type Stowage struct {
 	fiber  *Fiber // nil while it must not be stowed
 	frames []stowedFrame
+	root   *env // the fiber's rootEnv
 	listed bool
 }
 
@@ -42,6 +43,7 @@ func (s *Stowage) Claim() {
 			f = f.caller
 		}
 		s.frames, s.fiber.stowed = nil, false
+		s.root, s.fiber.rootEnv = nil, s.root
 	}
 	s.fiber = nil
 }
@@ -59,6 +61,7 @@ func (t *Thread) stowFibers() {
 func (s *Stowage) stow() {
 	top := s.fiber.cf
 	s.frames, s.fiber.stowed, top.callee = make([]stowedFrame, 0, top.depth+1), true, nil
+	s.root, s.fiber.rootEnv = s.fiber.rootEnv, nil
 	for f := top; f != nil; f = f.caller {
 		s.frames = append(s.frames, stowedFrame{f.env, f.captured, slices.Clone(f.window)})
 		// What stays is enough for a backtrace.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -16,19 +17,22 @@ import (
 // the coroutine.
 type fiber struct {
 	object.Header
-	state *fiberState // nil before initialize
+	state   *fiberState // nil before initialize
+	stowage vm.Stowage
 }
 
 type fiberState struct {
 	coroutine *vm.Fiber
-	handle    *fiber // nil while suspended
-	body      *vm.Proc
+	handle    *fiber     // nil while suspended
+	body      *vm.Proc   // until it starts, since its variables may lead to the handle
+	code      *iseq.ISeq // of the body, if that is Ruby
 	cleanup   runtime.Cleanup
 	firstArgs vm.Args
 
 	resumer  *fiberState // who gets control at the next yield
 	resuming *fiberState // the other end of that link
 
+	foreign                         bool // Fiber.new did not make it
 	started, yielding, killed, dead bool
 	blocking                        bool
 	locals, storage                 *object.Hash
@@ -60,7 +64,7 @@ func defineFiber(c *vm.Methods) {
 func stateOf(coroutine *vm.Fiber) *fiberState {
 	f, ok := coroutine.Data.(*fiberState)
 	if !ok {
-		f = &fiberState{coroutine: coroutine, started: true, blocking: true}
+		f = &fiberState{coroutine: coroutine, foreign: true, started: true, blocking: true}
 		coroutine.Data = f
 		if root := coroutine.Thread().RootFiber(); coroutine != root {
 			f.storage = stateOf(root).copyStorage()
@@ -103,7 +107,7 @@ func fiberInitialize(t *vm.Thread, self *fiber, _ []Value, keywords *object.Hash
 	} else if err := f.setStorage(t, keywords.Keyword(idStorage)); err != nil {
 		return object.Nil, err
 	}
-	f.coroutine = t.NewFiber(f.body, f.run)
+	f.coroutine, f.code = t.NewFiber(f.body, f.run), f.body.Block().ISeq()
 	f.coroutine.Data, self.state = f, f
 	return self.Value(), nil
 }
@@ -111,9 +115,9 @@ func fiberInitialize(t *vm.Thread, self *fiber, _ []Value, keywords *object.Hash
 // run is the life of a fiber.
 func (f *fiberState) run(t *vm.Thread, v Value, err error) (*vm.Fiber, Value, error) {
 	if err == nil {
-		args := f.firstArgs
-		f.firstArgs = vm.Args{}
-		v, err = t.CallBlockWith(f.body.Block(), args)
+		body, args := f.body, f.firstArgs
+		f.body, f.firstArgs = nil, vm.Args{}
+		v, err = t.CallBlockWith(body.Block(), args)
 	}
 	return f.finish(t, v, err)
 }
@@ -143,7 +147,8 @@ func (f *fiberState) takeResumer() *fiberState {
 
 // switchTo suspends f, the running fiber, and returns what it is next given.
 func (f *fiberState) switchTo(t *vm.Thread, next *fiberState, v Value, err error) (Value, error) {
-	if f.body != nil && f.resuming == nil && f.resumer == nil && f != next {
+	if !f.foreign && f.resuming == nil && f.resumer == nil && f != next {
+		t.Release(&f.handle.stowage, f.coroutine)
 		f.handle = nil
 	}
 	next.yielding = false
@@ -168,10 +173,13 @@ func (h *fiber) enter(t *vm.Thread, resume bool, args []Value, raised error) (Va
 		return object.Nil, fiberError(t, "fiber called across threads")
 	case f.dead:
 		return object.Nil, fiberError(t, "dead fiber called")
+	case f.foreign && f != from && f.coroutine != t.RootFiber(): // an Enumerator's
+		return object.Nil, fiberError(t, "attempt to transfer to a yielding fiber")
 	case !f.started:
 		f.started, f.firstArgs = true, vm.Args{Values: slices.Clone(args), Keywords: t.KeywordsGiven()}
 		f.cleanup = runtime.AddCleanup(h, (*vm.Fiber).Abandon, f.coroutine)
 	}
+	h.stowage.Claim()
 	if f.handle = h; resume {
 		f.resumer, from.resuming = from, f
 	}
@@ -218,8 +226,6 @@ func fiberTransfer(t *vm.Thread, self *fiber, args []Value) (Value, error) {
 		err = fiberError(t, "attempt to transfer to a resuming fiber")
 	case f.yielding:
 		err = fiberError(t, "attempt to transfer to a yielding fiber")
-	case f.body == nil && f.coroutine != f.coroutine.Thread().RootFiber() && f.coroutine != t.Fiber():
-		err = fiberError(t, "attempt to transfer to a yielding fiber") // an Enumerator's
 	default:
 		return self.enter(t, false, args, nil)
 	}
@@ -308,7 +314,7 @@ func fiberToS(t *vm.Thread, self *fiber) (Value, error) {
 	case f.resuming != nil:
 		status = "suspended by resuming"
 	}
-	return object.Str(strings.TrimSuffix(t.AnyToS(self.Value()).View(), ">") + origin(f.body) + " (" + status + ")>"), nil
+	return object.Str(strings.TrimSuffix(t.AnyToS(self.Value()).View(), ">") + origin(f.code) + " (" + status + ")>"), nil
 }
 
 func (h *fiber) backtrace(t *vm.Thread, args []Value) ([]vm.Location, error) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -85,11 +86,10 @@ func keyword(keywords *object.Hash, name *object.Symbol) Value {
 	return keywords.Keyword(name)
 }
 
-// origin returns " file:line" for a Proc written in Ruby.
-func origin(p *vm.Proc) string {
-	if p == nil || p.Block().ISeq() == nil {
+// origin returns " file:line" for a block's code, which may be nil.
+func origin(code *iseq.ISeq) string {
+	if code == nil {
 		return ""
 	}
-	code := p.Block().ISeq()
 	return fmt.Sprintf(" %s:%d", code.Path, code.FirstLine)
 }

@@ -119,7 +119,7 @@ func threadInitialize(t *vm.Thread, self *thread, args []Value) (Value, error) {
 	case !t.BlockGiven():
 		return object.Nil, threadError(t, "must be called with a block")
 	case self.body != nil:
-		return object.Nil, threadError(t, "already initialized thread -%s", origin(self.body))
+		return object.Nil, threadError(t, "already initialized thread -%s", origin(self.body.Block().ISeq()))
 	case self.runner != nil:
 		return object.Nil, threadError(t, "already initialized thread")
 	case parent.group.Frozen():
@@ -291,7 +291,10 @@ func (th *thread) describe(t *vm.Thread) string {
 	if status == "sleep" && th.runner.SleepingForever() {
 		status = "sleep_forever"
 	}
-	return text + origin(th.body) + " " + status + ">"
+	if th.body != nil {
+		text += origin(th.body.Block().ISeq())
+	}
+	return text + " " + status + ">"
 }
 
 func threadToS(t *vm.Thread, self *thread) (Value, error) {
