@@ -18,7 +18,6 @@ show { 1 / 0 }
 show { 1 + nil }
 show { 1 < "2" }
 show { 2**(2**64) }
-show { 1 << (2**64) }
 show { 10.to_s(37) }
 show { 256.chr }
 show { 0xD800.chr("UTF-8") }

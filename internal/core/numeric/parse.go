@@ -134,7 +134,9 @@ func parseRational(t *vm.Thread, source *object.String, strict bool) (Value, err
 		v, found = s.fraction(d)
 	}
 	if !found {
-		v = s.exact(d)
+		if v = s.exact(d); d.fraction == "" && d.exponent == "" {
+			s.accept(".")
+		}
 	}
 	return s.finish(s.signed(sign, v), source, strict, ok)
 }
