@@ -148,6 +148,9 @@ func (s *String) Chill(fromSymbol bool) {
 // Chilled reports whether the string still has the mark of Chill.
 func (s *String) Chilled() bool { return s.flags&(chilled|chilledName) != 0 }
 
+// ChillLike gives s the mark of Chill that other has, if any.
+func (s *String) ChillLike(other *String) { s.flags |= other.flags & (chilled | chilledName) }
+
 // Unchill removes the mark of Chill, and tells which one it was.
 func (s *String) Unchill() (fromSymbol bool) {
 	fromSymbol = s.flags&chilledName != 0

@@ -96,6 +96,9 @@ func objectClone(t *vm.Thread, self Value, _ []Value, keywords *object.Hash) (Va
 	}
 	if freeze.Truthy() || freeze.IsNil() && self.Frozen() {
 		clone.Freeze()
+	} else if s, ok := clone.AsString(); ok && freeze.IsNil() && !s.Frozen() {
+		original, _ := self.AsString()
+		s.ChillLike(original)
 	}
 	return clone, nil
 }
