@@ -6,7 +6,7 @@ end
 
 show { [Encoding::BINARY, Encoding::UTF_16, Encoding.find("sjis"), Encoding::UTF_8.names, Encoding.aliases["CP1252"], Encoding.list.size] }
 show { Encoding.find("nope") }
-show { [["a", "é".b], ["é", "é".b], ["", "a".encode("UTF-16BE")], [:a, /é/], [Encoding::UTF_8, Encoding::US_ASCII], [1, "a"]].map { Encoding.compatible?(*_1) } }
+show { [["a", "é".b], ["é", "é".b], ["", "a".encode("UTF-16BE")], [:a, /é/], [/é/, "a".encode("EUC-JP")], [Encoding::UTF_8, Encoding::US_ASCII], [1, "a"]].map { Encoding.compatible?(*_1) } }
 %w[UTF-16BE UTF-32LE UTF-16 Shift_JIS EUC-JP ISO-2022-JP GBK Big5].each { |name| show { s = "a日本".encode(name); [s.b, s.encode("UTF-8")] } }
 %w[ISO-8859-5 KOI8-R Windows-1251].each { |name| show { "Мир".encode(name).bytes } }
 show { "é".encode("US-ASCII") }

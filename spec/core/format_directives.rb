@@ -17,7 +17,7 @@ show { format("%5s|%-5s|%.2s|%p|%c%c%3c|%%", "é", :b, "éèà", "q", 233, "xyz"
 show { format("%2$s %1$*3$d %2$.*3$s", 1, "abcdef", 3) + format("%*d|", -4, 1) }
 show { format("%<a>05.1f %{b} %-4{b}|", a: 1, b: nil) }
 show { "%s".encode("US-ASCII").%("é").encoding }
-["%", "%y", "%d %d", "%1$d %d", "%d %1$d", "%<a>d", "%5-d", "%.1.1f", "%1", "%-%", "%\n", "%99999999999d", "%<a"].each do |template|
+["%", "% ", "%y", "%d %d", "%1$d %d", "%d %1$d", "%<a>d", "%5-d", "%.1.1f", "%1", "%-%", "%\n", "%99999999999d", "%<a"].each do |template|
   show { format(template, 1) }
 end
 show { format("%<b>d", a: 1) }

@@ -13,7 +13,7 @@ end
 end
 show { [[-1, 2**64 + 5].pack("s>Q>"), [2**70].pack("w").unpack("w"), [1, 2].pack("C x2 # gap\n C X @6")] }
 show { ["abcdef".unpack("x a2 X a @0 a*"), "abc".unpack1("C", offset: 2), "".unpack1("N"), [65].pack("C", buffer: +"é")] }
-show { ["YQ=\n=YQ".unpack("m"), "a=3D=\nb=zz".unpack("M"), ["text"].pack("p").unpack("p")] }
+show { ["YQ=\n=YQ".unpack("m"), "a=3D=\nb=zz".unpack("M"), ["text"].pack("p").dup.unpack("p")] }
 show { "ab".unpack("CC") { print _1 } }
 show { [].pack("C") }
 show { [1].pack("y") }

@@ -25,6 +25,7 @@ func installEncoding(m *vm.VM) {
 	m.Methods(class, defineEncoding)
 	class.DeferConstants(func() { defineEncodingConstants(m) })
 	m.Library.Encoding = EncodingValue
+	states.Of(m).locale = cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"))
 }
 
 func defineEncoding(c *vm.Methods) {
@@ -111,7 +112,7 @@ func FindEncoding(m *vm.VM, name string) (charset.Encoding, bool) {
 	}
 	switch strings.ToLower(name) {
 	case "locale":
-		return LocaleEncoding(), true
+		return localeEncoding(m), true
 	case "external", "filesystem":
 		return m.DefaultExternal, true
 	case "internal":
@@ -149,10 +150,8 @@ func ToEncoding(t *vm.Thread, v Value) (charset.Encoding, error) {
 	return enc, err
 }
 
-// LocaleEncoding returns the encoding that the environment's locale names.
-func LocaleEncoding() charset.Encoding {
-	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"))
-	locale, _, _ = strings.Cut(locale, "@")
+func localeEncoding(m *vm.VM) charset.Encoding {
+	locale, _, _ := strings.Cut(states.Of(m).locale, "@")
 	_, codeset, _ := strings.Cut(locale, ".")
 	if strings.EqualFold(codeset, "utf8") {
 		return charset.UTF8
@@ -163,8 +162,8 @@ func LocaleEncoding() charset.Encoding {
 	return charset.USASCII
 }
 
-func encodingLocaleCharmap(*vm.Thread, Value) (Value, error) {
-	if enc := LocaleEncoding(); enc != charset.USASCII {
+func encodingLocaleCharmap(t *vm.Thread, _ Value) (Value, error) {
+	if enc := localeEncoding(t.VM); enc != charset.USASCII {
 		return object.ASCIIStr(enc.Name()), nil
 	}
 	return object.ASCIIStr("ANSI_X3.4-1968"), nil
@@ -313,10 +312,10 @@ func encodingCompatible(t *vm.Thread, _, a, b Value) (Value, error) {
 	case !first.ASCIICompatible() || !second.ASCIICompatible():
 		ok = false
 	case y == nil && second == charset.USASCII:
-	case x == nil && first == charset.USASCII, x != nil && x.IsASCII():
+	case x == nil && first == charset.USASCII, x != nil && x.IsASCII(), y != nil && y.IsASCII():
 		enc = second
 	default:
-		ok = y != nil && y.IsASCII()
+		ok = false
 	}
 	if !ok {
 		return object.Nil, nil

@@ -306,7 +306,7 @@ func matchDeconstructKeys(t *vm.Thread, m *MatchData, v Value) (Value, error) {
 	}
 	keys, ok := v.AsArray()
 	if !ok {
-		return object.Nil, t.TypeError("wrong argument type %s (expected Array or nil)", t.TypeName(v))
+		return object.Nil, t.TypeError("wrong argument type %s (expected Array)", t.TypeName(v))
 	}
 	captures := object.NewHash(0)
 	if keys.Len() > len(m.names()) {

@@ -2,6 +2,7 @@ package text
 
 import (
 	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/core/text/pack"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -9,7 +10,7 @@ import (
 func defineString(c *vm.Methods) {
 	c.Singleton().Define("try_convert", vm.Fixed1(stringTryConvert))
 	c.Private("initialize", vm.WithKeywords(0, 1, stringInitialize))
-	c.Private("initialize_copy", vm.Fixed1(stringReplace))
+	c.Private("initialize_copy", vm.Fixed1(stringInitializeCopy))
 	c.Define("+@", vm.Fixed0(stringUnfrozen))
 	c.Define("-@", vm.Fixed0(stringDedup), "dedup")
 	c.Define("ascii_only?", vm.Fixed0(stringASCIIOnly))
@@ -98,6 +99,14 @@ func stringReplace(t *vm.Thread, s *String, v Value) (Value, error) {
 	}
 	s.Replace(other)
 	return s.Value(), nil
+}
+
+func stringInitializeCopy(t *vm.Thread, s *String, v Value) (Value, error) {
+	result, err := stringReplace(t, s, v)
+	if err == nil {
+		pack.SharePointees(t, s, v)
+	}
+	return result, err
 }
 
 // bare reports whether s has neither a class of its own nor instance variables.

@@ -28,8 +28,7 @@ func defineBuilding(c *vm.Methods) {
 
 func defineKernel(c *vm.Methods) {
 	c.ModuleFunction("String", vm.Fixed1(kernelString))
-	c.ModuleFunction("sprintf", vm.Ranged(0, vm.Unlimited, kernelSprintf))
-	c.ModuleFunction("format", vm.Ranged(0, vm.Unlimited, kernelSprintf))
+	c.ModuleFunction("sprintf", vm.Ranged(0, vm.Unlimited, kernelSprintf), "format")
 }
 
 func kernelString(t *vm.Thread, _ Value, v Value) (Value, error) {

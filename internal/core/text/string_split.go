@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 
+	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -231,7 +232,10 @@ func stringLines(t *vm.Thread, s *String, args []Value, keywords *object.Hash) (
 	paragraphs := len(mark) == 0
 	if paragraphs || len(args) == 0 && separator.View() == "\n" {
 		if !enc.ASCIICompatible() || paragraphs {
-			mark = inEncoding("\n", enc)
+			if separator, err = Transcode(t, object.StringIn("\n", charset.USASCII), charset.Binary, enc, ConvertOptions{}); err != nil {
+				return object.Nil, err
+			}
+			mark = separator.Bytes()
 		}
 	} else if _, err := commonEncoding(t, text, separator); err != nil {
 		return object.Nil, err

@@ -25,7 +25,8 @@ type (
 // state is what the package keeps for each VM.
 type state struct {
 	encodings      [charset.Count]*encoding
-	fieldSeparator Value // $;
+	locale         string // as it was when the VM started
+	fieldSeparator Value  // $;
 	lineSeparator  *vm.Global
 	chars          object.CharBatch
 	translation    translation

@@ -43,6 +43,13 @@ const pointerSize = strconv.IntSize / 8
 // idPointees is the hidden variable of a packed String that keeps what its p and P point to.
 var idPointees = object.Intern("pointees")
 
+// SharePointees lets the copy of a packed String follow the pointers of its original.
+func SharePointees(t *vm.Thread, dup *object.String, original Value) {
+	if pointees, ok := t.Ivar(original, idPointees); ok {
+		t.SetIvar(&dup.Header, idPointees, pointees)
+	}
+}
+
 func nativeBigEndian() bool { return binary.NativeEndian.Uint16([]byte{0, 1}) == 1 }
 
 // A template hands out directives.

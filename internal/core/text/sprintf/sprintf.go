@@ -92,9 +92,12 @@ func Format(t *vm.Thread, template *object.String, args []object.Value) (*object
 
 func (f *formatter) directive(t *vm.Thread) error {
 	d := directive{precision: -1, value: object.Undef}
+	if f.at == len(f.template) {
+		return t.ArgumentError("incomplete format specifier; use %%%% (double %%) instead")
+	}
 	for {
 		if f.at == len(f.template) {
-			return t.ArgumentError("incomplete format specifier; use %%%% (double %%) instead")
+			return t.ArgumentError("malformed format string")
 		}
 		c := f.template[f.at]
 		f.at++
