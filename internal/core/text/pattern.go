@@ -26,7 +26,7 @@ func toPattern(t *vm.Thread, v Value) (pattern, error) {
 func toScannedPattern(t *vm.Thread, v Value) (pattern, error) {
 	p, err := toPattern(t, v)
 	if p.text != nil && broken(p.text) {
-		_, err = NewRegexp(t, Escape(p.text), 0)
+		_, err = NewRegexp(t, p.text, 0)
 	}
 	return p, err
 }

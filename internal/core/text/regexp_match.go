@@ -77,7 +77,11 @@ func (re *Regexp) checkSubject(t *vm.Thread, s *String) error {
 }
 
 // searchError turns the engine's errors into Ruby's, and passes on those of a poll.
+// With none, another thread has shortened the subject during a poll.
 func (re *Regexp) searchError(t *vm.Thread, err error) error {
+	if err == nil {
+		return t.RuntimeError("string modified")
+	}
 	if _, inPattern := errors.AsType[regex.Error](err); inPattern || err == regex.ErrTooDeep {
 		return patternError(t, err, patternKey{re.Source(), re.Encoding(), re.Options()})
 	}
@@ -93,7 +97,7 @@ func (re *Regexp) Search(t *vm.Thread, s *String, from int) ([]int, error) {
 		return nil, err
 	}
 	groups, err := matcher.Search(re.Regexp, subject, from)
-	if err != nil {
+	if err != nil || s.Len() < len(subject.Bytes) {
 		return nil, re.searchError(t, err)
 	}
 	return groups, nil
@@ -121,7 +125,7 @@ func (re *Regexp) run(t *vm.Thread, s *String, origin, from int, search func(*re
 	}
 	subject.Bytes = subject.Bytes[origin:]
 	groups, err := search(matcher, re.Regexp, subject, from)
-	if err != nil {
+	if err != nil || s.Len() < origin+len(subject.Bytes) {
 		return nil, re.searchError(t, err)
 	}
 	return groups, nil

@@ -123,11 +123,11 @@ func (sp *splitter) split(t *vm.Thread, separator Value) error {
 	case p.text == nil:
 		return sp.atSpaces(t)
 	}
-	if _, err := commonEncoding(t, sp.s, p.text); err != nil {
-		return err
-	}
 	if c, size := asciiAt(p.text.Encoding(), p.text.Bytes()); c == ' ' && size == p.text.Len() {
 		return sp.atSpaces(t)
+	}
+	if _, err := commonEncoding(t, sp.s, p.text); err != nil {
+		return err
 	}
 	return sp.atText(t, p.text.Bytes())
 }

@@ -95,7 +95,7 @@ func squeeze(t *vm.Thread, s *String, args []Value) (*String, error) {
 // removeChars leaves out the characters that args list, or with onlyRepeats
 // those of them that follow their like.
 func removeChars(t *vm.Thread, s *String, args []Value, onlyRepeats bool) (*String, error) {
-	if s.Len() == 0 {
+	if s.Len() == 0 && !onlyRepeats {
 		return nil, nil
 	}
 	var set charspec.Set

@@ -227,10 +227,14 @@ func appendGeneral(dst []byte, x float64, significant int, keepZeros bool) []byt
 
 // exact writes %f of an Integer or Rational, which loses no digits by way of a Float.
 func (f *formatter) exact(d *directive, num, den object.Value, precision int) {
-	scaled := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(precision)), nil)
-	scaled.Abs(scaled.Mul(scaled, num.Big()))
-	scaled.Quo(scaled.Add(scaled, new(big.Int).Rsh(den.Big(), 1)), den.Big())
-	digits := scaled.Append(nil, 10)
+	scaled := new(big.Int).Abs(num.Big())
+	var digits []byte
+	if den == object.Int(1) {
+		digits = append(scaled.Append(nil, 10), bytes.Repeat([]byte("0"), precision)...)
+	} else {
+		scaled.Mul(scaled, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(precision)), nil))
+		digits = scaled.Quo(scaled.Add(scaled, new(big.Int).Rsh(den.Big(), 1)), den.Big()).Append(nil, 10)
+	}
 	if missing := precision + 1 - len(digits); missing > 0 {
 		digits = append(bytes.Repeat([]byte("0"), missing), digits...)
 	}
