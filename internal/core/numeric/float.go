@@ -144,9 +144,24 @@ func floatDivide(t *vm.Thread, self, other Value) (Value, error) {
 	return CoerceBinary(t, self, idDivide, other)
 }
 
+// fmod is math.Mod, which takes a step for each bit of the quotient. If the
+// quotient is exact as a Float, one fused operation gives the exact remainder.
+func fmod(x, y float64) float64 {
+	size, unit := math.Abs(x), math.Abs(y)
+	quotient := math.Floor(size / unit)
+	if !(quotient < 1<<52) || !isFinite(y) {
+		return math.Mod(x, y)
+	}
+	rest := math.FMA(-quotient, unit, size)
+	if rest < 0 { // the division rounded up
+		rest += unit
+	}
+	return math.Copysign(rest, x)
+}
+
 // floatMod returns the modulus with the sign of y.
 func floatMod(x, y float64) float64 {
-	modulus := math.Mod(x, y)
+	modulus := fmod(x, y)
 	if y*modulus < 0 {
 		modulus += y
 	}
@@ -173,7 +188,7 @@ func floatDivmod(t *vm.Thread, self, other Value) (Value, error) {
 		return object.Nil, t.ZeroDivisionError()
 	}
 	x := self.Float()
-	quotient, modulus := x, math.Mod(x, y)
+	quotient, modulus := x, fmod(x, y)
 	if isFinite(x) || !isFinite(y) {
 		quotient = math.Round((x - modulus) / y)
 	}
