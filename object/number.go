@@ -1,6 +1,9 @@
 package object
 
-import "math/big"
+import (
+	"math/big"
+	"sync"
+)
 
 // Bignum is an Integer that does not fit in 64 bits.
 type Bignum struct {
@@ -30,4 +33,31 @@ func (v Value) Big() *big.Int {
 		return &b.n
 	}
 	return big.NewInt(v.Int64())
+}
+
+// BigResult returns the Integer that operation, such as (*big.Int).Add, makes
+// of a and b. A result of a few words, as in a hash function, takes one allocation.
+func BigResult(operation func(z, x, y *big.Int) *big.Int, a, b Value) Value {
+	all := new(struct {
+		Bignum
+		words [4]big.Word
+	})
+	// The operation would make an operand on the stack escape, so a small one is borrowed.
+	small := smallOperands.Get().(*[2]big.Int)
+	operation(all.n.SetBits(all.words[:0]), a.bigIn(&small[0]), b.bigIn(&small[1]))
+	smallOperands.Put(small)
+	if all.n.IsInt64() {
+		return Int64(all.n.Int64())
+	}
+	all.Header = Header{kind: KindBignum, flags: frozen}
+	return all.Value()
+}
+
+var smallOperands = sync.Pool{New: func() any { return new([2]big.Int) }}
+
+func (v Value) bigIn(space *big.Int) *big.Int {
+	if v.IsInt() {
+		return space.SetInt64(v.Int64())
+	}
+	return v.Big()
 }

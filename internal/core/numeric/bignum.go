@@ -19,7 +19,7 @@ func IntAdd(a, b Value) Value {
 			return object.Int(sum)
 		}
 	}
-	return object.BigInt(new(big.Int).Add(a.Big(), b.Big()))
+	return object.BigResult((*big.Int).Add, a, b)
 }
 
 // IntSub returns a - b.
@@ -29,7 +29,7 @@ func IntSub(a, b Value) Value {
 			return object.Int(difference)
 		}
 	}
-	return object.BigInt(new(big.Int).Sub(a.Big(), b.Big()))
+	return object.BigResult((*big.Int).Sub, a, b)
 }
 
 // IntMul returns a * b.
@@ -39,7 +39,7 @@ func IntMul(a, b Value) Value {
 			return object.Int(a.Int() * b.Int())
 		}
 	}
-	return object.BigInt(new(big.Int).Mul(a.Big(), b.Big()))
+	return object.BigResult((*big.Int).Mul, a, b)
 }
 
 // IntDivMod returns the quotient, rounded down, and the modulus. b must not be zero.
@@ -60,9 +60,29 @@ func IntDivMod(a, b Value) (quotient, modulus Value) {
 	return object.BigInt(q), object.BigInt(r)
 }
 
+// intMod is the modulus of IntDivMod.
+func intMod(a, b Value) Value {
+	switch {
+	case a.IsInt() || IntSign(b) < 0:
+		_, modulus := IntDivMod(a, b)
+		return modulus
+	case IntSign(a) > 0 && b.Big().TrailingZeroBits() == uint(magnitudeBits(b)-1):
+		return object.BigResult(lowBits, a, b)
+	}
+	return object.BigResult((*big.Int).Mod, a, b)
+}
+
+// lowBits sets z to x modulo a power of two.
+func lowBits(z, x, power *big.Int) *big.Int { return z.And(x, z.Sub(power, bigOne)) }
+
+var bigOne = big.NewInt(1)
+
 func intDiv(a, b Value) Value {
-	if b == one {
+	switch {
+	case b == one:
 		return a
+	case !a.IsInt() && IntSign(a) > 0 && IntSign(b) > 0:
+		return object.BigResult((*big.Int).Quo, a, b)
 	}
 	quotient, _ := IntDivMod(a, b)
 	return quotient

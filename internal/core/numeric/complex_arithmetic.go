@@ -219,7 +219,7 @@ func (c *calculation) compassPower(z *Complex, n Value) (re, im Value, ok bool) 
 	} else {
 		size = power
 	}
-	_, turned := IntDivMod(IntMul(n, object.Int(point)), object.Int(len(compass)))
+	turned := intMod(IntMul(n, object.Int(point)), object.Int(len(compass)))
 	signs, parts := compass[turned.Int()], [3]Value{c.unary(Neg, size), zero, size}
 	return parts[1+signs[0]], parts[1+signs[1]], true
 }

@@ -127,8 +127,7 @@ func integerModulo(t *vm.Thread, self, other Value) (Value, error) {
 	case other == zero || other.IsFloat() && other.Float() == 0:
 		return object.Nil, t.ZeroDivisionError()
 	case other.IsInteger():
-		_, modulus := IntDivMod(self, other)
-		return modulus, nil
+		return intMod(self, other), nil
 	case other.IsFloat():
 		return object.Float(floatMod(IntToFloat(self), other.Float())), nil
 	}
@@ -152,7 +151,7 @@ func integerRemainder(t *vm.Thread, self, other Value) (Value, error) {
 	case self.IsInt() && other.IsInt():
 		return object.Int(self.Int() % other.Int()), nil
 	case other.IsInteger():
-		return object.BigInt(new(big.Int).Rem(self.Big(), other.Big())), nil
+		return object.BigResult((*big.Int).Rem, self, other), nil
 	case isFixnum(self):
 		return numericRemainder(t, self, other)
 	}
@@ -211,7 +210,7 @@ func integerPow(t *vm.Thread, self Value, args []Value) (Value, error) {
 		return object.Nil, t.ZeroDivisionError()
 	}
 	size := IntAbs(modulus)
-	_, base := IntDivMod(self, size)
+	base := intMod(self, size)
 	if size.IsInt() && exponent.IsInt() {
 		return integerModulo(t, object.Uint64(powMod(magnitude(base), magnitude(exponent), magnitude(size))), modulus)
 	}

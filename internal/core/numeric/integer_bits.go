@@ -30,7 +30,7 @@ func integerAnd(t *vm.Thread, self, other Value) (Value, error) {
 	case other.IsInt() && other.Int() >= 0 && IntSign(self) > 0:
 		return object.Int(int(self.Big().Bits()[0]) & other.Int()), nil
 	case other.IsInteger():
-		return object.BigInt(new(big.Int).And(self.Big(), other.Big())), nil
+		return object.BigResult((*big.Int).And, self, other), nil
 	}
 	return coerceBits(t, self, idAnd, other)
 }
@@ -40,7 +40,7 @@ func integerOr(t *vm.Thread, self, other Value) (Value, error) {
 	case self.IsInt() && other.IsInt():
 		return object.Int(self.Int() | other.Int()), nil
 	case other.IsInteger():
-		return object.BigInt(new(big.Int).Or(self.Big(), other.Big())), nil
+		return object.BigResult((*big.Int).Or, self, other), nil
 	}
 	return coerceBits(t, self, idOr, other)
 }
@@ -50,7 +50,7 @@ func integerXor(t *vm.Thread, self, other Value) (Value, error) {
 	case self.IsInt() && other.IsInt():
 		return object.Int(self.Int() ^ other.Int()), nil
 	case other.IsInteger():
-		return object.BigInt(new(big.Int).Xor(self.Big(), other.Big())), nil
+		return object.BigResult((*big.Int).Xor, self, other), nil
 	}
 	return coerceBits(t, self, idXor, other)
 }
