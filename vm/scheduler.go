@@ -138,6 +138,7 @@ func (t *Thread) Blocking(wait, cancel func()) error {
 // early: call it in a loop. With no timeout and needsOthers, it counts towards
 // a deadlock. It reports whether Unpark ended it.
 func (t *Thread) Park(timeout time.Duration, needsOthers bool) (unparked bool, err error) {
+	t.interrupts.And(^uint32(interruptTimeslice)) // it is about to give way in any case
 	// An interrupt may run Ruby code, which may be what the caller is waiting for.
 	if t.interrupts.Load() != 0 {
 		return false, t.PollBlocking()
