@@ -3,7 +3,11 @@
 package system
 
 import (
+	"github.com/garv-vm/garv/internal/core/system/clock"
+	"github.com/garv-vm/garv/internal/core/system/environ"
 	"github.com/garv-vm/garv/internal/core/system/errno"
+	"github.com/garv-vm/garv/internal/core/system/file"
+	"github.com/garv-vm/garv/internal/core/system/process"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -13,6 +17,10 @@ import (
 func Install(m *vm.VM) {
 	errno.Install(m)
 	stream.Install(m)
+	clock.Install(m)
+	environ.Install(m)
+	file.Install(m)
+	process.Install(m)
 }
 
 // Flush writes what any IO still has buffered. Call it on every way out of a program.

@@ -257,8 +257,8 @@ func poll(t *vm.Thread, descriptors []*descriptor, watches []posix.Watch, timeou
 	}
 }
 
-// Await waits outside the lock until done is closed, or an interrupt raises.
-func Await(t *vm.Thread, done <-chan struct{}) error {
+// Await waits outside the lock until done is closed or sent to, or an interrupt raises.
+func Await[T any](t *vm.Thread, done <-chan T) error {
 	for {
 		finished, cancelled := false, make(chan struct{})
 		err := t.Blocking(func() {

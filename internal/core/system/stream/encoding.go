@@ -93,7 +93,7 @@ func toInternal(t *vm.Thread, v Value) (maybeEncoding, error) {
 	if err != nil || v.IsNil() || s != nil && s.View() == "-" {
 		return maybeEncoding{}, err
 	}
-	enc, err := toEncoding(t, v)
+	enc, err := ToEncoding(t, v)
 	return some(enc), err
 }
 
@@ -104,7 +104,7 @@ func (e *encodings) chooseByValue(t *vm.Thread, v Value, mode *Mode) error {
 	} else if s != nil && s.Encoding().ASCIICompatible() {
 		return e.chooseByNames(t, s.String(), mode)
 	}
-	enc, err := toEncoding(t, v)
+	enc, err := ToEncoding(t, v)
 	e.choose(t.VM, some(enc), maybeEncoding{}, false, 0)
 	return err
 }
@@ -132,7 +132,7 @@ func (e *encodings) chooseByKeywords(t *vm.Thread, keywords *object.Hash, mode *
 	var external, internal maybeEncoding
 	if err == nil && !outer.IsNil() {
 		external.set = true
-		external.Encoding, err = toEncoding(t, outer)
+		external.Encoding, err = ToEncoding(t, outer)
 	}
 	if err == nil && !inner.IsUndef() {
 		internal, err = toInternal(t, inner)
@@ -176,7 +176,7 @@ func (f *IO) setEncoding(t *vm.Thread, first, second Value, keywords *object.Has
 	case !second.IsNil():
 		var external charset.Encoding
 		var internal maybeEncoding
-		if external, err = toEncoding(t, first); err == nil {
+		if external, err = ToEncoding(t, first); err == nil {
 			internal, err = toInternal(t, second)
 		}
 		e.choose(t.VM, some(external), internal, !internal.set, 0)

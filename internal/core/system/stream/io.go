@@ -164,7 +164,7 @@ func (f *IO) bindStandard(m *vm.VM) {
 
 func (f *IO) noteTerminal() {
 	if f.d.examine() == slow && posix.IsTerminal(f.d.fd) {
-		f.mode |= terminal | duplex
+		f.mode |= terminal | Duplex
 	}
 }
 
@@ -232,8 +232,8 @@ func (f *IO) Writer() *IO {
 // Tie makes f a duplex stream whose writes go to writer.
 func (f *IO) Tie(writer *IO) {
 	f.writer = writer
-	f.mode = f.mode&^Writable | duplex
-	writer.mode |= duplex
+	f.mode = f.mode&^Writable | Duplex
+	writer.mode |= Duplex
 	writer.encodings = f.encodings
 }
 

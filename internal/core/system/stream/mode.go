@@ -27,7 +27,7 @@ const (
 	truncating
 	detectsBOM
 	terminal
-	duplex   // reading and writing do not share a position
+	Duplex   // reading and writing do not share a position
 	borrowed // close leaves the descriptor open
 	standard // STDIN, STDOUT or STDERR
 

@@ -380,7 +380,7 @@ func ioCloseRead(t *vm.Thread, f *IO) (Value, error) {
 		f.d, f.mode, f.writer, f.in, f.text = w.d, w.mode, nil, buffer{}, buffer{}
 		return object.Nil, f.Fail(t, reading.close(true), "fptr_finalize_flush")
 	}
-	if f.mode&(duplex|Writable) == Writable {
+	if f.mode&(Duplex|Writable) == Writable {
 		return object.Nil, ioError(t, "closing non-duplex IO for reading")
 	}
 	return object.Nil, f.Close(t)
@@ -391,7 +391,7 @@ func ioCloseWrite(t *vm.Thread, f *IO) (Value, error) {
 	if err := w.checkInitialized(t); err != nil || w.d == nil {
 		return object.Nil, err
 	}
-	if w.mode&(duplex|Readable) == Readable {
+	if w.mode&(Duplex|Readable) == Readable {
 		return object.Nil, ioError(t, "closing non-duplex IO for writing")
 	}
 	f.writer = nil

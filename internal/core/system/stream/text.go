@@ -9,7 +9,7 @@ import (
 
 func findEncoding(_ *vm.VM, name string) (charset.Encoding, bool) { return charset.Find(name) }
 
-func toEncoding(t *vm.Thread, v Value) (charset.Encoding, error) {
+func ToEncoding(t *vm.Thread, v Value) (charset.Encoding, error) {
 	v, err := t.Call(t.Classes.Encoding.Value(), object.Intern("find"), v)
 	if err != nil {
 		return 0, err

@@ -77,7 +77,7 @@ func (f *IO) toWrite(t *vm.Thread, v Value) (*object.String, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s, f.checkWritable(t)
+	return s, f.CheckWritable(t)
 }
 
 func ioWriteNonblock(t *vm.Thread, f *IO, args []Value, keywords *object.Hash) (Value, error) {
@@ -213,7 +213,7 @@ func ioPwrite(t *vm.Thread, f *IO, v, position Value) (Value, error) {
 	}
 	offset, err := t.ToInt(position)
 	if f = f.Writer(); err == nil {
-		err = f.checkWritable(t)
+		err = f.CheckWritable(t)
 	}
 	if err != nil {
 		return object.Nil, err

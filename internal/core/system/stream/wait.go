@@ -87,7 +87,7 @@ func ioWaitPriority(t *vm.Thread, f *IO, args []Value) (Value, error) {
 }
 
 func ioWaitWritable(t *vm.Thread, f *IO, args []Value) (Value, error) {
-	if err := f.Writer().checkWritable(t); err != nil {
+	if err := f.Writer().CheckWritable(t); err != nil {
 		return object.Nil, err
 	}
 	return f.Writer().selfIfReady(t, posix.Writable, vm.Arg(args, 0))

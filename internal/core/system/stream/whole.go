@@ -210,8 +210,8 @@ type copier struct {
 
 func (c *copier) run(t *vm.Thread, to *IO) (Value, error) {
 	if to != nil {
-		if to = to.Writer(); to.checkWritable(t) != nil {
-			return object.Nil, to.checkWritable(t)
+		if to = to.Writer(); to.CheckWritable(t) != nil {
+			return object.Nil, to.CheckWritable(t)
 		}
 		if err := to.flushOut(t); err != nil {
 			return object.Nil, err

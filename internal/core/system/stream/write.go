@@ -34,7 +34,8 @@ var (
 	idWrite = object.Intern("write")
 )
 
-func (f *IO) checkWritable(t *vm.Thread) error {
+// CheckWritable raises IOError unless f is open for writing.
+func (f *IO) CheckWritable(t *vm.Thread) error {
 	if err := f.checkOpen(t); err != nil {
 		return err
 	}
@@ -47,11 +48,11 @@ func (f *IO) checkWritable(t *vm.Thread) error {
 
 // unread gives back what was read ahead, if the file can seek.
 func (f *IO) unread() {
-	if f.in.len() > 0 && f.mode&duplex == 0 {
+	if f.in.len() > 0 && f.mode&Duplex == 0 {
 		if _, err := posix.Seek(f.d.fd, -int64(f.in.len()), io.SeekCurrent); err == nil {
 			f.in.clear()
 		} else if err == syscall.ESPIPE {
-			f.mode |= duplex
+			f.mode |= Duplex
 		}
 	}
 }
@@ -192,7 +193,7 @@ func ioWrite(t *vm.Thread, f *IO, args []Value) (Value, error) {
 		if len(args) == 1 && s.Len() == 0 {
 			return object.Int(0), nil
 		}
-		if err := f.checkWritable(t); err != nil {
+		if err := f.CheckWritable(t); err != nil {
 			return object.Nil, err
 		}
 		p := s.Bytes()
@@ -208,7 +209,7 @@ func ioWrite(t *vm.Thread, f *IO, args []Value) (Value, error) {
 		total += len(p)
 	}
 	if len(args) == 0 {
-		return object.Int(0), f.checkWritable(t)
+		return object.Int(0), f.CheckWritable(t)
 	}
 	return object.Int(total), f.settle(t)
 }
@@ -327,4 +328,14 @@ func Putc(t *vm.Thread, out, v Value) (Value, error) {
 		return object.Nil, err
 	}
 	return v, Write(t, out, deliver([]byte{byte(n)}, nil))
+}
+
+// FlushStandard writes what $stdout and $stderr have buffered, before another process writes there too.
+func FlushStandard(t *vm.Thread) {
+	s := states.Of(t.VM)
+	for _, v := range [...]Value{s.stdout.Value, s.stderr.Value, s.standard[1].Value()} {
+		if f, ok := Of(v); ok {
+			_ = f.flushOut(t) // the next write reports it
+		}
+	}
 }

@@ -1,0 +1,226 @@
+package process
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/garv-vm/garv/internal/core/system/errno"
+	"github.com/garv-vm/garv/internal/host"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+// traps is how a VM answers signals.
+type traps struct {
+	commands  map[syscall.Signal]Value // what trap was given; a Symbol stands for a special command
+	channels  map[syscall.Signal]chan os.Signal
+	starting  sync.WaitGroup // CatchSignals is at work
+	trapsExit bool
+}
+
+// The special commands. Ignoring can also be asked for with nil.
+var (
+	rubyDefault   = object.Intern("DEFAULT").Value()
+	systemDefault = object.Intern("SYSTEM_DEFAULT").Value()
+	ignore        = object.Intern("IGNORE").Value()
+	exit          = object.Intern("EXIT").Value()
+)
+
+// raising are the signals that Ruby turns into exceptions, unless they are trapped.
+var raising = [...]syscall.Signal{unix.SIGINT, unix.SIGHUP, unix.SIGTERM, unix.SIGALRM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGQUIT}
+
+// CatchSignals has the signals that would end the process raise in the main thread instead.
+func CatchSignals(m *vm.VM) {
+	s := states.Of(m)
+	s.settle()
+	s.starting.Go(func() { // Go takes a while to subscribe, and start-up need not wait for that
+		for _, sig := range raising {
+			if signal.Ignored(sig) { // as under nohup
+				s.commands[sig] = ignore
+			} else {
+				s.listen(sig, func() { post(m, sig) })
+			}
+		}
+	})
+}
+
+// StopSignals ends all that CatchSignals and trap began.
+func StopSignals(m *vm.VM) {
+	s := states.Of(m)
+	s.settle()
+	for sig := range s.channels {
+		s.listen(sig, nil)
+	}
+}
+
+// settle comes before any use of the traps.
+func (s *traps) settle() {
+	if s.starting.Wait(); s.commands == nil {
+		s.commands, s.channels = map[syscall.Signal]Value{}, map[syscall.Signal]chan os.Signal{}
+	}
+}
+
+// listen has react, if it is not nil, run on a goroutine of its own whenever sig comes.
+func (s *traps) listen(sig syscall.Signal, react func()) {
+	old := s.channels[sig]
+	delete(s.channels, sig)
+	if react != nil {
+		channel := make(chan os.Signal, 16)
+		s.channels[sig] = channel
+		signal.Notify(channel, sig)
+		go func() {
+			for range channel {
+				react()
+			}
+		}()
+	}
+	if old != nil {
+		signal.Stop(old)
+		close(old)
+	}
+}
+
+func (s *traps) command(sig syscall.Signal) Value {
+	if command, ok := s.commands[sig]; ok {
+		return command
+	}
+	if sig == signalExit || sig == unix.SIGCHLD || slices.Contains(raising[:], sig) {
+		return rubyDefault
+	}
+	return systemDefault
+}
+
+func (s *traps) catches(sig syscall.Signal) bool {
+	return s.channels[sig] != nil && s.command(sig) != systemDefault
+}
+
+func post(m *vm.VM, sig syscall.Signal) {
+	m.Post(func(t *vm.Thread) error { return handle(t, sig) })
+}
+
+func handle(t *vm.Thread, sig syscall.Signal) (err error) {
+	s := states.Of(t.VM)
+	s.settle()
+	command := s.command(sig)
+	switch source, isSource := command.AsString(); {
+	case command == rubyDefault && slices.Contains(raising[:], sig):
+		class, message := t.Classes.SignalException, unix.SignalName(sig)
+		if sig == unix.SIGINT {
+			class, message = t.Classes.Interrupt, ""
+		}
+		// As an interrupt, so that Thread.handle_interrupt can put it off.
+		e := t.NewError(class, "%s", message).With("signo", object.Int(int(sig)))
+		t.Interrupt(vm.Interrupt{Subject: e.Value(), Run: func(*vm.Thread) error { return e }})
+	case command == exit:
+		_, err = t.Call(t.Classes.Kernel.Value(), object.Intern("exit"))
+	case command.IsNil() || command.Is(object.KindSymbol):
+	case isSource:
+		_, err = t.Eval(source, vm.EvalOptions{Binding: t.TopBinding()})
+	default:
+		_, err = t.Call(command, object.Intern("call"), object.Int(int(sig)))
+	}
+	return err
+}
+
+// RunExitTrap runs what was trapped for EXIT, at most once.
+func RunExitTrap(t *vm.Thread) error {
+	s := states.Of(t.VM)
+	if !s.trapsExit {
+		return nil
+	}
+	s.trapsExit = false
+	return handle(t, signalExit)
+}
+
+// toCommand converts the second argument of trap.
+func toCommand(v Value) Value {
+	name := ""
+	if s, ok := v.AsString(); ok {
+		name = s.View()
+	} else if symbol, ok := v.AsSymbol(); ok {
+		name, v = symbol.Name(), symbol.ToString().Value()
+	} else {
+		return v
+	}
+	switch name {
+	case "", "SIG_IGN", "IGNORE":
+		return ignore
+	case "SIG_DFL", "DEFAULT":
+		return rubyDefault
+	case "SYSTEM_DEFAULT":
+		return systemDefault
+	case "EXIT":
+		return exit
+	}
+	return v
+}
+
+func signalTrap(t *vm.Thread, _ Value, args []Value) (Value, error) {
+	sig, err := toOneSignal(t, args[0])
+	if err = cmp.Or(err, host.Require(t, host.Signals)); err != nil {
+		return object.Nil, err
+	}
+	switch sig {
+	case unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGVTALRM:
+		return object.Nil, t.ArgumentError("can't trap reserved signal SIG%s", signalName(sig))
+	case unix.SIGKILL, unix.SIGSTOP:
+		return object.Nil, errno.Error(t, unix.EINVAL, unix.SignalName(sig))
+	}
+	command := toCommand(vm.Arg(args, 1))
+	if len(args) == 1 {
+		if !t.BlockGiven() {
+			return object.Nil, t.ArgumentError("tried to create Proc object without a block")
+		}
+		command = t.BlockProc().Value()
+	}
+	s := states.Of(t.VM)
+	s.settle()
+	previous := s.command(sig)
+	s.commands[sig] = command
+	s.subscribe(t.VM, sig, command)
+	if name, ok := previous.AsSymbol(); ok {
+		return object.Str(name.Name()), nil
+	}
+	return previous, nil
+}
+
+func (s *traps) subscribe(m *vm.VM, sig syscall.Signal, command Value) {
+	harmless := []syscall.Signal{unix.SIGCHLD, unix.SIGURG, unix.SIGWINCH, unix.SIGCONT}
+	stopping := []syscall.Signal{unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU}
+	isDefault := command == systemDefault || command == rubyDefault && !slices.Contains(raising[:], sig)
+	switch ignored := command == ignore || command.IsNil(); {
+	case sig == signalExit:
+		s.trapsExit = true
+	case (ignored || isDefault) && slices.Contains(harmless, sig): // wait needs SIGCHLD, and Go SIGURG
+		s.listen(sig, nil)
+	case ignored:
+		s.listen(sig, nil)
+		signal.Ignore(sig)
+	case isDefault && slices.Contains(stopping, sig):
+		s.listen(sig, func() { _ = unix.Kill(unix.Getpid(), unix.SIGSTOP) })
+	case isDefault && (sig != unix.SIGPIPE || command == systemDefault):
+		s.listen(sig, func() { Die(sig) })
+	default:
+		s.listen(sig, func() { post(m, sig) })
+	}
+}
+
+// Die ends the process by a signal, so that its parent can tell. It returns if the signal does not kill.
+func Die(sig syscall.Signal) {
+	if sig == unix.SIGINT || sig == unix.SIGTERM || sig == unix.SIGHUP || sig == unix.SIGKILL {
+		signal.Reset(sig)
+		_ = unix.Kill(unix.Getpid(), sig)
+		time.Sleep(time.Second) // it may land on another thread
+		return
+	}
+	// Go keeps its own handlers for the rest, and only exec takes them away.
+	_ = unix.Exec(shell, []string{"sh", "-c", fmt.Sprintf("kill -%d $$; exit 1", sig)}, nil)
+}
