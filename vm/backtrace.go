@@ -89,6 +89,9 @@ func (l Location) Line() int { return int(l.line) }
 
 // BaseLabel returns the bare name of the method, class body or file.
 func (l Location) BaseLabel() string {
+	if l.cfunc && l.method.Builtin { // each name of a built-in is a method of its own
+		return l.method.Name.Name()
+	}
 	if l.cfunc {
 		return l.method.Def.OriginalName.Name()
 	}

@@ -17,6 +17,7 @@ func (t *Thread) StandIn(recv Value, method *object.Callable, body func(t *Threa
 // see a match made on its behalf long after the call that passed it.
 func (t *Thread) ShareBackref(b *Block) {
 	if b.code != nil {
-		t.svarOf(b.env, true).backref = t.Backref()
+		// Only a match that has been read as $~ is safe from reuse by the next.
+		t.svarOf(b.env, true).backref, _ = t.GetGlobal("$~")
 	}
 }
