@@ -59,11 +59,13 @@ func (e Encoding) Scan(b []byte) CodeRange {
 	return Valid
 }
 
-// utf8Starts counts the bytes among the first eight that begin a character.
-func utf8Starts(b []byte) int {
+// utf8Marks sets the top bit of each of the first eight bytes that begins a character.
+func utf8Marks(b []byte) uint64 {
 	w := binary.LittleEndian.Uint64(b)
-	return bits.OnesCount64((^w | w<<1) & highBits)
+	return (^w | w<<1) & highBits
 }
+
+func utf8Starts(b []byte) int { return bits.OnesCount64(utf8Marks(b)) }
 
 // CharCount returns the number of characters in b. The code range may be
 // Unknown; knowing it makes counting faster.
@@ -73,6 +75,9 @@ func (e Encoding) CharCount(b []byte, cr CodeRange) int {
 	}
 	n := 0
 	if cr == Valid && e.LikeUTF8() {
+		for ; len(b) >= 32; b = b[32:] { // the marks of four words fit side by side in one
+			n += bits.OnesCount64(utf8Marks(b) | utf8Marks(b[8:])>>1 | utf8Marks(b[16:])>>2 | utf8Marks(b[24:])>>3)
+		}
 		for ; len(b) >= 8; b = b[8:] {
 			n += utf8Starts(b)
 		}

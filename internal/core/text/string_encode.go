@@ -207,7 +207,13 @@ func scrubWith(t *vm.Thread, s, replacement *String, block *vm.Block) (*String, 
 	}
 	out := make([]byte, 0, s.Len())
 	for b := snapshot(s).Bytes(); len(b) > 0; {
-		size := enc.PreciseLen(b)
+		size := 0
+		if enc.ASCIICompatible() {
+			size = charset.ASCIIPrefix(b)
+		}
+		if size == 0 {
+			size = enc.PreciseLen(b)
+		}
 		if size > 0 {
 			out, b = append(out, b[:size]...), b[size:]
 			continue

@@ -158,6 +158,12 @@ func translate(t *vm.Thread, s *String, args []Value, squeezing bool) (*String, 
 	result := object.NewStringBuffer(s.Len(), enc)
 	b, out := s.Bytes(), result.Mutable()
 	simple, ascii, changed, last := bytewise(s), enc.ASCIICompatible(), false, -1
+	if simple && to.IsASCII() && ascii && !squeezing {
+		if result.SetBytes(append(out, b...)); !table.MapBytes(result.Bytes()) {
+			return nil, nil
+		}
+		return result, nil
+	}
 	for i, size := 0, 1; i < len(b); i += size {
 		c := uint32(b[i])
 		if !simple {

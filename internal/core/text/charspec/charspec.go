@@ -149,6 +149,19 @@ func (t *Translation) Map(c uint32) (uint32, bool) {
 	return t.mapLarge(c)
 }
 
+// MapBytes maps b in place, and reports whether any byte had a counterpart. Each must fit a byte.
+func (t *Translation) MapBytes(b []byte) (found bool) {
+	var seen uint32
+	for i, c := range b {
+		mapped := t.small[c]
+		if seen |= mapped; mapped != 0 {
+			c = byte(mapped - 1)
+		}
+		b[i] = c
+	}
+	return seen != 0
+}
+
 func (t *Translation) mapLarge(c uint32) (uint32, bool) {
 	i := t.from.lastIndex(c)
 	if t.from.negated {
