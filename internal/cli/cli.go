@@ -65,6 +65,7 @@ func run(t *vm.Thread, o *options) error {
 		}
 	}
 	t.Global("$0").Value = object.Str(settings.Path)
+	system.Start(t.VM, settings.Path)
 	for _, operand := range o.operands {
 		system.Argv(t.VM).Push(object.Str(operand))
 	}
@@ -115,7 +116,7 @@ func readProgram(o *options, settings *compiler.Options) ([]byte, error) {
 
 // finish ends a program whose main file has ended with err, and returns its exit status.
 func finish(t *vm.Thread, err error) int {
-	err, failed := kernel.RunExitHandlers(t, err)
+	err, failed := kernel.RunExitHandlers(t, cmp.Or(system.RunExitTrap(t), err))
 	err = cmp.Or(err, thread.Shutdown(t))
 	e, raised := err.(*vm.Exception)
 	switch {
@@ -124,6 +125,7 @@ func finish(t *vm.Thread, err error) int {
 			return status.Int()
 		}
 	case raised:
+		system.DieIfSignal(t, e, kernel.Report)
 		kernel.Report(t, e)
 		return 1
 	}

@@ -3,10 +3,13 @@
 package system
 
 import (
+	"syscall"
+
 	"github.com/garv-vm/garv/internal/core/system/clock"
 	"github.com/garv-vm/garv/internal/core/system/environ"
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/file"
+	"github.com/garv-vm/garv/internal/core/system/pathname"
 	"github.com/garv-vm/garv/internal/core/system/process"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/object"
@@ -20,6 +23,7 @@ func Install(m *vm.VM) {
 	clock.Install(m)
 	environ.Install(m)
 	file.Install(m)
+	pathname.Install(m)
 	process.Install(m)
 }
 
@@ -35,3 +39,26 @@ func Argv(m *vm.VM) *object.Array { return stream.Argv(m) }
 // into its Errno exception, and returns any other as it is. The detail, usually
 // a path, may be empty.
 func Error(t *vm.Thread, err error, detail string) error { return errno.Error(t, err, detail) }
+
+// Start readies a VM that has the process to itself to run the program called
+// name: signals that would end the process raise exceptions instead.
+func Start(m *vm.VM, name string) {
+	process.SetArgv0(m, name)
+	process.CatchSignals(m)
+}
+
+// RunExitTrap runs what trap was given for EXIT. It comes before the blocks of at_exit.
+func RunExitTrap(t *vm.Thread) error { return process.RunExitTrap(t) }
+
+// DieIfSignal ends the process by the signal that the unrescued e stands for,
+// if any, so that the parent can tell. Of these, only an Interrupt or a
+// program's own subclass is worth a report.
+func DieIfSignal(t *vm.Thread, e *vm.Exception, report func(*vm.Thread, *vm.Exception)) {
+	if signo := e.Field("signo"); signo.IsInt() {
+		if t.IsA(e.Value(), t.Classes.SignalException) && t.RealClassOf(e.Value()) != t.Classes.SignalException {
+			report(t, e)
+		}
+		Flush(t)
+		process.Die(syscall.Signal(signo.Int()))
+	}
+}

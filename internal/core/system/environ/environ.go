@@ -5,8 +5,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/system/disk"
+	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -73,10 +73,9 @@ func Lookup(m *vm.VM, name string) (string, bool) {
 }
 
 func newText(t *vm.Thread, s string) Value {
-	return disk.External(t.VM, s, localeEncoding()).Value().Freeze()
+	locale, _ := text.FindEncoding(t.VM, "locale")
+	return disk.External(t.VM, s, locale).Value().Freeze()
 }
-
-func localeEncoding() charset.Encoding { return charset.UTF8 }
 
 // toText converts a name or a value. As every use of a name comes here, so does the gate.
 func toText(t *vm.Thread, v Value, what string) (string, error) {

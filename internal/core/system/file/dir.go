@@ -12,6 +12,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/posix"
 	"github.com/garv-vm/garv/internal/core/system/stream"
+	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -69,7 +70,7 @@ func defineDir(m *vm.VM) {
 func dirInitialize(t *vm.Thread, d *dir, args []Value, keywords *object.Hash) (Value, error) {
 	enc, err := t.DefaultExternal, t.CheckKeywords(keywords, idEncoding)
 	if v := keywords.Keyword(idEncoding); err == nil && v.Truthy() {
-		enc, err = stream.ToEncoding(t, v)
+		enc, err = text.ToEncoding(t, v)
 	}
 	if err != nil {
 		return object.Nil, err

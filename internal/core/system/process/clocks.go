@@ -124,8 +124,6 @@ func inUnit(t *vm.Thread, d time.Duration, unit Value) (Value, error) {
 	return object.Nil, t.ArgumentError("unexpected unit: %s", name)
 }
 
-func defineTms(m *vm.VM) {}
-
 func processTimes(t *vm.Thread, _ Value) (Value, error) {
 	var times []Value
 	for _, who := range [...]int{unix.RUSAGE_SELF, unix.RUSAGE_CHILDREN} {

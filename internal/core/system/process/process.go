@@ -4,11 +4,14 @@ package process
 
 import (
 	"cmp"
+	"os"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/garv-vm/garv/internal/core/collection"
+	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/system/disk"
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/posix"
@@ -54,6 +57,7 @@ func Install(m *vm.VM) {
 	m.Methods(m.Classes.Kernel, func(c *vm.Methods) {
 		c.ModuleFunction("`", vm.Fixed1(kernelBackquote))
 		c.ModuleFunction("exec", vm.Ranged(1, vm.Unlimited, processExec))
+		c.ModuleFunction("exit!", vm.Ranged(0, 1, kernelExitNow))
 		c.ModuleFunction("spawn", vm.Ranged(1, vm.Unlimited, processSpawn))
 		c.ModuleFunction("system", vm.Ranged(1, vm.Unlimited, kernelSystem))
 		c.ModuleFunction("trap", vm.Ranged(1, 2, signalTrap))
@@ -80,12 +84,24 @@ func defineConstants(m *vm.VM, module *object.Class) {
 	defineStatus(m)
 	defineIdentityModules(m)
 	defineWaiter(m)
-	defineTms(m)
+	collection.DefineStruct(m, "Process::Tms", "utime", "stime", "cutime", "cstime")
 }
 
 // asKernel has Kernel answer for the method of the same name.
 func asKernel(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	return t.Call(t.Classes.Kernel.Value(), t.Method().Def.OriginalName, args...)
+}
+
+func kernelExitNow(t *vm.Thread, _ Value, args []Value) (_ Value, err error) {
+	status := 1
+	if len(args) > 0 {
+		status, err = kernel.ExitStatus(t, args[0])
+	}
+	if err = cmp.Or(err, host.Require(t, host.Exit)); err == nil {
+		stream.FlushStandard(t)
+		os.Exit(status)
+	}
+	return object.Nil, err
 }
 
 // SetArgv0 records the name of the main program for Process.argv0.

@@ -128,12 +128,10 @@ func processWaitall(t *vm.Thread, self Value) (Value, error) {
 var idPid = object.Intern("pid")
 
 func defineWaiter(m *vm.VM) {
-	if row := m.Classes.Object.OwnConstant(object.Intern("Thread")); row != nil {
-		m.Methods(m.DefineClass("Process::Waiter", m.Builtin("Thread")), func(c *vm.Methods) {
-			c.Singleton().Undef("new")
-			c.Define("pid", vm.Fixed0(waiterPid))
-		})
-	}
+	m.Methods(m.DefineClass("Process::Waiter", m.Builtin("Thread")), func(c *vm.Methods) {
+		c.Singleton().Undef("new")
+		c.Define("pid", vm.Fixed0(waiterPid))
+	})
 }
 
 func waiterPid(t *vm.Thread, waiter Value) (Value, error) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/internal/transcode"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -57,7 +58,7 @@ func (e *encodings) choose(m *vm.VM, external, internal maybeEncoding, asIs bool
 
 // findOrWarn looks up the name of an encoding; a stream ignores one that is unknown.
 func findOrWarn(t *vm.Thread, name string) (maybeEncoding, error) {
-	if enc, ok := findEncoding(t.VM, name); ok {
+	if enc, ok := text.FindEncoding(t.VM, name); ok {
 		return some(enc), nil
 	}
 	return maybeEncoding{}, t.Warn("Unsupported encoding %s ignored", name)
@@ -93,7 +94,7 @@ func toInternal(t *vm.Thread, v Value) (maybeEncoding, error) {
 	if err != nil || v.IsNil() || s != nil && s.View() == "-" {
 		return maybeEncoding{}, err
 	}
-	enc, err := ToEncoding(t, v)
+	enc, err := text.ToEncoding(t, v)
 	return some(enc), err
 }
 
@@ -104,7 +105,7 @@ func (e *encodings) chooseByValue(t *vm.Thread, v Value, mode *Mode) error {
 	} else if s != nil && s.Encoding().ASCIICompatible() {
 		return e.chooseByNames(t, s.String(), mode)
 	}
-	enc, err := ToEncoding(t, v)
+	enc, err := text.ToEncoding(t, v)
 	e.choose(t.VM, some(enc), maybeEncoding{}, false, 0)
 	return err
 }
@@ -132,7 +133,7 @@ func (e *encodings) chooseByKeywords(t *vm.Thread, keywords *object.Hash, mode *
 	var external, internal maybeEncoding
 	if err == nil && !outer.IsNil() {
 		external.set = true
-		external.Encoding, err = ToEncoding(t, outer)
+		external.Encoding, err = text.ToEncoding(t, outer)
 	}
 	if err == nil && !inner.IsUndef() {
 		internal, err = toInternal(t, inner)
@@ -143,11 +144,11 @@ func (e *encodings) chooseByKeywords(t *vm.Thread, keywords *object.Hash, mode *
 
 // setConversion reads the keywords that String#encode also takes.
 func (e *encodings) setConversion(t *vm.Thread, keywords *object.Hash) error {
-	flags, replacement, err := conversionOptions(t, keywords)
-	if flags&transcode.NewlineMask != 0 {
+	o, err := text.ReadConvertOptions(t, keywords)
+	if o.Flags&transcode.NewlineMask != 0 {
 		e.conversion = 0
 	}
-	e.conversion, e.replacement = e.conversion|flags, replacement
+	e.conversion, e.replacement = e.conversion|o.Flags, o.Replacement
 	return err
 }
 
@@ -176,7 +177,7 @@ func (f *IO) setEncoding(t *vm.Thread, first, second Value, keywords *object.Has
 	case !second.IsNil():
 		var external charset.Encoding
 		var internal maybeEncoding
-		if external, err = ToEncoding(t, first); err == nil {
+		if external, err = text.ToEncoding(t, first); err == nil {
 			internal, err = toInternal(t, second)
 		}
 		e.choose(t.VM, some(external), internal, !internal.set, 0)

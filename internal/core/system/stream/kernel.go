@@ -112,14 +112,14 @@ func kernelPrintf(t *vm.Thread, _ Value, args []Value) (Value, error) {
 
 func kernelP(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	for _, arg := range args {
-		text, err := t.Inspect(arg)
+		shown, err := t.Inspect(arg)
 		if err != nil {
 			return object.Nil, err
 		}
 		out, newline := stdout(t), states.Of(t.VM).newline
 		if isIO(out) && t.FindMethod(t.ClassOf(out), idWrite).Builtin {
-			err = Write(t, out, text.Value(), newline)
-		} else if err = Write(t, out, text.Value()); err == nil {
+			err = Write(t, out, shown.Value(), newline)
+		} else if err = Write(t, out, shown.Value()); err == nil {
 			err = Write(t, out, newline)
 		}
 		if err != nil {

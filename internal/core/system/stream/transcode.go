@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/internal/transcode"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -26,17 +27,7 @@ func (f *IO) decodes() bool {
 }
 
 func (f *IO) newConverter(t *vm.Thread, from, to charset.Encoding, flags transcode.Flags) (*transcode.Converter, error) {
-	c, ok := transcode.New(from, to, flags)
-	if from == to {
-		c, ok = transcode.NewPath(nil, flags)
-	}
-	if !ok {
-		return nil, conversionError(t, &transcode.NotFoundError{From: from.Name(), To: to.Name(), Flags: flags})
-	}
-	if f.replacement != nil {
-		c.SetReplacement(f.replacement.Bytes(), f.replacement.Encoding())
-	}
-	return c, nil
+	return text.NewConverter(t, from, to, text.ConvertOptions{Flags: flags, Replacement: f.replacement})
 }
 
 // decode moves some of f.in through the decoder to f.text, and reports false at the end of the file.
@@ -64,7 +55,7 @@ func (f *IO) decode(t *vm.Thread, want extent) (more bool, err error) {
 		out, n, result := f.decoder.Convert(f.text.data, input, transcode.NoLimit, more)
 		f.text.data = out
 		if f.in.take(n); result.Failed() {
-			return false, conversionError(t, f.decoder.LastError())
+			return false, text.ConversionError(t, f.decoder.LastError())
 		}
 		if !more {
 			f.decoder = nil // the file may yet grow
@@ -123,7 +114,7 @@ func (f *IO) encode(t *vm.Thread, s *object.String) ([]byte, error) {
 func convert(t *vm.Thread, c *transcode.Converter, input []byte, partial bool) ([]byte, error) {
 	out, _, result := c.Convert(nil, input, transcode.NoLimit, partial)
 	if result.Failed() {
-		return nil, conversionError(t, c.LastError())
+		return nil, text.ConversionError(t, c.LastError())
 	}
 	return out, nil
 }

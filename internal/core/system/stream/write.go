@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/garv-vm/garv/internal/core/system/posix"
+	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -311,11 +312,11 @@ func Printf(t *vm.Thread, out Value, args []Value) (Value, error) {
 	if len(args) == 0 {
 		return object.Nil, nil
 	}
-	formatted, err := sprintf(t, args)
+	formatted, err := text.Format(t, args[0], args[1:])
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.Nil, Write(t, out, formatted)
+	return object.Nil, Write(t, out, formatted.Value())
 }
 
 // Putc implements putc for anything that has write.
