@@ -289,9 +289,6 @@ func (a *Array) FlatHash(seed uint64) (hash uint64, n int) {
 	return hash, a.len
 }
 
-// HashCode is a hash as the Integer that a hash method returns.
-func HashCode(hash uint64) Value { return Int64(int64(hash) >> 2) }
-
 // Dup returns a plain, unfrozen Array with the same elements.
 func (a *Array) Dup() *Array { return a.Slice(0, a.len) }
 

@@ -72,6 +72,22 @@ func MixHash(h, x uint64) uint64 {
 	return high ^ low
 }
 
+// HashCode returns the Integer that a hash method gives for a table's hash, and
+// TableHash is its inverse. So a key whose own hash method returns "a".hash lands
+// where "a" does, and small codes such as 1, 2, 3 are scattered.
+func HashCode(hash uint64) Value { return Int64(int64(bits.RotateLeft64(hash, 32) * unscatter)) }
+
+// TableHash returns the hash for code, an Integer that a hash method has returned.
+func TableHash(code Value) uint64 {
+	if code.IsInt() {
+		return bits.RotateLeft64(code.n*scatter, 32)
+	}
+	hash, _ := code.BuiltinHash()
+	return hash
+}
+
+const scatter, unscatter = 0x9e3779b97f4a7c15, 0xf1de83e19937733d // their product is 1, modulo 2**64
+
 // IdentityHash hashes v by its identity.
 func (v Value) IdentityHash() uint64 { return MixHash(uint64(uintptr(unsafe.Pointer(v.p))), v.n) }
 

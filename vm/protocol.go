@@ -65,7 +65,7 @@ func (t *Thread) HashOf(v Value) (uint64, error) {
 	}
 	if a, ok := v.AsArray(); ok && method.Builtin && method.Owner == t.Classes.Array {
 		if hash, n := a.FlatHash(0); n == a.Len() {
-			return object.HashCode(hash).IdentityHash(), nil
+			return hash, nil
 		}
 	}
 	if method.Builtin && method.Owner == t.Classes.Kernel {
@@ -75,8 +75,7 @@ func (t *Thread) HashOf(v Value) (uint64, error) {
 	if err == nil {
 		result, err = t.ToInteger(result)
 	}
-	hash, _ := result.BuiltinHash()
-	return hash, err
+	return object.TableHash(result), err
 }
 
 // AddedDuringIteration implements [object.Keys].

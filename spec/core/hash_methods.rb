@@ -35,3 +35,11 @@ show { [H <= H, H < H, {a: 1} < H, H >= {a: 2}, H == H.to_a.reverse.to_h, H.hash
 show { [H.any? { |_, v| v > 2 }, H.any?([:a, 1]), H.each.size, H.each_value.next] }
 show { H.delete(:a) }
 show { h = (1..200).to_h { [it, it] }; h.delete_if { |k, _| k > 3 }; h[0] = 0; h }
+
+# A key that borrows the hash of another is found in its place.
+Stand = Struct.new(:original) do
+  def hash = original.hash
+  def eql?(other) = original.eql?(other)
+end
+show { ["a", [1, 2], 1..2].map { |key| (1..20).to_h { [it, it] }.merge(key => :found)[Stand.new(key)] } }
+show { [Stand.new(1)].hash == [1].hash }

@@ -84,7 +84,8 @@ func chainEach(t *vm.Thread, self *enumerator, args []Value) (Value, error) {
 }
 
 func chainRewind(t *vm.Thread, self *enumerator) (Value, error) {
-	begun := self.parts[:self.reached]
+	begun := slices.Clone(self.parts[:self.reached])
+	slices.Reverse(begun)
 	self.reached = 0
 	return self.Value(), rewindAll(t, begun)
 }
@@ -94,7 +95,7 @@ func productRewind(t *vm.Thread, self *enumerator) (Value, error) {
 }
 
 func rewindAll(t *vm.Thread, parts []Value) error {
-	for _, part := range slices.Backward(parts) {
+	for _, part := range parts {
 		if _, err := t.CheckCall(part, idRewind); err != nil {
 			return err
 		}
@@ -157,7 +158,7 @@ func productSize(t *vm.Thread, self *enumerator) (_ Value, err error) {
 	}
 	total := object.Int(1)
 	for _, size := range sizes {
-		if !size.IsInteger() && !size.IsFloat() {
+		if !size.IsInteger() && size != infinity() {
 			return object.Nil, nil
 		}
 		if total, err = numeric.Mul(t, total, size); err != nil {

@@ -1,6 +1,7 @@
 package collection
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/garv-vm/garv/object"
@@ -13,6 +14,7 @@ func defineData(c *vm.Methods) {
 	defineRecord(c)
 	c.Private("initialize", vm.Ranged(0, vm.Unlimited, dataInitialize))
 	c.Private("initialize_copy", vm.Fixed1(dataInitializeCopy))
+	c.Define("deconstruct", vm.Fixed0(recordToA))
 	c.Define("deconstruct_keys", vm.Fixed1(dataDeconstructKeys))
 	c.Define("inspect", vm.Fixed0(dataInspect), "to_s")
 	c.Define("with", vm.WithKeywords(0, 0, dataWith))
@@ -75,24 +77,50 @@ func dataInitialize(t *vm.Thread, self *Record, args []Value) (Value, error) {
 	if len(args) > 1 || len(args) == 1 && keywords == nil {
 		return object.Nil, t.CheckArity(len(args), 0, 0)
 	}
-	if keywords.Len() < len(self.Members()) {
-		var missing []Value
-		for _, name := range self.Members() {
-			if keywords.Keyword(name).IsUndef() {
-				missing = append(missing, name.Value())
-			}
-		}
-		return object.Nil, t.KeywordError("missing", missing)
+	if keywords == nil {
+		keywords = object.NewHash(0)
 	}
-	var unknown []Value
-	if keywords != nil {
-		var err error
-		if unknown, err = self.assign(t, keywords); err != nil {
+	given := slices.Grow(make([]bool, 0, 16), len(self.Members()))[:len(self.Members())]
+	var missing, unknown []Value
+	for key, value := range keywords.All() {
+		key, err := toMemberName(t, key)
+		if err != nil {
 			return object.Nil, err
+		}
+		if i, err := self.position(t, key); err != nil {
+			return object.Nil, err
+		} else if i < 0 {
+			unknown = append(unknown, key)
+		} else {
+			self.Values()[i], given[i] = value, true
 		}
 	}
 	self.Freeze()
+	for i, name := range self.Members() {
+		if !given[i] {
+			missing = append(missing, name.Value())
+		}
+	}
+	if missing != nil {
+		return object.Nil, t.KeywordError("missing", missing)
+	}
 	return object.Nil, t.KeywordError("unknown", unknown)
+}
+
+// toMemberName returns key as a Symbol or a String.
+func toMemberName(t *vm.Thread, key Value) (Value, error) {
+	if isName(key) {
+		return key, nil
+	}
+	name, err := t.CheckString(key)
+	if name == nil && err == nil {
+		err = t.TypeError("%s is not a symbol nor a string", t.Describe(key))
+	}
+	return objectOr(name, err)
+}
+
+func dataDeconstructKeys(t *vm.Thread, self *Record, wanted Value) (Value, error) {
+	return deconstructKeys(t, self, wanted, toMemberName)
 }
 
 func dataInitializeCopy(t *vm.Thread, self *Record, original Value) (Value, error) {

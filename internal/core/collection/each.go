@@ -59,6 +59,17 @@ func takesPair(b *vm.Block) bool {
 	return least > 1 && least == most
 }
 
+// anyArity is the arity of a block that takes any number of values.
+const anyArity = -1
+
+// pairArity returns the arity for a walk whose items go to b.
+func pairArity(b *vm.Block) int {
+	if takesPair(b) {
+		return 2
+	}
+	return anyArity
+}
+
 // yieldSpreading yields v, and lets even a lambda take an Array apart.
 func yieldSpreading(t *vm.Thread, v Value) (Value, error) {
 	if a, ok := v.AsArray(); ok && t.Block().IsLambda() && t.Block().Arity() > 1 {
@@ -91,24 +102,25 @@ func enoughIf(done bool, err error) error {
 
 // each gives visit what source.each(*args) yields.
 func each(t *vm.Thread, source Value, visit visitor, args ...Value) error {
-	if _, err := walk(t, source, takesPair(t.Block()), visit, args...); err != errEnough {
+	if _, err := walk(t, source, pairArity(t.Block()), visit, args...); err != errEnough {
 		return err
 	}
 	return nil
 }
 
 // walk is each that returns the method's result, or errEnough if visit did.
-// With pairs, a Hash may give its key and value as two values and not as an Array.
-func walk(t *vm.Thread, source Value, pairs bool, visit visitor, args ...Value) (Value, error) {
+// arity is what the block that it passes reports. If that is over 1, a Hash
+// gives its key and value as two values and not as an Array.
+func walk(t *vm.Thread, source Value, arity int, visit visitor, args ...Value) (Value, error) {
 	method := t.FindMethod(t.ClassOf(source), idEach)
 	if len(args) == 0 && method.Builtin && canWalkDirectly(t, source, method.Owner) {
 		return t.StandIn(source, method, func(t *vm.Thread, source Value, _ []Value) (Value, error) {
-			return source, walkDirectly(t, source, pairs, visit)
+			return source, walkDirectly(t, source, arity > 1, visit)
 		})
 	}
-	least, most := 0, vm.Unlimited
-	if pairs {
-		least, most = 2, 2
+	least, most := arity, arity
+	if arity < 0 {
+		least, most = -arity-1, vm.Unlimited
 	}
 	stopped := false
 	v, err := t.WithBlock(least, most, func(t *vm.Thread, args []Value) (Value, error) {

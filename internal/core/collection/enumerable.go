@@ -107,7 +107,7 @@ func enumMap(t *vm.Thread, self Value) (Value, error) {
 	}
 	// Unlike its kin, map gives even a lambda the key and the value of a Hash apart.
 	results := bufferFor(self)
-	_, err := walk(t, self, t.Block().Arity() > 1, func(t *vm.Thread, it item) error {
+	_, err := walk(t, self, t.Block().Arity(), func(t *vm.Thread, it item) error {
 		v, err := it.spread(t, t.Block())
 		if err != nil {
 			return err

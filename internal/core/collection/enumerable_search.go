@@ -91,7 +91,7 @@ func enumFindIndex(t *vm.Thread, self Value, args []Value) (Value, error) {
 
 func indexOfItem(t *vm.Thread, source Value, args []Value) (Value, error) {
 	i := -1
-	_, err := walk(t, source, false, func(t *vm.Thread, it item) error {
+	_, err := walk(t, source, anyArity, func(t *vm.Thread, it item) error {
 		i++
 		return enoughIf(selects(t, &it, args))
 	})

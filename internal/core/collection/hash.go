@@ -382,7 +382,7 @@ func hashAssoc(t *vm.Thread, self *object.Hash, target Value) (Value, error) {
 	switch value, found, err := self.Get(t, target); {
 	case found:
 		return pair(target, value), nil
-	case err != nil || self.ByIdentity():
+	case err != nil:
 		return object.Nil, err
 	}
 	for key, value := range self.All() {

@@ -250,7 +250,7 @@ func deleteEntries(t *vm.Thread, owner Value, table *object.Hash, unchanged Valu
 func hasNilValue(_, value Value) (bool, error) { return value.IsNil(), nil }
 
 func hashCompact(t *vm.Thread, self *object.Hash) (Value, error) {
-	dup := self.Dup()
+	dup := cloneHash(t, self)
 	return deleteEntries(t, dup.Value(), dup, dup.Value(), hasNilValue)
 }
 

@@ -115,7 +115,7 @@ func hashInspect(t *vm.Thread, self *object.Hash) (Value, error) {
 func arrayJoin(t *vm.Thread, self *object.Array, args []Value) (_ Value, err error) {
 	given := vm.Arg(args, 0)
 	if given.IsNil() {
-		if given = t.Global("$,").Value; !given.IsNil() {
+		if given = fieldSeparator(t); !given.IsNil() {
 			err = t.WarnIn(vm.WarnDeprecated, "$, is set to non-nil value")
 		}
 	}
@@ -127,6 +127,17 @@ func arrayJoin(t *vm.Thread, self *object.Array, args []Value) (_ Value, err err
 		return object.Nil, err
 	}
 	return objectOr(join(t, self, separator))
+}
+
+var fieldSeparatorState = vm.NewState[*vm.Global]()
+
+// fieldSeparator returns $,.
+func fieldSeparator(t *vm.Thread) Value {
+	variable := fieldSeparatorState.Of(t.VM)
+	if *variable == nil {
+		*variable = t.Global("$,")
+	}
+	return (*variable).Value
 }
 
 // joiner builds the result of Array#join.

@@ -146,7 +146,7 @@ func (g *generator) runStages(t *vm.Thread, args []Value) (Value, error) {
 			return object.Nil, nil
 		}
 	}
-	result, err := walk(t, g.root, false, visit, args...)
+	result, err := walk(t, g.root, anyArity, visit, args...)
 	if err == errEnough {
 		return object.Nil, nil
 	}
@@ -200,7 +200,7 @@ func lazyFlatMap(t *vm.Thread, self *enumerator) (Value, error) {
 			v, err = flattenable(t, v)
 		}
 		if err == nil {
-			_, err = walk(t, v, false, next)
+			_, err = walk(t, v, anyArity, next)
 		}
 		return err
 	})

@@ -251,15 +251,11 @@ var idToInt = object.Intern("to_int")
 
 // isLinear reports whether v lies on a line, where being between the bounds is being in the Range.
 func isLinear(t *vm.Thread, v Value) bool {
-	if isNumeric(t, v) {
-		return true
-	}
-	method := t.FindMethod(t.ClassOf(v), object.Intern("tv_nsec"))
-	return method.Builtin && method.Defined() // only a Time has this
+	return isNumeric(t, v) || !v.IsNil() && t.IsA(v, t.Builtin("Time"))
 }
 
 func rangeInclude(t *vm.Thread, self *object.Range, v Value) (Value, error) {
-	if isLinear(t, self.Begin) || isLinear(t, self.End) {
+	if isLinear(t, self.Begin) || isLinear(t, self.End) || self.Begin.IsNil() && self.End.IsNil() && isLinear(t, v) {
 		return boolOr(covers(t, self, v))
 	}
 	for _, bound := range [...]Value{self.Begin, self.End} {

@@ -116,8 +116,13 @@ func rangeReverseSize(t *vm.Thread, recv Value, _ []Value) (Value, error) {
 		return infinity(), nil
 	case r.End.IsNil() || r.Begin.IsNil() || r.Begin.IsInteger() && !isNumeric(t, r.End):
 		return object.Nil, cannotIterate(t, r.End)
-	default:
+	case r.Begin.IsInteger():
 		return rangeSize(t, r)
+	default:
+		if discrete, err := t.RespondTo(r.Begin, idSucc, false); discrete || err != nil {
+			return object.Nil, err
+		}
+		return object.Nil, cannotIterate(t, r.End)
 	}
 }
 

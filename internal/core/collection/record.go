@@ -51,7 +51,6 @@ func (r *Record) view() *object.Array { return object.WrapArray(r.Values()) }
 // defineRecord adds what Struct and Data have in common.
 func defineRecord(c *vm.Methods) {
 	c.Define("==", vm.Fixed1(recordEqual))
-	c.Define("deconstruct", vm.Fixed0(recordToA))
 	c.Define("eql?", vm.Fixed1(recordEql))
 	c.Define("hash", vm.Fixed0(recordHash))
 	c.Define("members", vm.Fixed0(recordMembers))
@@ -174,15 +173,11 @@ func (r *Record) assign(t *vm.Thread, keywords *object.Hash) (unknown []Value, e
 
 func isName(v Value) bool { return v.Is(object.KindSymbol) || v.Is(object.KindString) }
 
-func (r *Record) positionOfName(t *vm.Thread, key Value) (int, error) {
-	name, err := t.ToSymbol(key)
-	return slices.Index(r.Members(), name), err
-}
-
 // position returns the index of the member with a name or an offset, or -1.
 func (r *Record) position(t *vm.Thread, key Value) (int, error) {
 	if isName(key) {
-		return r.positionOfName(t, key)
+		name, err := t.ToSymbol(key)
+		return slices.Index(r.Members(), name), err
 	}
 	i, err := t.ToInt(key)
 	if i < 0 {
@@ -229,14 +224,11 @@ func recordToH(t *vm.Thread, self *Record) (Value, error) {
 }
 
 func structDeconstructKeys(t *vm.Thread, self *Record, wanted Value) (Value, error) {
-	return deconstructKeys(t, self, wanted, self.position)
+	return deconstructKeys(t, self, wanted, returnSelf)
 }
 
-func dataDeconstructKeys(t *vm.Thread, self *Record, wanted Value) (Value, error) {
-	return deconstructKeys(t, self, wanted, self.positionOfName)
-}
-
-func deconstructKeys(t *vm.Thread, self *Record, wanted Value, position func(*vm.Thread, Value) (int, error)) (Value, error) {
+// deconstructKeys looks members up by what convert makes of each wanted key.
+func deconstructKeys(t *vm.Thread, self *Record, wanted Value, convert func(*vm.Thread, Value) (Value, error)) (Value, error) {
 	if wanted.IsNil() {
 		return self.layout.named(self.Values()).Value(), nil
 	}
@@ -246,9 +238,13 @@ func deconstructKeys(t *vm.Thread, self *Record, wanted Value, position func(*vm
 	}
 	h := object.NewHash(min(keys.Len(), len(self.Members())))
 	for k := 0; k < keys.Len() && keys.Len() <= len(self.Members()); k++ {
-		i, err := position(t, keys.At(k))
+		key, err := convert(t, keys.At(k))
+		if err != nil {
+			return object.Nil, err
+		}
+		i, err := self.position(t, key)
 		if err == nil && i >= 0 {
-			err = h.Set(t, keys.At(k), self.Values()[i])
+			err = h.Set(t, key, self.Values()[i])
 		}
 		if err != nil || i < 0 {
 			return objectOr(h, err)

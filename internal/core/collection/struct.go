@@ -33,7 +33,7 @@ func defineStruct(c *vm.Methods) {
 	c.Define("inspect", vm.Fixed0(structInspect), "to_s")
 	c.Define("select", vm.Ranged(0, 0, structSelect), "filter")
 	c.Define("size", vm.Fixed0(structLength), "length")
-	c.Define("to_a", vm.Fixed0(recordToA), "values")
+	c.Define("to_a", vm.Fixed0(recordToA), "values", "deconstruct")
 	c.Define("values_at", vm.Ranged(0, many, structValuesAt))
 }
 

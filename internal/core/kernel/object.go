@@ -96,7 +96,7 @@ func objectHash(_ *vm.Thread, self Value) (Value, error) {
 	if !ok {
 		hash = self.IdentityHash()
 	}
-	return object.Int64(int64(hash) >> 1), nil
+	return object.HashCode(hash), nil
 }
 
 func objectFreeze(_ *vm.Thread, self Value) (Value, error) { return self.Freeze(), nil }

@@ -240,7 +240,7 @@ func floatHash(_ *vm.Thread, self Value) (Value, error) {
 	return hashValue(hash), nil
 }
 
-func hashValue(hash uint64) Value { return object.Int(int(hash) >> 1) }
+func hashValue(hash uint64) Value { return object.HashCode(hash) }
 
 func floatFinite(_ *vm.Thread, self Value) (Value, error) {
 	return object.Bool(isFinite(self.Float())), nil

@@ -74,7 +74,7 @@ func stringHash(_ *vm.Thread, s *String) (Value, error) {
 	if s.Len() > 0 && !s.IsASCII() {
 		hash += uint64(s.Encoding()) << 2
 	}
-	return object.Int64(int64(hash) >> 2), nil
+	return object.HashCode(hash), nil
 }
 
 // comparand converts v for casecmp, which gives nil for what it cannot compare.
