@@ -23,6 +23,13 @@ func Text(s *iseq.ISeq) string {
 	return string(p.out)
 }
 
+// Line returns the line of the listing for instruction i of s, with no newline.
+func Line(s *iseq.ISeq, i int) string {
+	var p printer
+	p.instruction(s, i)
+	return string(p.out[:len(p.out)-1])
+}
+
 type printer struct{ out []byte }
 
 func (p *printer) printf(format string, args ...any) { p.out = fmt.Appendf(p.out, format, args...) }

@@ -49,6 +49,7 @@ func (s *Space) GuardConstant(name *Symbol) *ConstantGuard {
 func (s *Space) InvalidateConstant(name *Symbol) {
 	if guard := s.constantGuards[name]; guard != nil {
 		guard.broken = true
+		s.announce(guard)
 		delete(s.constantGuards, name)
 		s.constantEpoch++
 	}

@@ -125,6 +125,7 @@ func (s *Space) invalidate(link *Link, name *Symbol) {
 	}
 	if callable := holder[name]; callable != nil {
 		callable.stale = true
+		s.announce(callable)
 		delete(holder, name)
 	}
 }
@@ -173,6 +174,7 @@ func (s *Space) search(link *Link, name *Symbol) *Callable {
 		if len(s.missing) >= lookupCacheSize { // names made at run time must not pile up
 			for _, failure := range s.missing {
 				failure.stale = true
+				s.announce(failure)
 			}
 			clear(s.missing)
 		}

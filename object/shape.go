@@ -45,8 +45,8 @@ func (s *Space) IvarIndex(id ShapeID, name *Symbol) int {
 	return -1
 }
 
-// nextShape returns the shape that is id followed by name.
-func (s *Space) nextShape(id ShapeID, name *Symbol) ShapeID {
+// NextShape returns the shape that is id followed by name.
+func (s *Space) NextShape(id ShapeID, name *Symbol) ShapeID {
 	sh := &s.shapes[id]
 	list, count, next := sh.list, sh.count, ShapeID(len(s.shapes))
 	if count < len(list.names) {
@@ -125,7 +125,7 @@ func (s *Space) SetIvar(h *Header, name *Symbol, value Value) int {
 		if i >= h.ivarCapacity() {
 			h.growIvars(i, i+1)
 		}
-		h.shape = s.nextShape(h.shape, name)
+		h.shape = s.NextShape(h.shape, name)
 		if h.kind == KindObject {
 			class := h.class.Real()
 			class.ivarHint = max(class.ivarHint, i+1)
@@ -150,7 +150,7 @@ func (s *Space) RemoveIvar(h *Header, name *Symbol) (Value, bool) {
 		h.shape = sh.list.ids[i-1]
 	}
 	for _, later := range sh.list.names[i+1 : sh.count] {
-		h.shape = s.nextShape(h.shape, later)
+		h.shape = s.NextShape(h.shape, later)
 	}
 	return old, true
 }

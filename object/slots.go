@@ -8,7 +8,7 @@ import "unsafe"
 // ShapeOf returns the shape that has just names.
 func (s *Space) ShapeOf(names []*Symbol) (id ShapeID) {
 	for _, name := range names {
-		id = s.nextShape(id, name)
+		id = s.NextShape(id, name)
 	}
 	return id
 }

@@ -22,6 +22,8 @@ type Space struct {
 	constantGuards map[*Symbol]*ConstantGuard
 	constantEpoch  uint64
 	cvarEpoch      uint64
+
+	watcher func(assumption any)
 }
 
 // Init gives the space BasicObject, Object, Module and Class, still unnamed.
@@ -41,6 +43,15 @@ func (s *Space) Init() {
 	s.kindClasses[KindClass] = s.class
 	for _, c := range []*Class{s.basicObject, s.object, s.module, s.class} {
 		c.register()
+	}
+}
+
+// Watch has fn told of each *Callable that goes stale, and each *ConstantGuard that breaks.
+func (s *Space) Watch(fn func(assumption any)) { s.watcher = fn }
+
+func (s *Space) announce(assumption any) {
+	if s.watcher != nil {
+		s.watcher(assumption)
 	}
 }
 

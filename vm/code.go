@@ -2,7 +2,6 @@ package vm
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/iseq"
@@ -24,6 +23,9 @@ type code struct {
 	// method, and redefinitions do not reach its operators.
 	builtin       bool
 	ruby2Keywords bool
+	shared        bool // code that it calls could assign its variables
+	escapes       bool // its env has been captured or given special variables, so it is not to be inlined
+	entry         entryPoint
 
 	iseq     *iseq.ISeq
 	encoding charset.Encoding
@@ -33,6 +35,7 @@ type code struct {
 	keywords []*object.Symbol
 	defaults []Value // of the optional keywords; Undef if the code computes it
 	depths   []int32 // the stack depth before each instruction
+	notes    []note  // for each op, if the native tier is on
 	starts   []int32 // for each op, the first instruction whose events it reports
 }
 
@@ -68,6 +71,6 @@ func (c *code) depthAt(o *op) int {
 
 // covered returns the range of instructions whose events o reports.
 func (c *code) covered(o *op) (from, to int32) {
-	i := (uintptr(unsafe.Pointer(o)) - uintptr(unsafe.Pointer(&c.ops[0]))) / uintptr(opSize)
+	i := c.indexOf(o)
 	return c.starts[i], c.starts[i+1]
 }

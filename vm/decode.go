@@ -37,9 +37,12 @@ type decoder struct {
 	jumps    []int   // the ops whose c is still an instruction's index
 	tables   []*caseTable
 	children map[*iseq.ISeq]*code
-	// shared is set if code that this code calls could assign its variables.
-	shared bool
-	err    error
+	err      error
+
+	// For the native tier, if it is on.
+	notes     []note
+	note      note // for the next op
+	loopHeads map[int]bool
 }
 
 // An operand says where a value of the stack really is.
@@ -62,7 +65,13 @@ func (t *Thread) decode(c *code) error {
 	d := decoder{t: t, code: c, insns: c.iseq.Insns, producer: -1, labels: make([]bool, n+1), opAt: make([]int32, n+1)}
 	d.ops, d.starts = make([]op, 0, n*2/3+1), make([]int32, 0, n*2/3+2)
 	c.locals = len(c.iseq.Locals)
+	if t.native.threshold > 0 && !t.recording {
+		d.notes, d.loopHeads = make([]note, 0, cap(d.ops)), map[int]bool{}
+	}
 	d.survey()
+	if d.hasEntry() && c.iseq.Params.OptEntries == nil {
+		d.emitEntry(&c.entry, c.iseq.Params.Lead)
+	}
 	for reachable := false; d.at < n; d.at++ {
 		if depths[d.at] < 0 {
 			reachable = false
@@ -72,6 +81,7 @@ func (t *Thread) decode(c *code) error {
 			d.placeLabel(reachable, depths[d.at])
 		}
 		in := &d.insns[d.at]
+		d.noteStack()
 		d.translate(in)
 		reachable = in.FallsThrough()
 	}
@@ -86,7 +96,7 @@ func (t *Thread) decode(c *code) error {
 // survey finds the instructions where paths meet or a catch entry begins.
 func (d *decoder) survey() {
 	source := d.code.iseq
-	d.shared = source.Type == iseq.Main || source.Type == iseq.Eval
+	d.code.shared = source.Type == iseq.Main || source.Type == iseq.Eval
 	for _, entry := range source.Params.OptEntries {
 		d.labels[entry] = true
 	}
@@ -98,17 +108,19 @@ func (d *decoder) survey() {
 	for i := range d.insns {
 		in := &d.insns[i]
 		if in.Jumps() {
-			d.labels[in.A] = true
+			if d.labels[in.A] = true; int(in.A) <= i && d.notes != nil {
+				d.loopHeads[int(in.A)] = true
+			}
 		}
 		for _, c := range in.Cases() {
 			d.labels[c.Target] = true
 		}
 		if child := in.Child(); child != nil && child.Type.SeesParent() {
-			d.shared = true
+			d.code.shared = true
 		} else if call := in.Call(); call != nil {
 			switch call.Name {
 			case "binding", "eval", "instance_eval", "class_eval", "module_eval", "send", "__send__":
-				d.shared = true
+				d.code.shared = true
 			}
 		}
 	}
@@ -116,6 +128,7 @@ func (d *decoder) survey() {
 
 func (d *decoder) placeLabel(fallsIn bool, depth int) {
 	if fallsIn {
+		d.noteStack()
 		d.spillAll()
 		unreported := d.insns[d.reported:d.at]
 		if len(unreported) > 0 && d.t.recording || slices.ContainsFunc(unreported, func(in iseq.Insn) bool { return in.Events != 0 }) {
@@ -127,6 +140,34 @@ func (d *decoder) placeLabel(fallsIn bool, depth int) {
 		d.stack = append(d.stack, operand{slot: d.home(i)})
 	}
 	d.opAt[d.at], d.reported, d.producer = int32(len(d.ops)), d.at, -1
+	if d.note.merge = true; d.loopHeads[d.at] {
+		d.noteStack()
+		d.emitEntry(&entryPoint{loop: true}, d.code.locals)
+	}
+}
+
+func (d *decoder) hasEntry() bool {
+	return d.notes != nil && (d.code.iseq.Type == iseq.Method || d.code.iseq.Type == iseq.Block)
+}
+
+// emitEntry adds a place where native code may take over. If the parameters are
+// all plain ones, the locals from given on are nil there.
+func (d *decoder) emitEntry(entry *entryPoint, given int) {
+	if params := &d.code.iseq.Params; params.Has(irregularParameters) || d.code.iseq.Type == iseq.Block && params.Has(iseq.HasBlock) {
+		given = d.code.locals
+	}
+	entry.countdown, entry.given = d.t.native.threshold, int32(given)
+	d.appendOp(op{fast: opEntry, data: unsafe.Pointer(entry)}, min(d.at, len(d.insns)-1), d.reported)
+}
+
+// noteStack records which positions of the stack are in their own slots.
+func (d *decoder) noteStack() {
+	d.note.live = 0
+	for i, operand := range d.stack[:min(len(d.stack), 32)] {
+		if operand.slot == d.home(i) {
+			d.note.live |= 1 << i
+		}
+	}
 }
 
 // home returns the slot of position i of the stack.
@@ -136,6 +177,10 @@ func (d *decoder) appendOp(o op, at, reported int) {
 	o.at = int32(at)
 	d.ops, d.starts = append(d.ops, o), append(d.starts, int32(d.reported))
 	d.reported, d.producer = reported, -1
+	if d.notes != nil {
+		d.note.ran = o.fast >= opEntry && o.fast <= opSetOuter || o.fast >= opJump && o.fast <= opBranchNil || o.fast == opLeave // these need no profile
+		d.notes, d.note.merge = append(d.notes, d.note), false
+	}
 }
 
 // emit adds the op that stands for the present instruction.
@@ -174,7 +219,7 @@ func copyOf(from operand, dst int32) op {
 func (d *decoder) spill(i int) {
 	if home := (operand{slot: d.home(i)}); d.stack[i] != home {
 		d.emitBefore(copyOf(d.stack[i], home.slot))
-		d.stack[i] = home
+		d.stack[i], d.note.live = home, d.note.live|1<<i
 	}
 }
 
@@ -188,7 +233,7 @@ func (d *decoder) spillAll() { d.spillFrom(0) }
 
 // spillVariables reads now the variables that wait on the stack, if a call could change them.
 func (d *decoder) spillVariables() {
-	for i := 0; d.shared && i < len(d.stack); i++ {
+	for i := 0; d.code.shared && i < len(d.stack); i++ {
 		if at := d.stack[i].slot; at > 0 && at < d.home(0) {
 			d.spill(i)
 		}
@@ -253,6 +298,19 @@ func (d *decoder) install(depths []int, defaults []Value) {
 			d.appendOp(op{fast: opJump, insn: insns.Jump, c: int32(entry.Cont)}, at, d.reported)
 		}
 	}
+	entries := []int32{0}
+	if source.Params.OptEntries != nil {
+		entries, d.note = nil, note{}
+	}
+	for given, start := range source.Params.OptEntries {
+		if entries = append(entries, d.opAt[start]); d.hasEntry() { // out of line, since one default's code runs into the next
+			entries[given], d.at = int32(len(d.ops)), start
+			d.emitEntry(new(entryPoint), source.Params.Lead+given)
+			d.jumps = append(d.jumps, len(d.ops))
+			d.appendOp(op{fast: opJump, insn: insns.Jump, c: int32(start)}, start, d.reported)
+		}
+	}
+	c.notes = d.notes
 	c.ops, c.starts = d.ops, append(d.starts, int32(d.reported))
 	for i := range c.catchers {
 		c.catchers[i].landing = &c.ops[firstLanding+2*i]
@@ -265,12 +323,8 @@ func (d *decoder) install(depths []int, defaults []Value) {
 			table.targets = append(table.targets, &c.ops[d.opAt[target]])
 		}
 	}
-	c.entries = []*op{&c.ops[0]}
-	if source.Params.OptEntries != nil {
-		c.entries = c.entries[:0]
-		for _, entry := range source.Params.OptEntries {
-			c.entries = append(c.entries, &c.ops[d.opAt[entry]])
-		}
+	for _, entry := range entries {
+		c.entries = append(c.entries, &c.ops[entry])
 	}
 	c.depths = make([]int32, len(depths))
 	for i, depth := range depths {

@@ -1,6 +1,10 @@
 package vm
 
-import "github.com/garv-vm/garv/object"
+import (
+	"unsafe"
+
+	"github.com/garv-vm/garv/object"
+)
 
 // exec runs the current frame, and those that it pushes, until a frame marked
 // flagFinish ends.
@@ -103,7 +107,9 @@ func (t *Thread) exec() (Value, error) {
 			if t.cf = f.caller; f.flags&flagFinish != 0 {
 				return a, nil
 			}
-			f = f.caller
+			if f = f.caller; f.resume != nil {
+				goto native
+			}
 			o, s = f.pc, f.slots
 			goto store
 		case opToString:
@@ -300,6 +306,19 @@ func (t *Thread) exec() (Value, error) {
 			}
 			goto operator
 
+		case opEntry:
+			entry := (*entryPoint)(o.data)
+			if entry.countdown--; entry.countdown > 0 {
+				o = o.next()
+				continue
+			}
+			a, err = t.enterNative(f, o)
+			goto result
+		case opFresh:
+			t.firstRun(f, o)
+			f = t.cf
+			o, s = f.pc, f.slots
+			continue
 		case opTraced:
 			f.pc = o
 			if err = t.traceOp(f, o); err != nil {
@@ -321,10 +340,15 @@ func (t *Thread) exec() (Value, error) {
 		f = t.cf
 		if o, s = f.pc, f.slots; a.IsUndef() {
 			continue
+		} else if f.resume != nil {
+			goto native
 		}
 	store:
 		*slot(s, o.dst), o = a, o.next()
 		continue
+	native:
+		a, err = t.runNative(f.resume.address, a)
+		goto result
 
 	test:
 		if o.form&(formBranchIf|formBranchUnless) != 0 {
@@ -414,6 +438,7 @@ func (t *Thread) exec() (Value, error) {
 		a, argc, entry = block.env.self(), int32(target.lead), target.start
 		callee.parent, callee.method, callee.block = block.env, nil, nil
 	enter:
+		callee.slots = unsafe.SliceData(callee.window)
 		*callee.slots = a
 		if argc > 0 {
 			*slot(callee.slots, valueSize) = o.right(s)

@@ -40,8 +40,10 @@ type env struct {
 type frame struct {
 	env
 	pc             *op     // the running operation; in a caller, its call
+	resume         *exit   // where native code goes on after that call, if it does
 	caller, callee *frame  // callee is not in use while this is the current frame
 	window         []Value // the frame's part of the value stack
+	scratch        []Value // the slots of what native code has inlined here
 	captured       Block   // the literal block that this frame is passing to a call
 	depth          int
 }
@@ -68,6 +70,7 @@ const (
 	flagKeywords                        // the last argument of a Go function is keywords
 	flagHeap                            // the env is the copy on the heap
 	flagBlockSet                        // the block parameter's variable is in use
+	flagInlined                         // the slots are in the scratch area of a frame below
 )
 
 const valueSize = int32(unsafe.Sizeof(Value{}))
@@ -146,11 +149,21 @@ func (e *env) capture() *env {
 		copy(slots, unsafe.Slice(e.slots, size))
 		e.slots = &slots[0]
 		*heap = *e
-		heap.flags |= flagHeap
+		heap.flags = heap.flags&^flagInlined | flagHeap
 		e.moved = heap
-		e.flags |= flagDirty
+		e.outgrow()
 	}
 	return e.moved
+}
+
+// outgrow notes that e has become more than its slots.
+func (e *env) outgrow() {
+	if e.flags |= flagDirty; e.code != nil {
+		e.code.escapes = true
+	}
+	if e.flags&flagInlined != 0 {
+		(*frame)(unsafe.Pointer(e)).leaveInlined()
+	}
 }
 
 func newHeapEnv(size int) (*env, []Value) {
@@ -199,14 +212,14 @@ func (f *frame) reserve(size int) {
 	if size > len(f.window) {
 		grown := make([]Value, size+size/4)
 		copy(grown, f.window)
-		f.window, f.slots = grown, &grown[0]
+		f.window = grown
 	}
 }
 
 // push makes f the current frame.
 func (t *Thread) push(f *frame, flags frameFlags, code *code, parent *env, method *object.Callable, block *Block) {
 	f.flags, f.code, f.parent, f.method, f.block = flags, code, parent, method, block
-	t.cf = f
+	f.slots, t.cf = unsafe.SliceData(f.window), f
 }
 
 // pushBody pushes a frame for code that takes no arguments.
@@ -241,13 +254,13 @@ func (f *frame) clean() {
 		// A closure needs the variables, but must not keep old operands alive.
 		clear(unsafe.Slice(f.slots, f.code.frameSize)[1+f.code.locals:])
 	}
-	f.slots, f.moved, f.cref, f.svar = &f.window[0], nil, nil, nil
+	f.slots, f.moved, f.cref, f.svar = nil, nil, nil, nil
 }
 
 // rubyFrame returns the nearest frame that runs Ruby code, or nil.
 func (t *Thread) rubyFrame() *frame {
 	f := t.cf
-	for f != nil && f.code == nil {
+	for f != nil && (f.code == nil || f.code.builtin) {
 		f = f.caller
 	}
 	return f
@@ -272,7 +285,10 @@ func (t *Thread) ForgetDeadFrames() {
 			continue
 		}
 		used := 1 + f.code.locals + f.code.depthAt(f.pc)
-		if f.moved != nil {
+		if f.callee == nil || f.callee.flags&flagInlined == 0 {
+			clear(f.scratch)
+		}
+		if f.moved != nil || f.flags&flagInlined != 0 {
 			clear(f.window)
 			clear(unsafe.Slice(f.slots, f.code.frameSize)[used:])
 		} else {

@@ -18,6 +18,7 @@ func (m *VM) defineFrozenCore() {
 		c.Define("core#raise", Ranged(1, Unlimited, coreRaise))
 		c.Define("core#sprintf", Ranged(1, Unlimited, coreSprintf))
 		c.Define("lambda", Fixed0(coreLambda))
+		definePrimitives(c)
 	})
 	proxy := m.NewClass(m.Classes.Object)
 	m.blockProxy = object.NewObject(proxy).Freeze()

@@ -41,6 +41,8 @@ type opcode uint8
 const (
 	opGeneral opcode = iota // none: step runs the instruction's handler
 	opTraced                // the same, after reporting events
+	opFresh                 // the same, after noting its operands for the native tier
+	opEntry                 // counts, and passes to native code
 	opMove
 	opConstant
 	opGetOuter

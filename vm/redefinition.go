@@ -90,21 +90,30 @@ func (m *VM) checkOperators(name *object.Symbol) {
 
 // repatch chooses each operation's fast path afresh, in all decoded code.
 func (m *VM) repatch() {
+	m.discardNative()
 	for _, code := range m.codes.Living() {
 		m.patch(code)
 	}
 }
 
 func (m *VM) patch(code *code) {
-	traced := m.tracesOps()
+	traced := m.tracesOps() && !code.builtin
 	for i := range code.ops {
 		switch o := &code.ops[i]; {
 		case traced:
 			o.code = opTraced
-		case m.redefined[o.insn] != 0 && o.fast >= firstOperator && !code.builtin:
-			o.code = opSend
+		case code.notes != nil && !code.notes[i].ran:
+			o.code = opFresh
 		default:
-			o.code = o.fast
+			o.code = m.opcodeFor(code, o)
 		}
 	}
+}
+
+// opcodeFor returns the fast path of o, or a plain call if its operator has been redefined.
+func (m *VM) opcodeFor(code *code, o *op) opcode {
+	if m.redefined[o.insn] != 0 && o.fast >= firstOperator && !code.builtin {
+		return opSend
+	}
+	return o.fast
 }

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"unsafe"
+
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 )
@@ -12,9 +14,10 @@ func (t *Thread) sendCFunc(f *frame, cache *callCache, block *Block) (Value, err
 	if callee == nil || len(callee.window) <= int(argc) {
 		return t.step(f, o)
 	}
-	*callee.slots = *slot(f.slots, o.a)
+	window := unsafe.SliceData(callee.window)
+	*window = *slot(f.slots, o.a)
 	for i := range argc {
-		*slot(callee.slots, (1+i)*valueSize) = o.argument(f.slots, i, argc)
+		*slot(window, (1+i)*valueSize) = o.argument(f.slots, i, argc)
 	}
 	return t.invokeCFunc(callee, 0, int(argc), cache.method, cache.cfunc, block)
 }
@@ -37,6 +40,8 @@ func (t *Thread) sendCached(c *calling, f *frame, site *callSite, cache *callCac
 	case cache.target == targetAttrSet:
 		v := c.frame.window[1]
 		return v, t.setIvar(recv, cache.ivar, v)
+	case cache.target == targetISeq && cache.code.builtin && !t.tracesOps():
+		return t.enter(c, frameMethod, cache.code, nil, cache.method)
 	case cache.target == targetGeneral && cache.code != nil:
 		cache.aim(int(site.argc))
 	}

@@ -1,24 +1,30 @@
 package vm
 
 import (
+	"strings"
+
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 )
 
 // A callSite is YARV's call data: how one call was written, and what it has called.
 type callSite struct {
-	cache    callCache
-	argc     int32 // the values above the receiver, a block argument included
-	flags    iseq.CallFlags
-	block    *code // a literal block
-	name     *object.Symbol
-	keywords []*object.Symbol
+	cache     callCache
+	argc      int32 // the values above the receiver, a block argument included
+	flags     iseq.CallFlags
+	primitive bool  // in the prelude, the name starts with __
+	block     *code // a literal block
+	name      *object.Symbol
+	keywords  []*object.Symbol
 	// overriding is the method that a super was last run in; the cache is for that alone.
 	overriding *object.Callable
 }
 
 // irregularArguments are those that cannot be copied to the callee one for one.
 const irregularArguments = iseq.ArgsSplat | iseq.ArgsBlockArg | iseq.KwArg | iseq.KwSplat | iseq.Forwarding
+
+// irregularParameters are those that do not take one argument each, in order.
+const irregularParameters = iseq.HasRest | iseq.HasPost | iseq.HasKw | iseq.HasKwRest | iseq.Forwardable
 
 // A callCache says what the call does for receivers of one class. A site chains
 // up to maxPolymorphism of them; after that, the first is overwritten.
@@ -52,6 +58,7 @@ const (
 func (d *decoder) callSite(in *iseq.Insn) *callSite {
 	call := in.Call()
 	site := &callSite{argc: int32(call.StackArgs()), flags: call.Flags, block: d.child(in.Child()), name: d.code.symbol(call.Name)}
+	site.primitive = d.code.builtin && strings.HasPrefix(call.Name, "__")
 	for _, name := range call.Keywords {
 		site.keywords = append(site.keywords, d.code.symbol(name))
 	}
@@ -88,7 +95,11 @@ func (t *Thread) lookup(site *callSite, class *object.Class) *callCache {
 	default:
 		cache = &site.cache
 	}
-	cache.fill(t, site, class, t.FindMethod(class, site.name))
+	holder := class
+	if site.primitive {
+		holder = t.ClassOf(t.frozenCore)
+	}
+	cache.fill(t, site, class, t.FindMethod(holder, site.name))
 	return cache
 }
 
@@ -106,7 +117,12 @@ func (cache *callCache) fill(t *Thread, site *callSite, class *object.Class, fou
 		cache.code = body.code
 		cache.aim(argc)
 	case *CFunc:
+		if site.block != nil {
+			cache.code = t.twinOf(cache.method, class, argc)
+		}
 		switch {
+		case cache.code != nil && t.prepare(cache.code) == nil:
+			cache.aim(argc)
 		case argc < body.min || uint(argc) > uint(body.max):
 		case found.Builtin && found.Owner == t.Classes.BasicObject && site.name == idEqual:
 			cache.target = targetIdentity
@@ -130,8 +146,7 @@ func (cache *callCache) fill(t *Thread, site *callSite, class *object.Class, fou
 // aim picks the entry point for argc arguments. Code that has never run has none yet.
 func (cache *callCache) aim(argc int) {
 	code := cache.code
-	const irregular = iseq.HasRest | iseq.HasPost | iseq.HasKw | iseq.HasKwRest | iseq.Forwardable
-	if optional := argc - code.lead; !code.iseq.Params.Has(irregular) && optional >= 0 && optional < len(code.entries) {
+	if optional := argc - code.lead; !code.iseq.Params.Has(irregularParameters) && optional >= 0 && optional < len(code.entries) {
 		cache.target, cache.entry = targetISeq, code.entries[optional]
 	}
 }

@@ -17,6 +17,8 @@ func (t *Thread) step(f *frame, o *op) (Value, error) {
 	switch o.fast {
 	case opGeneral:
 		return t.instruction(f, o)
+	case opEntry:
+		return f.goTo(o.next())
 	case opMove:
 		return *slot(f.slots, o.a), nil
 	case opConstant:

@@ -22,7 +22,7 @@ func (t *Thread) svarOf(e *env, create bool) *svar {
 	}
 	if e.svar == nil && create {
 		e.svar = new(svar)
-		e.flags |= flagDirty
+		e.outgrow()
 	}
 	return e.svar
 }

@@ -13,6 +13,7 @@ type Thread struct {
 	cf         *frame        // the current control frame
 	interrupts atomic.Uint32 // polled at backward jumps and returns
 	*VM
+	context nativeContext
 
 	// Object is the library's Thread object for this thread.
 	Object Value

@@ -180,7 +180,7 @@ func (d *decoder) call(in *iseq.Insn, fast opcode) {
 	o := op{fast: fast}
 	if in.Call().Has(irregularArguments) {
 		o.fast = opGeneral
-		if d.shared { // to_proc or to_hash could assign a variable before it is passed
+		if d.code.shared { // to_proc or to_hash could assign a variable before it is passed
 			d.spillAll()
 		}
 	}

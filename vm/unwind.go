@@ -192,6 +192,7 @@ func (f *frame) findCatcher(j *jump) *catcher {
 func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 	for {
 		f := t.cf
+		f.resume = nil
 		j, isJump := err.(*jump)
 		var thrown Value
 		if isJump {
@@ -228,6 +229,7 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 			return result, err, true
 		}
 		if err == nil {
+			t.cf.resume = nil
 			t.cf.complete(result)
 			return object.Nil, nil, false
 		}

@@ -71,6 +71,8 @@ type VM struct {
 
 	codes     object.WeakList[code]       // all decoded code, to patch when an assumption ends
 	redefined [insns.NumOpcodes]coreClass // the classes whose operator no longer has its fast path
+	twins     map[twinKey]*code
+	native    native
 	tracing
 	scheduler
 }
@@ -107,6 +109,7 @@ func New(install ...func(*VM)) *Thread {
 		states:          make([]any, stateCount.Load()),
 	}
 	m.Space.Init()
+	m.CompileAfter(DefaultThreshold)
 	m.defineHierarchy()
 	t := m.startMainThread()
 	for _, part := range install {

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/pprof"
 	"strings"
 
 	"github.com/garv-vm/garv/compiler"
@@ -40,19 +39,14 @@ func Main(args []string) (status int) {
 			return 0
 		}
 	}
-	if o.profile != "" {
-		file, err := os.Create(o.profile)
-		if err == nil {
-			err = pprof.StartCPUProfile(file)
-		}
-		if err != nil {
-			fmt.Fprintln(os.Stderr, "garv:", err)
-			return 1
-		}
-		defer pprof.StopCPUProfile()
-	}
 	tuneCollector()
 	t := vm.New(func(m *vm.VM) { host.Of(m).GrantAll() }, core.Install, stdlib.Install)
+	stop, err := o.tuning.start(t)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "garv:", err)
+		return 1
+	}
+	defer stop()
 	defer system.Flush(t)
 	return finish(t, run(t, &o))
 }

@@ -19,10 +19,8 @@ Runs a Ruby program. With no FILE, or with -, it reads one from standard input.
   -v             print the version, and turn on all warnings
   --version      print the version
   --dump=insns   list the program's instructions
-  --cpu-profile=FILE
-                 write a profile of garv itself, for go tool pprof
   -h, --help     show this text
-`
+` + tuningUsage
 
 // options are the command line, read.
 type options struct {
@@ -35,7 +33,7 @@ type options struct {
 	help      bool
 	version   bool // print it
 	stopEarly bool // and run nothing
-	profile   string
+	tuning    tuning
 	operands  []string
 }
 
@@ -79,9 +77,8 @@ func (o *options) parse(args []string) error {
 }
 
 func (o *options) long(arg string) error {
-	if path, ok := strings.CutPrefix(arg, "--cpu-profile="); ok {
-		o.profile = path
-		return nil
+	if known, err := o.tuning.read(arg); known {
+		return err
 	}
 	switch arg {
 	case "--help":

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"runtime/pprof"
+	"strconv"
+	"strings"
+
+	"golang.org/x/arch/x86/x86asm"
+
+	"github.com/garv-vm/garv/disasm"
+	"github.com/garv-vm/garv/vm"
+)
+
+const tuningUsage = `
+Speed:
+  --no-jit            only interpret
+  --jit-threshold=N   compile code once it has run N times (default 500)
+  --jit-stats         say at the end what was compiled, and where guards failed
+  --jit-dump=LABEL    list the method or block LABEL as YARV, ops, IR and machine code
+  --cpu-profile=FILE  write a profile of garv itself, for go tool pprof
+`
+
+// tuning is the options that change or measure how fast a program runs.
+type tuning struct {
+	threshold  *int
+	stats      bool
+	dump       string
+	cpuProfile string
+}
+
+// read reports whether arg is one of these options.
+func (o *tuning) read(arg string) (known bool, err error) {
+	switch name, value, _ := strings.Cut(arg, "="); name {
+	case "--no-jit":
+		o.threshold = new(0)
+	case "--jit-threshold":
+		n, err := strconv.Atoi(value)
+		if o.threshold = &n; err != nil || n < 1 {
+			return true, fmt.Errorf("%s needs a number from 1 up", name)
+		}
+	case "--jit-stats":
+		o.stats = true
+	case "--jit-dump":
+		o.dump = value
+	case "--cpu-profile":
+		o.cpuProfile = value
+	default:
+		return false, nil
+	}
+	return true, nil
+}
+
+// start applies the options to a VM that has run nothing yet. stop writes the reports.
+func (o *tuning) start(t *vm.Thread) (stop func(), err error) {
+	if o.threshold != nil {
+		t.CompileAfter(*o.threshold)
+	}
+	report := &vm.NativeReport{Dump: o.dump, Listing: disasm.Line, Machine: machineInstruction}
+	if o.stats || o.dump != "" {
+		t.Report(report)
+	}
+	if o.cpuProfile != "" {
+		var file *os.File
+		if file, err = os.Create(o.cpuProfile); err == nil {
+			err = pprof.StartCPUProfile(file)
+		}
+	}
+	return func() {
+		pprof.StopCPUProfile()
+		if report.WriteDump(os.Stderr); o.stats {
+			report.WriteStats(os.Stderr)
+		}
+	}, err
+}
+
+func machineInstruction(code []byte, address uint64) (string, int) {
+	instruction, err := x86asm.Decode(code, 64)
+	if err != nil {
+		return "?", 1
+	}
+	return x86asm.IntelSyntax(instruction, address, nil), instruction.Len
+}

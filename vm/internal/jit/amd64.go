@@ -1,0 +1,311 @@
+package jit
+
+import "encoding/binary"
+
+// The numbers of the processor's registers. rax and rdx are the assembler's own.
+const rax, rcx, rdx = 0, 1, 2
+
+var physical = [NumRegs]byte{
+	R0: 3, R1: 6, R2: 7, R3: 8, R4: 9, R5: 10, R6: 11, R7: 15, Temp: rcx, Frame: 12, Slots: 13, Scratch: 14, Context: 5,
+	F0: 0, F0 + 1: 1, F0 + 2: 2, F0 + 3: 3, F0 + 4: 4, F0 + 5: 5, F0 + 6: 6, F0 + 7: 7, F0 + 8: 8, F0 + 9: 9, F0 + 10: 10, F0 + 11: 11, FloatTemp: 12,
+}
+
+// spareFloat is the assembler's own float register. Go keeps zero in xmm15.
+const spareFloat = 14
+
+// A place is the r/m operand of an instruction: a register, or memory if size is not 0.
+type place struct {
+	reg, size byte
+	offset    int32
+}
+
+func placeOf(o Operand) place { return place{physical[o.Reg], o.Size, int32(o.N)} }
+
+type assembler struct {
+	Code
+	patches []patch
+}
+
+type patch struct {
+	end   int32
+	label Label
+}
+
+// Assemble returns amd64 code for a program whose labels are below labels. It runs at any address.
+func Assemble(program []Instr, labels Label) Code {
+	a := assembler{Code: Code{make([]byte, 0, 8*len(program)), make([]int32, labels), make([]int32, len(program))}}
+	for i := range program {
+		a.instr(&program[i])
+		a.Ends[i] = int32(len(a.Bytes))
+	}
+	for _, p := range a.patches {
+		binary.LittleEndian.PutUint32(a.Bytes[p.end-4:], uint32(a.Labels[p.label]-p.end))
+	}
+	return a.Code
+}
+
+func (a *assembler) put(bytes ...byte) { a.Bytes = append(a.Bytes, bytes...) }
+
+func (a *assembler) put32(n int64) { a.Bytes = binary.LittleEndian.AppendUint32(a.Bytes, uint32(n)) }
+
+// encode writes prefix (if not 0), REX, an opcode of one or two bytes, and ModRM.
+func (a *assembler) encode(prefix byte, wide bool, opcode uint16, reg byte, rm place) {
+	if prefix != 0 {
+		a.put(prefix)
+	}
+	rex := 0x40 | reg>>3<<2 | rm.reg>>3
+	if wide {
+		rex |= 8
+	}
+	if rex != 0x40 || rm.size == 1 { // without REX, the byte registers 4 to 7 are ah to bh
+		a.put(rex)
+	}
+	if opcode > 0xff {
+		a.put(byte(opcode >> 8))
+	}
+	modRM := reg&7<<3 | rm.reg&7
+	short := rm.offset == int32(int8(rm.offset))
+	switch {
+	case rm.size == 0:
+		a.put(byte(opcode), 0xc0|modRM)
+		return
+	case short:
+		a.put(byte(opcode), 0x40|modRM)
+	default:
+		a.put(byte(opcode), 0x80|modRM)
+	}
+	if rm.reg&7 == 4 { // rsp and r12 need a SIB byte
+		a.put(0x24)
+	}
+	if short {
+		a.put(byte(rm.offset))
+	} else {
+		a.put32(int64(rm.offset))
+	}
+}
+
+func fits32(n int64) bool { return n == int64(int32(n)) }
+
+func (p place) wide() bool { return p.size == 0 || p.size == 8 }
+
+// load sets a general register.
+func (a *assembler) load(reg byte, from Operand) {
+	switch rm := placeOf(from); {
+	case from.IsImm() && uint64(from.N) < 1<<32:
+		if reg > 7 {
+			a.put(0x41)
+		}
+		a.put(0xb8 | reg&7)
+		a.put32(from.N)
+	case from.IsImm():
+		a.put(0x48|reg>>3, 0xb8|reg&7)
+		a.Bytes = binary.LittleEndian.AppendUint64(a.Bytes, uint64(from.N))
+	case from.Reg.IsFloat():
+		a.encode(0x66, true, 0x0f7e, rm.reg, place{reg: reg}) // movq
+	case rm.size == 1:
+		a.encode(0, false, 0x0fb6, reg, rm) // movzx
+	case rm != place{reg: reg}:
+		a.encode(0, rm.wide(), 0x8b, reg, rm)
+	}
+}
+
+// inRegister returns a general register that holds o, which is spare unless o is one already.
+func (a *assembler) inRegister(o Operand, spare byte) byte {
+	if o.IsReg() && !o.Reg.IsFloat() {
+		return physical[o.Reg]
+	}
+	a.load(spare, o)
+	return spare
+}
+
+// general returns o as a 64-bit r/m operand, by way of spare if need be.
+func (a *assembler) general(o Operand, spare byte) place {
+	if o.Size == 8 {
+		return placeOf(o)
+	}
+	return place{reg: a.inRegister(o, spare)}
+}
+
+// float returns o as the r/m operand of an SSE instruction.
+func (a *assembler) float(o Operand) place {
+	if o.Reg.IsFloat() || o.Size == 8 {
+		return placeOf(o)
+	}
+	a.encode(0x66, true, 0x0f6e, spareFloat, a.general(o, rax))
+	return place{reg: spareFloat}
+}
+
+func (a *assembler) move(to, from Operand) {
+	rm := placeOf(to)
+	switch {
+	case to == from:
+	case to.Reg.IsFloat() && from.Reg.IsFloat():
+		a.encode(0, false, 0x0f28, rm.reg, placeOf(from)) // movaps
+	case to.Reg.IsFloat():
+		a.encode(0x66, true, 0x0f6e, rm.reg, a.general(from, rax)) // movq
+	case to.IsReg():
+		a.load(rm.reg, from)
+	case from.Reg.IsFloat():
+		a.encode(0xf2, false, 0x0f11, physical[from.Reg], rm) // movsd
+	case to.Size == 1:
+		a.encode(0, false, 0x88, a.inRegister(from, rax), rm)
+	case from.IsImm() && fits32(from.N):
+		a.encode(0, rm.wide(), 0xc7, 0, rm)
+		a.put32(from.N)
+	default:
+		a.encode(0, rm.wide(), 0x89, a.inRegister(from, rax), rm)
+	}
+}
+
+// The rows of the processor's table of arithmetic instructions.
+const (
+	aluAdd, aluOr, aluAnd, aluSub, aluXor, aluCmp = 0, 1, 4, 5, 6, 7
+)
+
+func (a *assembler) alu(row byte, rm place, with Operand) {
+	switch {
+	case with.IsImm() && rm.size == 1:
+		a.encode(0, false, 0x80, row, rm)
+		a.put(byte(with.N))
+	case with.IsImm() && with.N == int64(int8(with.N)):
+		a.encode(0, rm.wide(), 0x83, row, rm)
+		a.put(byte(with.N))
+	case with.IsImm() && fits32(with.N):
+		a.encode(0, rm.wide(), 0x81, row, rm)
+		a.put32(with.N)
+	case rm.size == 0:
+		a.encode(0, true, uint16(row<<3|3), rm.reg, a.general(with, rdx))
+	default:
+		a.encode(0, rm.wide(), uint16(row<<3|1), a.inRegister(with, rdx), rm)
+	}
+}
+
+// The processor's condition codes.
+const (
+	ccOverflow, ccNotBelow, ccEqual, ccNotEqual, ccAbove, ccSign, ccParity = 0x0, 0x3, 0x4, 0x5, 0x7, 0x8, 0xa
+)
+
+var conditionCodes = [...]byte{Equal: 4, NotEqual: 5, Less: 0xc, GreaterOrEqual: 0xd, Greater: 0xf, LessOrEqual: 0xe, Below: 2, NotBelow: 3, AnyBits: 5, NoBits: 4}
+
+func (a *assembler) jump(label Label, opcode ...byte) {
+	a.put(opcode...)
+	a.put32(0)
+	a.patches = append(a.patches, patch{int32(len(a.Bytes)), label})
+}
+
+func (a *assembler) jumpIf(cc byte, label Label) {
+	if label != 0 {
+		a.jump(label, 0x0f, 0x80|cc)
+	}
+}
+
+func (a *assembler) instr(in *Instr) {
+	rm := placeOf(in.A)
+	switch in.Op {
+	case Mark:
+		a.Labels[in.Label] = int32(len(a.Bytes))
+	case Move:
+		a.move(in.A, in.B)
+	case Add, Sub, And, Or, Xor:
+		a.alu([...]byte{Add: aluAdd, Sub: aluSub, And: aluAnd, Or: aluOr, Xor: aluXor}[in.Op], rm, in.B)
+		a.jumpIf(ccOverflow, in.Label)
+	case Mul:
+		a.encode(0, true, 0x0faf, rm.reg, a.general(in.B, rax))
+		a.jumpIf(ccOverflow, in.Label)
+	case ShiftLeft, ShiftRight:
+		row := [...]byte{ShiftLeft: 4, ShiftRight: 7}[in.Op]
+		if in.B.IsImm() {
+			a.encode(0, true, 0xc1, row, rm)
+			a.put(byte(in.B.N))
+		} else {
+			a.load(rcx, in.B)
+			a.encode(0, true, 0xd3, row, rm)
+		}
+	case Div, Mod:
+		a.divide(in)
+	case FloatAdd, FloatSub, FloatMul, FloatDiv, FloatSqrt:
+		opcode := [...]uint16{FloatAdd: 0x0f58, FloatSub: 0x0f5c, FloatMul: 0x0f59, FloatDiv: 0x0f5e, FloatSqrt: 0x0f51}[in.Op]
+		a.encode(0xf2, false, opcode, rm.reg, a.float(in.B))
+	case IntToFloat:
+		a.encode(0, false, 0x0f57, rm.reg, rm) // xorps, so as not to wait for the old value
+		a.encode(0xf2, true, 0x0f2a, rm.reg, a.general(in.B, rax))
+	case FloatToInt:
+		a.encode(0xf2, true, 0x0f2c, rm.reg, a.float(in.B))
+	case Branch:
+		a.branch(in)
+	case CountDown:
+		a.alu(aluSub, rm, Imm(1))
+		a.jumpIf(ccSign, in.Label)
+	case Jump:
+		a.jump(in.Label, 0xe9)
+	case JumpTo:
+		a.encode(0, false, 0xff, 4, a.general(in.A, rax))
+	case Exit:
+		a.put(0xc3)
+	}
+}
+
+// divide corrects idiv, which rounds towards zero, by the sign of the remainder.
+func (a *assembler) divide(in *Instr) {
+	result := placeOf(in.A)
+	a.load(rax, in.A)
+	a.load(result.reg, in.B)
+	a.put(0x48, 0x99) // cqo
+	a.encode(0, true, 0xf7, 7, result)
+	if in.Op == Mod {
+		a.encode(0, true, 0x8b, rax, place{reg: rdx})
+	}
+	a.encode(0, true, 0xc1, 7, place{reg: rdx}) // now -1 if the remainder is negative
+	a.put(63)
+	if in.Op == Mod {
+		a.encode(0, true, aluAnd<<3|3, rdx, result)
+	}
+	a.encode(0, true, aluAdd<<3|3, rax, place{reg: rdx})
+	a.encode(0, true, 0x8b, result.reg, place{reg: rax})
+}
+
+func (a *assembler) branch(in *Instr) {
+	if in.A.IsReg() && in.A.Reg.IsFloat() {
+		a.floatBranch(in)
+		return
+	}
+	rm := placeOf(in.A)
+	if in.A.IsImm() || rm.size == 1 && !in.B.IsImm() {
+		rm = place{reg: a.inRegister(in.A, rax)}
+	}
+	switch {
+	case in.Cond < AnyBits:
+		a.alu(aluCmp, rm, in.B)
+	case rm.size == 1:
+		a.encode(0, false, 0xf6, 0, rm) // test
+		a.put(byte(in.B.N))
+	default:
+		a.encode(0, rm.wide(), 0x85, a.inRegister(in.B, rdx), rm)
+	}
+	a.jumpIf(conditionCodes[in.Cond], in.Label)
+}
+
+// floatBranch asks only "above" of ucomisd, which a NaN never is.
+func (a *assembler) floatBranch(in *Instr) {
+	left, right := placeOf(in.A), a.float(in.B)
+	if in.Cond == Less || in.Cond == LessOrEqual {
+		if right.size != 0 {
+			a.encode(0xf2, false, 0x0f10, spareFloat, right)
+			right = place{reg: spareFloat}
+		}
+		left, right = right, left
+	}
+	a.encode(0x66, false, 0x0f2e, left.reg, right)
+	switch in.Cond {
+	case Less, Greater:
+		a.jumpIf(ccAbove, in.Label)
+	case LessOrEqual, GreaterOrEqual:
+		a.jumpIf(ccNotBelow, in.Label)
+	case Equal:
+		a.put(0x70|ccParity, 6) // over the next jump
+		a.jumpIf(ccEqual, in.Label)
+	default:
+		a.jumpIf(ccParity, in.Label)
+		a.jumpIf(ccNotEqual, in.Label)
+	}
+}

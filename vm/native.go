@@ -1,0 +1,350 @@
+package vm
+
+import (
+	"errors"
+	"math"
+	"unsafe"
+
+	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm/internal/jit"
+)
+
+// The native tier compiles hot code to machine code that works on the
+// interpreter's own frames, and has no stack of its own. So the two can take
+// turns at any op:
+//
+//	exec --opEntry is hot--> native code --a guard fails--> exec, at that op
+//	                          |       ^
+//	           an op needs Go v       | frame.resume
+//	                        step, and whatever that calls
+//
+// This file is the run-time half. native_compile.go begins the compiler.
+
+// DefaultThreshold is how often code is entered, or a loop goes round, before it is compiled.
+const DefaultThreshold = 500
+
+const (
+	// fuel is how many loop turns and calls pass before native code goes back to
+	// the interpreter, where interrupts and Go's scheduler get their turn.
+	fuel = 1 << 17
+	// tolerance is how often guards may fail before the code is compiled again,
+	// knowing more. It doubles each time, up to maxRecompiles.
+	tolerance, maxRecompiles = 16, 16
+)
+
+// native is one VM's native tier.
+type native struct {
+	threshold int32 // 0 while the tier is off
+	memory    *jit.Memory
+	stubs     stubs
+	units     []*unit
+	watchers  map[any][]*unit // by the method entry or constant guard that they rely on
+	pools     map[poolKey]*pool
+	report    *NativeReport
+}
+
+// stubs are the addresses of code that all units share.
+type stubs struct {
+	enter, called, returned uintptr
+	size                    int
+}
+
+// nativeContext is the part of a Thread through which Go and native code talk.
+type nativeContext struct {
+	target uintptr
+	exit   *exit
+	value  Value
+	fuel   int
+}
+
+// An entryPoint is where the interpreter may pass to native code: the start of
+// a method or block, or the head of a loop.
+type entryPoint struct {
+	address    uintptr // 0 until it is compiled
+	countdown  int32
+	given      int32 // the first local that is sure to be nil, and need not be written by a native caller
+	loop       bool
+	recompiles uint8
+}
+
+// A unit is the code compiled for one entry point, with all that is inlined in it.
+type unit struct {
+	entry    *entryPoint
+	scope    *scope
+	exits    []*exit
+	pointers []unsafe.Pointer // what the machine code refers to
+	failures int
+	invalid  bool
+}
+
+// An exit is a place where native code goes back to Go, with every variable in its slot.
+type exit struct {
+	address uintptr // for exitCall, where to go on with the result
+	kind    exitKind
+	unit    *unit
+	scope   *scope
+	op      *op
+	pool    *pool  // for exitRefill
+	known   uint64 // for exitGuard, what the op's profile was when compiled
+	taken   int
+}
+
+type exitKind uint8
+
+const (
+	exitCall     exitKind = iota // run the op, and come back
+	exitRefill                   // refill a pool, and come back
+	exitGuard                    // an assumption has failed, or the op had never run
+	exitPause                    // out of fuel, or a return that needs more care
+	exitCalled                   // the frame just pushed has no native code
+	exitReturned                 // nor has the one just returned to
+)
+
+var calledExit, returnedExit = &exit{kind: exitCalled}, &exit{kind: exitReturned}
+
+// CompileAfter sets how hot code must be for the native tier; 0 turns that off.
+// Call it before any code runs. Where there is no such tier, it does nothing.
+func (m *VM) CompileAfter(threshold int) {
+	if jit.Supported {
+		m.native.threshold = int32(min(max(threshold, 0), math.MaxInt32))
+	}
+}
+
+// enterNative handles an opEntry whose countdown has run out. Like step, it
+// returns a value for the op that the current frame is then at, or Undef.
+func (t *Thread) enterNative(f *frame, o *op) (Value, error) {
+	entry := (*entryPoint)(o.data)
+	if entry.countdown = 0; entry.address == 0 && !t.compile(f.code, o) {
+		entry.countdown = math.MaxInt32
+	}
+	if f.pc = o.next(); entry.address == 0 {
+		return object.Undef, nil
+	}
+	return t.runNative(entry.address, object.Undef)
+}
+
+// runNative goes on with the current frame at address, bringing it v.
+func (t *Thread) runNative(address uintptr, v Value) (Value, error) {
+	for {
+		t.context.target, t.context.value = address, v
+		if t.interrupts.Load() != 0 || !jit.Enter(t.native.stubs.enter, unsafe.Pointer(t)) {
+			t.cf.resume = nil
+			return v, nil
+		}
+		for t.context.exit.kind == exitRefill {
+			e := t.context.exit
+			e.pool.refill()
+			if t.context.target = e.address; !jit.Enter(t.native.stubs.enter, unsafe.Pointer(t)) {
+				t.cf = materialize(t.cf, e.scope, e.op)
+				return object.Undef, nil
+			}
+		}
+		e, f := t.context.exit, t.cf
+		switch e.kind {
+		case exitReturned:
+			f.resume = nil
+			return t.context.value, nil
+		case exitCalled:
+			clear(f.values(valueSize, int32(f.code.locals))[(*entryPoint)(f.pc.data).given:])
+			return object.Undef, nil
+		}
+		if f.pc = e.op; e.scope.caller != nil {
+			f = materialize(f, e.scope, e.op)
+			t.cf = f
+		}
+		if e.kind != exitCall {
+			t.noteExit(f, e)
+			return object.Undef, nil
+		}
+		f.resume = e
+		var err error
+		if v, err = t.perform(f, e.op); err != nil || t.cf != f {
+			return v, err
+		}
+		if f.resume == nil || v.IsUndef() && f.pc != e.op.next() {
+			f.resume = nil
+			return v, nil
+		}
+		address = e.address
+	}
+}
+
+// perform is step with the short cuts that exec would have taken.
+func (t *Thread) perform(f *frame, o *op) (Value, error) {
+	if o.code >= firstOperator {
+		if v, err := t.quickOperator(f.slots, o); !v.IsUndef() {
+			return v, err
+		}
+	} else if o.code != opSend && o.code != opToString {
+		return t.step(f, o)
+	}
+	site, recv := (*callSite)(o.data), *slot(f.slots, o.a)
+	if cache := site.find(t.ClassOf(recv)); cache != nil && cache.target == targetCFunc && (o.code != opToString || !isString(recv)) {
+		if site.block == nil {
+			return t.sendCFunc(f, cache, nil)
+		}
+		f.captured.code = site.block
+		return t.sendCFunc(f, cache, &f.captured)
+	}
+	return t.step(f, o)
+}
+
+// materialize gives real frames to s, which is at o, and to the inlined scopes
+// between it and root. Their slots stay where native code keeps them.
+func materialize(root *frame, s *scope, o *op) *frame {
+	if s.caller == nil {
+		root.pc = o
+		return root
+	}
+	caller := materialize(root, s.caller, s.call)
+	if caller.callee == nil {
+		caller.callee = newFrame(caller)
+	}
+	f := caller.callee
+	f.flags, f.code, f.method, f.parent, f.block = s.flags, s.code, s.method, nil, nil
+	f.slots, f.pc = &root.scratch[s.offset], o
+	if s.outer != nil {
+		f.parent = &f.below(s.depth - s.outer.depth).env
+	}
+	if s.literal != nil {
+		owner := f.below(s.depth - s.blockFrom.depth)
+		owner.captured.code, f.block = s.literal, &owner.captured
+	} else if s.blockFrom != nil {
+		f.block = root.block
+	}
+	return f
+}
+
+func (f *frame) below(n int) *frame {
+	for range n {
+		f = f.caller
+	}
+	return f
+}
+
+// leaveInlined has the interpreter finish f, an inlined frame that has come to
+// need more than native code gives it, and the frames that are inlined in f.
+func (f *frame) leaveInlined() {
+	for ; f != nil && f.flags&flagInlined != 0; f = f.callee {
+		if f.resume != nil {
+			f.resume.unit.discard(f.resume.unit.scope.vm)
+		}
+		f.resume = nil
+	}
+}
+
+func (t *Thread) noteExit(f *frame, e *exit) {
+	if e.taken++; e.kind == exitPause {
+		if t.context.fuel < 0 {
+			t.context.fuel = fuel
+		}
+		if e.op.fast == opEntry { // or the interpreter would come straight back
+			if f.pc = e.op.next(); e.scope.caller == nil && len(f.scratch) < e.unit.scope.room {
+				f.scratch = make([]Value, e.unit.scope.room)
+			}
+		}
+		return
+	}
+	t.observe(f, e.op)
+	u := e.unit
+	if u.failures++; u.failures < tolerance<<u.entry.recompiles || u.entry.recompiles == maxRecompiles {
+		return
+	}
+	for _, e := range u.exits {
+		// If the profile has learnt nothing from these exits, no guard will do for this op.
+		if note := e.scope.code.noteOf(e.op); e.kind == exitGuard && e.taken > 1 && e.known == note.knowledge(e.op) {
+			note.unpredictable = true
+		}
+	}
+	u.discard(t.VM)
+}
+
+// discard ends the use of u. Frames that wait in it go on in the interpreter.
+func (u *unit) discard(m *VM) {
+	if u.invalid {
+		return
+	}
+	u.invalid, u.entry.address = true, 0
+	u.entry.recompiles = min(u.entry.recompiles+1, maxRecompiles)
+	u.entry.countdown = min(m.native.threshold, 8) << u.entry.recompiles
+	for _, e := range u.exits {
+		e.address = m.native.stubs.returned
+	}
+}
+
+// assumptionBroken is told when a method entry goes stale, or a constant changes.
+func (m *VM) assumptionBroken(assumption any) {
+	for _, u := range m.native.watchers[assumption] {
+		u.discard(m)
+	}
+	delete(m.native.watchers, assumption)
+}
+
+func (m *VM) discardNative() {
+	for _, u := range m.native.units {
+		u.discard(m)
+	}
+	m.native.units = nil
+	clear(m.native.watchers)
+	clear(m.native.pools)
+}
+
+// install puts machine code into memory, and returns its address or 0.
+func (m *VM) install(code jit.Code) uintptr {
+	n := &m.native
+	address, err := n.memory.Install(code.Bytes)
+	if errors.Is(err, jit.ErrFull) {
+		m.discardNative()
+		n.memory.Rewind(n.stubs.size)
+	}
+	if err != nil {
+		return 0
+	}
+	return address
+}
+
+// startNative sets the tier up on first use. If the system refuses executable memory, it stays off.
+func (m *VM) startNative() bool {
+	n := &m.native
+	if n.memory != nil || n.threshold == 0 {
+		return n.threshold != 0
+	}
+	var err error
+	if n.memory, err = jit.NewMemory(); err == nil {
+		n.stubs = assembleStubs(m)
+	}
+	if n.stubs.enter == 0 {
+		n.threshold = 0
+		return false
+	}
+	n.watchers, n.pools = map[any][]*unit{}, map[poolKey]*pool{}
+	m.Watch(m.assumptionBroken)
+	return true
+}
+
+// A pool holds blank objects that Go has allocated, for native code to take.
+type pool struct {
+	left    int
+	objects [32]*object.Header
+	poolKey
+}
+
+type poolKey struct {
+	insn     insns.Opcode  // that uses it
+	class    *object.Class // for opt_new
+	capacity int           // for newarray
+}
+
+func (p *pool) refill() {
+	for ; p.left < len(p.objects); p.left++ {
+		switch p.insn {
+		case insns.NewArray:
+			p.objects[p.left] = &object.NewArrayBuffer(p.capacity).Header
+		case insns.NewRange:
+			p.objects[p.left] = &object.NewRange(object.Nil, object.Nil, false).Header
+		default:
+			p.objects[p.left] = p.class.Allocator(p.class).Header()
+		}
+	}
+}

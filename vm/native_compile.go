@@ -1,0 +1,294 @@
+package vm
+
+import (
+	"slices"
+
+	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm/internal/jit"
+)
+
+// A translator compiles one unit by running its ops on descriptions of values
+// (native_variable.go), and writing IR for whatever that cannot settle. What the
+// profile promises is checked by guards; what never ran is not compiled.
+type translator struct {
+	builder
+	t    *Thread
+	unit *unit
+
+	// The present point.
+	scope *scope
+	op    *op
+	note  *note
+	vars  []variable // nil once the path has ended
+
+	pinned  uint32
+	lastUse [jit.NumRegs]int
+	clock   int
+
+	missLabel jit.Label // the last result of miss, while it can be used again
+	missNeeds uint32    // the registers that its code reads
+	rejoin    bool      // another path also goes on after this op
+
+	versions map[place][]*block
+	scopes   map[inlineKey]*scope
+	waiting  []*block
+	chunks   [][]jit.Instr
+	cold     []jit.Instr
+	resumes  map[*exit]jit.Label
+	relies   []any
+	origins  []place
+
+	inlinedOps, nativeOps, goCalls int
+	loops                          bool
+}
+
+// A scope is one activation inside a unit: the root, which has a real frame, or an inlined method or block.
+type scope struct {
+	code   *code
+	caller *scope
+	call   *op // in the caller
+	depth  int
+	base   int // its self among the unit's variables
+	offset int // and in the root frame's scratch area
+	flags  frameFlags
+	method *object.Callable
+	outer  *scope // the scope that a block is written in
+
+	// The block that it was given: a literal that blockFrom passes, or with no literal the root's own.
+	blockFrom *scope
+	literal   *code
+
+	vm    *VM // in the root
+	room  int // in the root, the size of the scratch area
+	trail []int32
+}
+
+func (s *scope) variable(offset int32) int { return s.base + int(offset/valueSize) }
+
+// path orders the ops of all scopes as if each inlined one stood at its call.
+func (s *scope) path(o *op) []int32 { return append(s.trail, int32(s.code.indexOf(o))) }
+
+// maxSteps bounds the work for one unit. Past it, the remaining paths leave for the interpreter.
+const maxSteps = 12_000
+
+// compile gives native code to the entry point at o, and reports whether it has.
+func (t *Thread) compile(code *code, o *op) bool {
+	if t.tracesOps() || !t.startNative() {
+		return false
+	}
+	entry := (*entryPoint)(o.data)
+	root := &scope{code: code, vm: t.VM}
+	c := translator{t: t, unit: &unit{entry: entry, scope: root}, scope: root, op: o, vars: make([]variable, code.frameSize),
+		versions: map[place][]*block{}, scopes: map[inlineKey]*scope{}, resumes: map[*exit]jit.Label{}}
+	for i := int(entry.given); i < code.locals; i++ {
+		c.vars[1+i] = c.constant(object.Nil)
+	}
+	c.origins = append(c.origins, place{root, o})
+	pause := c.sideExit(exitPause)
+	c.chunks = append(c.chunks, nil) // for the prologue, which depends on what is inlined
+	c.goTo(root, o.next())
+	for len(c.waiting) > 0 {
+		c.translateBlock(c.nextBlock())
+	}
+	c.out, c.origin = nil, 0
+	c.add(jit.Instr{Op: jit.CountDown, A: jit.At(jit.Context, threadFuel), Label: pause})
+	if root.room > 0 {
+		c.branch(jit.At(jit.Frame, frameScratch+sliceLen), jit.Less, jit.Imm(int64(root.room)), pause)
+		c.move(jit.In(jit.Scratch), jit.At(jit.Frame, frameScratch))
+	}
+	c.chunks[0] = c.out
+	return c.worthwhile() && c.finish()
+}
+
+// worthwhile reports whether the unit saves more than its trips to Go and back cost.
+func (c *translator) worthwhile() bool {
+	const opsPerTrip = 4
+	return c.t.native.threshold < DefaultThreshold || c.loops || c.nativeOps >= opsPerTrip*c.goCalls
+}
+
+func (c *translator) finish() bool {
+	program := jit.Tidy(slices.Concat(append(c.chunks, c.cold)...))
+	code := jit.Assemble(program, c.labels+1)
+	base, n := c.t.install(code), &c.t.native
+	if base == 0 {
+		return false
+	}
+	for e, label := range c.resumes {
+		e.address = base + uintptr(code.Labels[label])
+	}
+	for _, assumption := range c.relies {
+		if list := n.watchers[assumption]; len(list) == 0 || list[len(list)-1] != c.unit {
+			n.watchers[assumption] = append(list, c.unit)
+		}
+	}
+	c.unit.entry.address, n.units = base, append(n.units, c.unit)
+	if n.report != nil {
+		n.report.add(c, program, code, base)
+	}
+	return true
+}
+
+func (c *translator) translateBlock(b *block) {
+	c.scope = b.scope
+	c.mark(b.label)
+	for o, first := b.op, true; c.vars != nil; o, first = o.next(), false {
+		note := c.scope.code.noteOf(o)
+		if !first && (note.merge || c.rejoin) {
+			c.goTo(c.scope, o)
+			break
+		}
+		c.trim(c.scope, o)
+		c.op, c.note, c.pinned, c.missLabel, c.rejoin = o, note, 0, 0, false
+		c.origin, c.origins = int32(len(c.origins)), append(c.origins, place{c.scope, o})
+		switch {
+		case first && b.generic:
+			c.callGo()
+			c.goCalls--
+			c.rejoin = true
+		case len(c.origins) > maxSteps:
+			c.leaveFor(exitPause)
+		case !note.ran:
+			c.leaveFor(exitGuard)
+		default:
+			c.nativeOps++
+			c.translate(o)
+		}
+	}
+}
+
+func (c *translator) newExit(kind exitKind) *exit {
+	e := &exit{kind: kind, unit: c.unit, scope: c.scope, op: c.op}
+	if kind == exitGuard {
+		e.known = c.note.knowledge(c.op)
+	}
+	c.unit.exits = append(c.unit.exits, e)
+	return e
+}
+
+// stub returns the label of out-of-line code that takes exit e from the present state.
+func (c *translator) stub(e *exit) jit.Label {
+	label, hot := c.newLabel(), c.out
+	c.out = c.cold
+	c.mark(label)
+	c.storeDirty()
+	c.exitWith(e)
+	c.cold, c.out = c.out, hot
+	return label
+}
+
+func (c *translator) sideExit(kind exitKind) jit.Label { return c.stub(c.newExit(kind)) }
+
+// leaveFor ends the path by handing the present op to the interpreter.
+func (c *translator) leaveFor(kind exitKind) {
+	c.jump(c.sideExit(kind))
+	c.endPath()
+}
+
+func (c *translator) endPath() { c.chunks, c.out, c.vars = append(c.chunks, c.out), nil, nil }
+
+// miss returns where to go if a guard of the present op fails. The op must not have changed any variable yet.
+func (c *translator) miss() jit.Label {
+	if c.note.unpredictable {
+		return c.detour()
+	}
+	if c.missLabel == 0 {
+		c.missLabel, c.missNeeds = c.sideExit(exitGuard), 0
+		for i := range c.vars {
+			if v := &c.vars[i]; v.dirty {
+				c.missNeeds |= 1<<v.pointer | 1<<v.bits
+			}
+		}
+	}
+	return c.missLabel
+}
+
+// detour returns the label of a path that has Go run the present op, and joins this one after it.
+func (c *translator) detour() jit.Label {
+	b := c.newBlock(place{c.scope, c.op})
+	b.generic, c.rejoin = true, true
+	return b.label
+}
+
+// guard leaves the fast path unless the condition holds.
+func (c *translator) guard(left jit.Operand, cond jit.Cond, right jit.Operand) {
+	c.branch(left, cond.Not(), right, c.miss())
+}
+
+// alternative translates one of several paths through the present op. body is
+// given a label to jump to, before it changes any state, for the next path.
+func (c *translator) alternative(body func(otherwise jit.Label)) {
+	vars, scope, pinned, otherwise := slices.Clone(c.vars), c.scope, c.pinned, c.newLabel()
+	if body(otherwise); c.vars != nil {
+		c.goTo(scope, c.op.next())
+	}
+	c.mark(otherwise)
+	c.vars, c.scope, c.pinned, c.missLabel, c.rejoin = vars, scope, pinned, 0, true
+}
+
+// callGo has the interpreter's general handler run the present op.
+func (c *translator) callGo() {
+	c.goCalls++
+	c.nativeOps--
+	for i := range c.vars {
+		c.flush(i)
+	}
+	e := c.newExit(exitCall)
+	c.exitWith(e)
+	c.resume(e)
+}
+
+// resume begins the code that goes on once the op of e has its result. Any Ruby code may have run.
+func (c *translator) resume(e *exit) {
+	c.resumes[e] = c.newLabel()
+	c.mark(c.resumes[e])
+	c.move(jit.At(jit.Frame, frameResume), jit.Imm(0))
+	for range c.scope.depth {
+		c.move(jit.In(jit.Frame), jit.At(jit.Frame, frameCaller))
+	}
+	c.move(jit.In(jit.Slots), jit.At(jit.Frame, envSlots))
+	c.move(jit.In(jit.Scratch), jit.At(jit.Frame, frameScratch))
+	for i := range c.vars {
+		v := &c.vars[i]
+		if v.pointer, v.bits = jit.NoReg, jit.NoReg; v.dirty { // an operand of the call
+			*v = variable{}
+		}
+		v.forgetObject()
+	}
+	for s := c.scope; s != nil; s = s.caller {
+		if s.code.shared {
+			clear(c.vars[s.base+1 : s.base+1+s.code.locals])
+		}
+	}
+	c.pinned, c.missLabel = 0, 0
+	switch c.op.insn {
+	case insns.ExpandArray, insns.Swap, insns.OptReverse, insns.OptNew, insns.OptCaseDispatch: // these write their own results
+		clear(c.vars[c.scope.base+1+c.scope.code.locals:])
+		if c.op.insn == insns.ExpandArray {
+			c.define(variable{})
+		}
+	default:
+		c.define(variable{dirty: true, pointer: resultPointer, bits: resultBits})
+	}
+}
+
+// define gives the present op its result.
+func (c *translator) define(v variable) { c.vars[c.scope.variable(c.op.dst)] = v }
+
+// operand returns the variable at a slot offset of the present scope.
+func (c *translator) operand(offset int32) int { return c.scope.variable(offset) }
+
+// decide ends the path by giving the op true if the condition holds, and otherwise false.
+// The branch that usually follows is then known on each side, and disappears.
+func (c *translator) decide(left jit.Operand, cond jit.Cond, right jit.Operand) {
+	c.alternative(func(holds jit.Label) {
+		c.branch(left, cond, right, holds)
+		c.define(c.constant(object.False))
+	})
+	c.answer(true)
+}
+
+func (c *translator) answer(truth bool) {
+	c.define(c.constant(object.Bool(truth)))
+	c.goTo(c.scope, c.op.next())
+}
