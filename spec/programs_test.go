@@ -45,7 +45,8 @@ func garv(t *testing.T, directory, stdin string, args ...string) outcome {
 	return outcome{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
 }
 
-// TestPrograms runs each NAME.rb that has a NAME.out, in its own folder.
+// TestPrograms runs each NAME.rb that has a NAME.out, in its own folder: once
+// interpreted, and once with everything compiled as soon as it has run.
 func TestPrograms(t *testing.T) {
 	outputs, _ := filepath.Glob("*/*.out")
 	if len(outputs) == 0 {
@@ -59,9 +60,11 @@ func TestPrograms(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got := garv(t, filepath.Dir(name), "", filepath.Base(name)+".rb")
-			if diff := cmp.Diff(string(want), got.Stdout); diff != "" || got.Status != 0 {
-				t.Errorf("exit status %d; output (-CRuby +garv):\n%s\n%s", got.Status, diff, got.Stderr)
+			for _, tier := range []string{"--no-jit", "--jit-threshold=1"} {
+				got := garv(t, filepath.Dir(name), "", tier, filepath.Base(name)+".rb")
+				if diff := cmp.Diff(string(want), got.Stdout); diff != "" || got.Status != 0 {
+					t.Errorf("%s: exit status %d; output (-CRuby +garv):\n%s\n%s", tier, got.Status, diff, got.Stderr)
+				}
 			}
 		})
 	}
