@@ -40,7 +40,7 @@ func parseTime(t *vm.Thread, s *object.String, precision Value) (_ []Value, err 
 	case year == "" || strings.Trim(p.text, spaces) != p.text:
 		return nil, t.ArgumentError("can't parse: %s", t.Describe(s.Value()))
 	case len(year) < 4:
-		return nil, t.ArgumentError("4 or more digits year expected: %s", p.text[:p.at])
+		return nil, t.ArgumentError("year must be 4 or more digits: %s", p.text[:p.at])
 	}
 	if p.parts = []Value{object.Str(p.text[:p.at])}; p.at == len(p.text) {
 		return p.parts, nil

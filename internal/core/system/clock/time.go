@@ -207,7 +207,7 @@ func timeDeconstructKeys(t *vm.Thread, tm *Time, keys Value) (Value, error) {
 
 // movedTo returns another moment in the zone of tm.
 func (tm *Time) movedTo(t *vm.Thread, at seconds) (Value, error) {
-	moved := timeType.New(t.RealClassOf(tm.Value()))
+	moved := timeType.New(t.Builtin("Time"))
 	moved.at, moved.initialized = at, true
 	return moved.Value(), cmp.Or(tm.check(t), moved.look(t, tm.view))
 }
@@ -279,7 +279,11 @@ func (tm *Time) rounded(t *vm.Thread, args []Value, up func(rest, unit *big.Int)
 	if up(rest, fraction.Denom()) {
 		kept.Add(kept, big.NewInt(1))
 	}
-	return tm.movedTo(t, tm.at.floor().add(exactSeconds(new(big.Rat).SetFrac(kept, scale))))
+	result, err := tm.movedTo(t, tm.at.floor().add(exactSeconds(new(big.Rat).SetFrac(kept, scale))))
+	if moved, _ := timeType.Of(result); tm.local != nil { // even if TZ has changed
+		moved.view = viewIn(tm.local, moved.at)
+	}
+	return result, err
 }
 
 func timeFloor(t *vm.Thread, tm *Time, args []Value) (Value, error) {

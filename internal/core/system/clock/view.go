@@ -27,8 +27,9 @@ type view struct {
 	kind   viewKind
 	dst    bool
 	offset seconds
-	name   string // the abbreviation, if there is one
-	object Value  // of a view inObject
+	name   string         // the abbreviation, if there is one
+	local  *time.Location // of a view inLocal
+	object Value          // of a view inObject
 }
 
 type viewKind uint8
@@ -76,9 +77,11 @@ func (s seconds) forZone() int64 {
 	return s.whole
 }
 
-func localView(m *vm.VM, at seconds) view {
-	period := zone.At(localZone(m), at.forZone())
-	return view{kind: inLocal, dst: period.DST, offset: seconds{whole: int64(period.Offset)}, name: period.Name}
+func localView(m *vm.VM, at seconds) view { return viewIn(localZone(m), at) }
+
+func viewIn(local *time.Location, at seconds) view {
+	period := zone.At(local, at.forZone())
+	return view{kind: inLocal, local: local, dst: period.DST, offset: seconds{whole: int64(period.Offset)}, name: period.Name}
 }
 
 var (
@@ -124,7 +127,7 @@ func checkOffset(t *vm.Thread, offset seconds) error {
 }
 
 // parseOffset reads "UTC", a military letter, or a sign and up to three pairs of digits.
-func parseOffset(t *vm.Thread, s string) (_ view, ok bool, err error) {
+func parseOffset(t *vm.Thread, s string) (view, bool, error) {
 	if s == "Z" || strings.EqualFold(s, "UTC") {
 		return utcView, true, nil
 	}
@@ -144,7 +147,7 @@ func parseOffset(t *vm.Thread, s string) (_ view, ok bool, err error) {
 	n, _ := strconv.ParseInt((strings.ReplaceAll(s[1:], ":", "") + "0000")[:6], 10, 64)
 	hours, minutes, rest := n/10000, n/100%100, n%100
 	if minutes > 59 || rest > 59 {
-		return view{}, false, t.ArgumentError("argument out of range")
+		return view{}, false, nil
 	}
 	offset := seconds{whole: hours*3600 + minutes*60 + rest}
 	if s[0] == '-' {
@@ -152,10 +155,7 @@ func parseOffset(t *vm.Thread, s string) (_ view, ok bool, err error) {
 			return utcView, true, nil
 		}
 	}
-	if hours > 23 {
-		err = t.ArgumentError("argument out of range")
-	}
-	return view{kind: atOffset, offset: offset}, true, err
+	return view{kind: atOffset, offset: offset}, true, checkOffset(t, offset)
 }
 
 // look has tm seen from the zone of v.
@@ -199,10 +199,10 @@ func (tm *Time) setWall(t *vm.Thread, wall seconds, v view, later bool) error {
 		if err != nil {
 			return err
 		}
-		at, err := readWall(t, utc)
-		if other, ok := timeType.Of(utc); ok {
-			at = other.at.floor()
+		if utc, err = t.Call(utc, object.Intern("to_i")); err != nil {
+			return err
 		}
+		at, err := toSeconds(t, utc, 1)
 		if err != nil {
 			return err
 		}

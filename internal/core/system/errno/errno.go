@@ -117,7 +117,11 @@ func At(t *vm.Thread, err error, function, detail string) error {
 
 // New returns an exception of class whose message is the text for n followed by suffix.
 func New(t *vm.Thread, class *object.Class, n syscall.Errno, suffix string) *vm.Exception {
-	return t.NewError(class, "%s%s", posix.ErrorText(int(n)), suffix).With("errno", object.Int(int(n)))
+	e := t.NewError(class, "%s%s", posix.ErrorText(int(n)), suffix)
+	if message, _ := e.Message.AsString(); message.CodeRange() == charset.Broken { // a path may be any bytes
+		message.SetEncoding(charset.Binary)
+	}
+	return e.With("errno", object.Int(int(n)))
 }
 
 func initialize(t *vm.Thread, e *vm.Exception, args []Value) (_ Value, err error) {

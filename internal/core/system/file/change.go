@@ -25,8 +25,7 @@ func defineChanges(s *vm.Methods) {
 	s.Define("symlink", vm.Fixed2(pathSymlink))
 	s.Define("truncate", vm.Fixed2(pathTruncate))
 	s.Define("umask", vm.Ranged(0, 1, fileUmask))
-	s.Define("unlink", vm.Ranged(0, vm.Unlimited, pathUnlink))
-	s.Define("delete", vm.Ranged(0, vm.Unlimited, pathUnlink))
+	s.Define("unlink", vm.Ranged(0, vm.Unlimited, pathUnlink), "delete")
 	s.Define("utime", vm.Ranged(2, vm.Unlimited, pathUtime))
 }
 

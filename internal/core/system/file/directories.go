@@ -122,17 +122,26 @@ func changeDirectory(t *vm.Thread, args []Value, enter func(fs disk.FS) error) (
 		return object.Int(0), enter(fs)
 	}
 	before, err := workingDirectory(t)
-	if err == nil {
-		err = enter(fs)
-	}
 	if err != nil {
+		return object.Nil, err
+	}
+	leave := func() error { return errno.At(t, fs.Chdir(before.View()), "dir_chdir0", before.View()) }
+	if args == nil { // what came by a descriptor goes back by one, which outlives the directory's name
+		fd, err := fs.OpenDir(".")
+		if err != nil {
+			return object.Nil, errno.Error(t, err, ".")
+		}
+		defer posix.Close(fd)
+		leave = func() error { return errno.Error(t, fs.Fchdir(fd), "fchdir") }
+	}
+	if err := enter(fs); err != nil {
 		return object.Nil, err
 	}
 	outer := *visitor
 	*visitor = t
 	result, err := t.Yield(args...)
 	*visitor = outer
-	return result, cmp.Or(errno.At(t, fs.Chdir(before.View()), "dir_chdir0", before.View()), err)
+	return result, cmp.Or(leave(), err)
 }
 
 func pathChdir(t *vm.Thread, _ Value, args []Value) (Value, error) {

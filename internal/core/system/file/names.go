@@ -11,6 +11,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/glob"
 	"github.com/garv-vm/garv/internal/core/system/posix"
+	"github.com/garv-vm/garv/internal/transcode"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -268,7 +269,7 @@ func realpath(t *vm.Thread, path, base *object.String, strict bool) (*object.Str
 		resolved, err = fs.Getwd()
 	}
 	for links := 0; rest != "" && err == nil; {
-		name, after, more := strings.Cut(rest, "/")
+		name, after, _ := strings.Cut(rest, "/")
 		next := filepath.Join(resolved, name)
 		var stat posix.Stat
 		switch stat, err = fs.Stat(next, false); {
@@ -277,9 +278,7 @@ func realpath(t *vm.Thread, path, base *object.String, strict bool) (*object.Str
 		case err != nil && !strict:
 			return nil, errno.At(t, err, "realpath_rec", next)
 		case stat.Type() != posix.TypeSymlink:
-			if resolved, rest = next, after; err == nil && more && strict && stat.Type() != posix.TypeDir {
-				err = syscall.ENOTDIR
-			}
+			resolved, rest = next, after
 		case links == maxLinks:
 			err = syscall.ELOOP
 		default:
@@ -290,11 +289,22 @@ func realpath(t *vm.Thread, path, base *object.String, strict bool) (*object.Str
 			rest, links = target+rest[len(name):], links+1
 		}
 	}
+	return relabel(t, resolved, path, base), errno.At(t, err, "rb_realpath_internal", given)
+}
+
+// relabel gives a resolved path the encoding of what it came from.
+func relabel(t *vm.Thread, resolved string, path, base *object.String) *object.String {
 	result := object.StringIn(resolved, path.Encoding())
-	if result.CodeRange() == charset.Broken {
-		if result.SetEncoding(t.DefaultExternal); result.CodeRange() == charset.Broken {
-			result.SetEncoding(charset.Binary)
+	if base != nil && !base.IsASCII() && path.IsASCII() {
+		if b, err := transcode.Bytes(result.Bytes(), base.Encoding(), path.Encoding()); err == nil {
+			return object.NewString(b, path.Encoding())
+		}
+		result.SetEncoding(base.Encoding())
+	}
+	for _, enc := range [...]charset.Encoding{t.DefaultExternal, charset.Binary} {
+		if result.CodeRange() == charset.Broken {
+			result.SetEncoding(enc)
 		}
 	}
-	return result, errno.At(t, err, "rb_realpath_internal", given)
+	return result
 }

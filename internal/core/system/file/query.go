@@ -27,7 +27,7 @@ func defineQueries(s *vm.Methods) {
 
 // defineTests defines the functions of FileTest, which File has too.
 func defineTests(define func(name string, fn vm.CFunc, aliases ...string)) {
-	define("empty?", testOfPath(statIsZero, object.False))
+	define("zero?", testOfPath(statIsZero, object.False), "empty?")
 	define("exist?", testOfPath(statExists, object.False))
 	define("identical?", vm.Fixed2(pathIsIdentical))
 	define("size", ofPath(statSize, "rb_file_s_size"))
@@ -165,7 +165,7 @@ func birthtime(t *vm.Thread, fd int, path string) (Value, error) {
 }
 
 func noBirthtime(t *vm.Thread) error {
-	return t.NotImplementedError("birthtime() is unimplemented on this filesystem")
+	return t.NotImplementedError("birthtime is unimplemented on this filesystem")
 }
 
 // testMethods has the letter of Kernel#test before the method of File that it stands for.

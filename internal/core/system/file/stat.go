@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -45,7 +46,6 @@ var statTests = [...]struct {
 	{"sticky?", hasBit(0o1000), object.False},
 	{"world_readable?", permissionsIf(mayRead), object.Nil},
 	{"world_writable?", permissionsIf(mayWrite), object.Nil},
-	{"zero?", statIsZero, object.False},
 }
 
 // The bits of access(2), which are also a mode's bits for others.
@@ -70,6 +70,7 @@ func defineStat(m *vm.VM) {
 		c.Define("ftype", ofStat(statFtype))
 		c.Define("inspect", vm.Fixed0(statInspect))
 		c.Define("mtime", ofStat(statMtime))
+		c.Define("zero?", ofStat(statIsZero))
 		c.Define("symlink?", ofStat(hasType(posix.TypeSymlink)))
 		for i, field := range statNumbers(new(posix.Stat)) {
 			c.Define(field.name, ofStat(numberAt(i)))
@@ -226,7 +227,7 @@ func statInspect(t *vm.Thread, s *fileStat) (Value, error) {
 	}
 	fields = append(fields, "atime="+t.Describe(statAtime(t, s.stat)),
 		"mtime="+t.Describe(statMtime(t, s.stat)), "ctime="+t.Describe(statCtime(t, s.stat)))
-	if born, err := statBirthtime(t, s); err == nil {
+	if born, err := statBirthtime(t, s); err == nil && runtime.GOOS != "linux" {
 		fields = append(fields, "birthtime="+t.Describe(born))
 	}
 	return object.Str("#<" + t.ClassName(s.Value()) + " " + strings.Join(fields, ", ") + ">"), nil

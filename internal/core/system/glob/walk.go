@@ -145,7 +145,7 @@ func (w *Walker) scan(parts []string, positions []int, at place) error {
 		slices.SortFunc(entries, func(a, b posix.Entry) int { return strings.Compare(a.Name, b.Name) })
 	}
 	for _, entry := range entries {
-		if entry.Name == ".." || entry.Name == "." && at.listed {
+		if entry.Name == ".." || entry.Name == "." && (at.listed || recursive(parts, positions[0]) && !w.has(DotMatch)) {
 			continue
 		}
 		var next []int

@@ -37,10 +37,14 @@ const (
 
 // signalName returns the name of sig with no "SIG", or "" if it has none.
 func signalName(sig syscall.Signal) string {
-	if sig == signalExit {
+	name := strings.TrimPrefix(unix.SignalName(sig), "SIG")
+	switch {
+	case sig == signalExit:
 		return "EXIT"
+	case name == "STKFLT": // Ruby does not know it
+		return ""
 	}
-	return strings.TrimPrefix(unix.SignalName(sig), "SIG")
+	return name
 }
 
 func signalList(t *vm.Thread, _ Value) (Value, error) {
@@ -77,7 +81,7 @@ func toSignal(t *vm.Thread, v Value) (sig syscall.Signal, negative bool, err err
 	} else if s, err := t.CheckString(v); s != nil {
 		name = s.String()
 	} else {
-		return 0, false, cmp.Or(err, t.ArgumentError("bad signal type: '%s'", t.ClassName(v)))
+		return 0, false, cmp.Or(err, t.ArgumentError("bad signal type %s", t.ClassName(v)))
 	}
 	name, negative = strings.CutPrefix(name, "-")
 	name = strings.TrimPrefix(name, "SIG")

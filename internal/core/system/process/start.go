@@ -224,6 +224,11 @@ func (c *command) exec(t *vm.Thread) error {
 	if err != nil {
 		return err
 	}
+	for _, r := range c.redirects {
+		if r.kind == toParent && r.source == r.fd {
+			_, _ = posix.Fcntl(r.fd, posix.SetFD, 0)
+		}
+	}
 	located := path
 	if c.dir != "" && !strings.HasPrefix(path, "/") {
 		located = c.dir + "/" + path

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/garv-vm/garv/internal/core/system/errno"
+	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -170,7 +171,7 @@ func signalTrap(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	}
 	switch sig {
 	case unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGVTALRM:
-		return object.Nil, t.ArgumentError("can't trap reserved signal SIG%s", signalName(sig))
+		return object.Nil, t.ArgumentError("can't trap reserved signal: SIG%s", signalName(sig))
 	case unix.SIGKILL, unix.SIGSTOP:
 		return object.Nil, errno.Error(t, unix.EINVAL, unix.SignalName(sig))
 	}
@@ -196,6 +197,11 @@ func (s *traps) subscribe(m *vm.VM, sig syscall.Signal, command Value) {
 	harmless := []syscall.Signal{unix.SIGCHLD, unix.SIGURG, unix.SIGWINCH, unix.SIGCONT}
 	stopping := []syscall.Signal{unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU}
 	isDefault := command == systemDefault || command == rubyDefault && !slices.Contains(raising[:], sig)
+	if sig == unix.SIGPIPE { // the signal itself could lose the race with the exception
+		if stream.OnBrokenPipe(m, nil); command == systemDefault {
+			stream.OnBrokenPipe(m, func() { Die(sig) })
+		}
+	}
 	switch ignored := command == ignore || command.IsNil(); {
 	case sig == signalExit:
 		s.trapsExit = true

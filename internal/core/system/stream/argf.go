@@ -269,6 +269,9 @@ func argfInternalEncoding(t *vm.Thread, a *argf) (Value, error) {
 
 func argfBinmode(_ *vm.Thread, a *argf) (Value, error) {
 	a.binary = true
+	if f, ok := Of(a.current); ok {
+		f.setBinary()
+	}
 	return a.Value(), nil
 }
 

@@ -48,6 +48,7 @@ type IO struct {
 	in, text         buffer
 	out              []byte
 	decoder, encoder *transcode.Converter
+	guessed          bool // in was filled only to make short reads faster
 	listed           bool // in state.unflushed
 	writing          writeLock
 }
@@ -67,6 +68,7 @@ type state struct {
 	lastLineno            int        // $.
 	argf                  *argf
 	unflushed             map[*IO]struct{}
+	onBrokenPipe          func()
 	wakers                []*waker
 }
 

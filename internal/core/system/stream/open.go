@@ -443,7 +443,11 @@ func ioReopen(t *vm.Thread, f *IO, args []Value, keywords *object.Hash) (Value, 
 
 // checkNewMode keeps a standard stream fit for its purpose.
 func (f *IO) checkNewMode(t *vm.Thread, mode Mode) error {
-	if f.mode&standard != 0 && f.mode&readWrite&^mode != 0 {
+	needed := Writable
+	if f == Standard(t.VM, 0) {
+		needed = Readable
+	}
+	if f.mode&standard != 0 && mode&needed == 0 {
 		return t.ArgumentError(`%s can't change access mode from "%s" to "%s"`, f.pathText(), f.mode, mode)
 	}
 	return nil

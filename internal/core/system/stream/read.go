@@ -58,6 +58,7 @@ func (f *IO) checkByteReadable(t *vm.Thread) error {
 // fill adds to f.in, and reports false at the end of the file.
 func (f *IO) fill(t *vm.Thread) (bool, error) {
 	before, size := f.in.len(), bufferSize
+	f.guessed = false
 	if f.in.start >= bufferSize && f.d != nil && f.d.kind == instant { // a long file is being read through
 		size = chunkSize
 	}
@@ -94,10 +95,12 @@ func (f *IO) fillChars(t *vm.Thread, want extent) (bool, error) {
 // readBytes appends to b until it has limit bytes or the file ends.
 func (f *IO) readBytes(t *vm.Thread, b []byte, limit int) ([]byte, error) {
 	for len(b) < limit {
-		if f.in.len() == 0 && limit-len(b) < bufferSize {
+		// From a pipe, or a stream that other processes share, take no more than was asked for.
+		if f.in.len() == 0 && limit-len(b) < bufferSize && f.d != nil && f.d.examine() == instant && f.mode&standard == 0 {
 			if more, err := f.fill(t); !more {
 				return b, err
 			}
+			f.guessed = true
 		}
 		if f.in.len() > 0 {
 			b = append(b, f.in.take(limit-len(b))...)

@@ -101,6 +101,13 @@ func ioWriteNonblock(t *vm.Thread, f *IO, args []Value, keywords *object.Hash) (
 	return object.Int(n), f.Fail(t, err, "io_write_nonblock")
 }
 
+// unreadGuess gives back what read(n) has read ahead, since a program may count on it not to.
+func (f *IO) unreadGuess() {
+	if f.guessed {
+		f.unread()
+	}
+}
+
 func ioSysread(t *vm.Thread, f *IO, args []Value) (Value, error) {
 	n, err := t.ToInt(args[0])
 	if err == nil && n < 0 {
@@ -121,7 +128,7 @@ func ioSysread(t *vm.Thread, f *IO, args []Value) (Value, error) {
 	if err := f.checkByteReadable(t); err != nil {
 		return object.Nil, err
 	}
-	if f.in.len() > 0 {
+	if f.unreadGuess(); f.in.len() > 0 {
 		return object.Nil, ioError(t, "sysread for buffered IO")
 	}
 	b, err := f.readSome(t, n, "rb_io_sysread")
@@ -138,10 +145,7 @@ func ioSyswrite(t *vm.Thread, f *IO, v Value) (Value, error) {
 		return object.Nil, err
 	}
 	p := s.Dup().Bytes()
-	if f.encodes() {
-		p, err = f.encode(t, s)
-	}
-	if err == nil && len(f.out) > 0 {
+	if len(f.out) > 0 {
 		err = t.Warn("syswrite for buffered IO")
 	}
 	if err != nil {
@@ -160,7 +164,7 @@ func ioSysseek(t *vm.Thread, f *IO, args []Value) (Value, error) {
 	if err = cmp.Or(err, f.checkOpen(t)); err != nil {
 		return object.Nil, err
 	}
-	if f.in.len()+f.text.len() > 0 {
+	if f.unreadGuess(); f.in.len()+f.text.len() > 0 {
 		return object.Nil, ioError(t, "sysseek for buffered IO")
 	}
 	if len(f.out) > 0 {

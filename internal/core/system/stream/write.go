@@ -102,7 +102,9 @@ func (f *IO) drain(t *vm.Thread, p *[]byte) error {
 	if err != syscall.EPIPE {
 		return f.Fail(t, err, "io_write")
 	}
-	f.out = nil
+	if states.Of(t.VM).onBrokenPipe != nil {
+		states.Of(t.VM).onBrokenPipe()
+	}
 	e, _ := f.Fail(t, err, "io_write").(*vm.Exception)
 	if f.mode&standard != 0 { // unrescued, it ends the program quietly, as the signal would have
 		e.With("signo", object.Int(int(syscall.SIGPIPE)))
@@ -226,7 +228,10 @@ func Write(t *vm.Thread, out Value, texts ...Value) error {
 	}
 	if code := t.MethodISeq(method, t.ClassOf(out)); len(texts) > 1 && code != nil {
 		if least, most := vm.ParameterRange(&code.Params); least == 1 && most == 1 {
-			return cmp.Or(Write(t, out, texts[0]), Write(t, out, texts[1:]...))
+			if err := Write(t, out, texts[0]); err != nil {
+				return err
+			}
+			return Write(t, out, texts[1:]...)
 		}
 	}
 	_, err := t.Call(out, idWrite, slices.Clone(texts)...)
@@ -330,6 +335,9 @@ func Putc(t *vm.Thread, out, v Value) (Value, error) {
 	}
 	return v, Write(t, out, deliver([]byte{byte(n)}, nil))
 }
+
+// OnBrokenPipe has react, unless it is nil, run before a write fails with EPIPE.
+func OnBrokenPipe(m *vm.VM, react func()) { states.Of(m).onBrokenPipe = react }
 
 // FlushStandard writes what $stdout and $stderr have buffered, before another process writes there too.
 func FlushStandard(t *vm.Thread) {
