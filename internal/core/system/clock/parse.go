@@ -50,11 +50,11 @@ func parseTime(t *vm.Thread, s *object.String, precision Value) (_ []Value, err 
 	}
 	switch rest := strings.Fields(p.text[p.at:]); {
 	case len(rest) > 1:
-		return nil, t.ArgumentError("can't parse Time from: %s", t.Describe(s.Value()))
+		return nil, t.ArgumentError("can't parse at: %s", strings.Join(rest[1:], " "))
 	case len(rest) == 1:
 		return append(append(p.parts, make([]Value, 6-len(p.parts))...), object.Str(rest[0])), nil
 	case len(p.parts) < 6:
-		return nil, t.ArgumentError("no time information in %s", t.Describe(s.Value()))
+		return nil, t.ArgumentError("no time information")
 	}
 	return p.parts, nil
 }
@@ -83,7 +83,7 @@ func (p *timeParser) pair(name string) error {
 	if c := p.text[start]; c == '-' || c == ':' {
 		after = " after '" + string(c) + "'"
 	}
-	return p.t.ArgumentError("two digits %s expected%s: %s", name, after, p.text[start:min(start+11, len(p.text))])
+	return p.t.ArgumentError("two digits %s is expected%s: %s", name, after, p.text[start:min(start+11, len(p.text))])
 }
 
 func (p *timeParser) dateAndTime(precision int) error {
@@ -107,7 +107,7 @@ func (p *timeParser) dateAndTime(precision int) error {
 			return err
 		case name == "sec":
 		case p.sees("."):
-			return p.t.ArgumentError("fractional %s is not supported: %s", name, soFar())
+			return p.t.ArgumentError("fraction %s is not supported: %s", name, soFar())
 		case !p.sees(":"):
 			return p.t.ArgumentError("missing %s part: %s", names[i+1], soFar())
 		}

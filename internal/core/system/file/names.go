@@ -289,7 +289,10 @@ func realpath(t *vm.Thread, path, base *object.String, strict bool) (*object.Str
 			rest, links = target+rest[len(name):], links+1
 		}
 	}
-	return relabel(t, resolved, path, base), errno.At(t, err, "rb_realpath_internal", given)
+	if strict { // it never converts
+		base = nil
+	}
+	return relabel(t, resolved, path, base), errno.At(t, err, "rb_check_realpath_internal", given)
 }
 
 // relabel gives a resolved path the encoding of what it came from.

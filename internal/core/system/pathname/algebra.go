@@ -36,7 +36,7 @@ func ancestry(path string) []string {
 		if name == "" || prefix == "" {
 			return paths
 		}
-		path = cmp.Or(strings.TrimRight(prefix, "/"), prefix)
+		path = cmp.Or(strings.TrimRight(prefix, "/"), "/")
 		paths = append(paths, path)
 	}
 }

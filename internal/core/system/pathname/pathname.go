@@ -82,9 +82,9 @@ func pathInitialize(t *vm.Thread, self, v Value) (Value, error) {
 	} else if !converted.IsUndef() {
 		v = converted
 	}
-	s, err := t.ToStr(v)
-	if err != nil {
-		return object.Nil, err
+	s, err := t.CheckString(v)
+	if s == nil {
+		return object.Nil, cmp.Or(err, t.TypeError("Pathname.new requires a String, #to_path or #to_str"))
 	}
 	if strings.Contains(s.View(), "\x00") {
 		return object.Nil, t.ArgumentError("pathname contains null byte")
@@ -248,5 +248,8 @@ func pathSubExt(t *vm.Thread, self, v Value) (Value, error) {
 		return object.Nil, err
 	}
 	path := textOf(t, self).View()
-	return derive(t, self, strings.TrimSuffix(path, file.Extname(path))+extension.String())
+	if old := file.Extname(path); old != "" {
+		path = path[:strings.LastIndex(path, old)]
+	}
+	return derive(t, self, path+extension.String())
 }

@@ -53,7 +53,9 @@ func ErrorNumbers() map[string]syscall.Errno {
 	numbers := ownErrorNumbers()
 	numbers["EWOULDBLOCK"], numbers["ENOTSUP"], numbers["EOPNOTSUPP"] = unix.EWOULDBLOCK, unix.ENOTSUP, unix.EOPNOTSUPP
 	for n := syscall.Errno(1); n < 150; n++ {
-		numbers[unix.ErrnoName(n)] = n
+		if _, settled := numbers[unix.ErrnoName(n)]; !settled {
+			numbers[unix.ErrnoName(n)] = n
+		}
 	}
 	return numbers
 }

@@ -15,7 +15,7 @@ func ownFileConstants() []Constant {
 }
 
 func ownErrorNumbers() map[string]syscall.Errno {
-	return map[string]syscall.Errno{"EDEADLOCK": unix.EDEADLOCK, "EUCLEAN": unix.EUCLEAN, "EBADMSG": unix.EBADMSG}
+	return map[string]syscall.Errno{"EDEADLOCK": unix.EDEADLOCK, "EUCLEAN": unix.EUCLEAN, "EBADMSG": unix.EBADMSG, "EFTYPE": 0}
 }
 
 // Pipe returns the ends of a pipe. They do not block, and are closed on exec.

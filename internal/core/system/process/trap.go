@@ -93,6 +93,9 @@ func (s *traps) command(sig syscall.Signal) Value {
 	if command, ok := s.commands[sig]; ok {
 		return command
 	}
+	if sig == unix.SIGPIPE {
+		return object.Nil
+	}
 	if sig == signalExit || sig == unix.SIGCHLD || slices.Contains(raising[:], sig) {
 		return rubyDefault
 	}

@@ -236,6 +236,9 @@ func ToPermissions(t *vm.Thread, v Value, otherwise uint32) (uint32, error) {
 
 // ToUint32 converts v like CRuby's NUM2UINT, under which negative numbers wrap around.
 func ToUint32(t *vm.Thread, v Value) (uint32, error) {
+	if v.IsNil() {
+		return 0, t.TypeError("no implicit conversion of nil into Integer")
+	}
 	n, err := t.ToInt(v)
 	if n >= 1<<32 {
 		err = t.RangeError("integer %d too big to convert to 'unsigned int'", n)

@@ -64,7 +64,7 @@ func parse(format string) (d directive, size int) {
 	for size = 1; size < len(format); size++ {
 		switch c, rest := format[size], format[size+1:]; {
 		case c == '-':
-			d.left = true
+			d.left, d.pad = true, 0
 		case c == '^':
 			d.upper = true
 		case c == '#':
@@ -110,7 +110,7 @@ func shorthand(letter byte) string {
 	case 'T', 'X':
 		return "%H:%M:%S"
 	case 'v':
-		return "%e-%^b-%Y"
+		return "%e-%^b-%4Y"
 	}
 	return ""
 }
