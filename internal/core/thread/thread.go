@@ -76,6 +76,8 @@ func defineThread(c *vm.Methods) {
 	c.Define("to_s", vm.Fixed0(threadToS), "inspect")
 	c.Define("value", vm.Fixed0(threadValue))
 	c.Define("wakeup", vm.Fixed0(threadWakeup))
+	c.NotImplemented("add_trace_func", object.Public)
+	c.NotImplemented("set_trace_func", object.Public)
 }
 
 // of returns the Thread object of t. One that Go code started gets it on first use.
