@@ -150,13 +150,13 @@ func (t *Thread) Park(timeout time.Duration, needsOthers bool) (unparked bool, e
 	if t.stuck = !t.timed && needsOthers && !t.IgnoreDeadlock; t.stuck {
 		t.scheduler.stuck++
 		t.checkDeadlock()
-	} else {
-		if !t.timed {
-			timeout = math.MaxInt64 // with no timer at all, Go would see a deadlock of its own
-		}
-		defer time.AfterFunc(timeout, t.wake).Stop()
 	}
-	t.mutex.Lock()
+	t.mutex.Lock() // first, so that even the shortest timer finds t asleep
+	if t.timed {
+		defer time.AfterFunc(timeout, t.wake).Stop()
+	} else if !t.stuck { // with no timer at all, Go would see a deadlock of its own
+		defer time.AfterFunc(math.MaxInt64, t.wake).Stop()
+	}
 	t.handOn()
 	if t.asleep = t.interrupts.Load() == 0; !t.asleep {
 		t.joinLine()

@@ -20,6 +20,7 @@ show { 1 < "2" }
 show { 2**(2**64) }
 show { 10.to_s(37) }
 show { 256.chr }
+show { 0x110000.chr("UTF-8") }
 show { 0xD800.chr("UTF-8") }
 show { -1.digits }
 show { Integer.sqrt(-1) }

@@ -34,3 +34,4 @@ rescue Exception => e
 end
 show { sleep(-1) }
 show { sleep("1") }
+p 500.times.sum { sleep(1e-9) } # a timer may fire before the thread has stopped

@@ -59,6 +59,9 @@ func integerComplement(_ *vm.Thread, self Value) (Value, error) {
 	return IntSub(object.Int(-1), self), nil
 }
 
+// maxShift is the first width that << refuses; its result would take 512 MB.
+const maxShift = 1 << 32
+
 func integerShiftLeft(t *vm.Thread, self, count Value) (v Value, err error) {
 	if !count.IsInt() {
 		if count, err = t.ToInteger(count); err != nil {
@@ -68,7 +71,7 @@ func integerShiftLeft(t *vm.Thread, self, count Value) (v Value, err error) {
 	switch {
 	case self == zero:
 		return zero, nil
-	case count.IsInt() && count.Int() <= maxPowerBits:
+	case count.IsInt() && count.Int() < maxShift:
 		return intShift(self, count.Int()), nil
 	case IntSign(count) < 0:
 		return object.Int(IntSign(self) >> 1), nil

@@ -3,6 +3,7 @@ package numeric
 import (
 	"math"
 	"strconv"
+	"unicode"
 
 	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/object"
@@ -111,7 +112,7 @@ func integerChr(t *vm.Thread, self Value, args []Value) (v Value, err error) {
 	switch {
 	case ok:
 		return object.NewString(char, enc).Value(), nil
-	case enc.SingleByte() && code > 0xff:
+	case code>>(8*enc.MaxLen()) != 0 || enc.LikeUTF8() && code > unicode.MaxRune:
 		return object.Nil, t.RangeError("%d out of char range", code)
 	}
 	return object.Nil, t.RangeError("invalid codepoint 0x%X in %s", code, enc.InspectName())

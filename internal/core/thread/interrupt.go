@@ -102,6 +102,9 @@ func (th *thread) raise(e *vm.Exception) {
 // exceptionFor reads the arguments of a raise in another thread or fiber. The
 // cause is the caller's, and the backtrace will be the target's.
 func exceptionFor(t *vm.Thread, args []Value) (*vm.Exception, error) {
+	if len(args) == 0 {
+		args = []Value{object.Str("")}
+	}
 	e, err := kernel.MakeException(t, args)
 	if err == nil && !e.HasCause && !e.Frozen() {
 		if e.HasCause = true; t.ErrInfo() != e.Value() {
@@ -114,9 +117,6 @@ func exceptionFor(t *vm.Thread, args []Value) (*vm.Exception, error) {
 func threadRaise(t *vm.Thread, self *thread, args []Value) (Value, error) {
 	if self.dead || self.runner == nil {
 		return object.Nil, nil
-	}
-	if len(args) == 0 {
-		args = []Value{object.Str("")}
 	}
 	e, err := exceptionFor(t, args)
 	if err != nil || self.dead {

@@ -45,6 +45,13 @@ func store(t *vm.Thread, table **object.Hash, key, v Value) (Value, error) {
 	return v, (*table).Set(t, name.Value(), v)
 }
 
+func (th *thread) store(t *vm.Thread, table **object.Hash, key, v Value) (Value, error) {
+	if th.Frozen() {
+		return object.Nil, t.NewError(t.Classes.FrozenError, "can't modify frozen thread locals").With("receiver", th.Value())
+	}
+	return store(t, table, key, v)
+}
+
 func keysOf(table *object.Hash) Value {
 	keys := object.NewArray()
 	if table != nil {
@@ -67,10 +74,7 @@ func localGet(t *vm.Thread, self *thread, key Value) (Value, error) {
 }
 
 func localSet(t *vm.Thread, self *thread, key, v Value) (Value, error) {
-	if self.Frozen() {
-		return object.Nil, t.NewError(t.Classes.FrozenError, "can't modify frozen thread locals").With("receiver", self.Value())
-	}
-	return store(t, self.locals(), key, v)
+	return self.store(t, self.locals(), key, v)
 }
 
 func localExists(t *vm.Thread, self *thread, key Value) (Value, error) {
@@ -102,10 +106,7 @@ func variableGet(t *vm.Thread, self *thread, key Value) (Value, error) {
 }
 
 func variableSet(t *vm.Thread, self *thread, key, v Value) (Value, error) {
-	if err := t.CheckFrozen(self.Value()); err != nil {
-		return object.Nil, err
-	}
-	return store(t, &self.variables, key, v)
+	return self.store(t, &self.variables, key, v)
 }
 
 func variableExists(t *vm.Thread, self *thread, key Value) (Value, error) {
