@@ -33,8 +33,14 @@ func NewArrayBuffer(capacity int) *Array {
 		return withElements[[6]Value]()
 	case capacity <= 8:
 		return withElements[[8]Value]()
-	case capacity <= 12:
-		return withElements[[12]Value]()
+	case capacity <= 10:
+		return withElements[[10]Value]()
+	case capacity <= 13:
+		return withElements[[13]Value]()
+	case capacity <= 17:
+		return withElements[[17]Value]()
+	case capacity <= 23:
+		return withElements[[23]Value]()
 	}
 	return WrapArray(make([]Value, 0, capacity))
 }
@@ -211,18 +217,21 @@ func (a *Array) Concat(elems []Value) {
 // Unshift inserts elems, which are not the array's own, at the front.
 func (a *Array) Unshift(elems ...Value) {
 	n := len(elems)
-	if n > int(a.front) && a.len <= 16 && a.len+n <= int(a.capacity) && a.flags&shared == 0 {
-		a.len += n
-		for all, i := a.Elems(), a.len-1; i >= n; i-- {
-			all[i] = all[i-n]
+	switch spare := int(a.capacity) - a.len; {
+	case a.len == 0:
+		a.Concat(elems)
+		return
+	case a.flags&shared != 0 || n > int(a.front) && (spare < n || spare < a.len/2 && a.len > 16):
+		a.reallocate(n+a.len/2, a.len+a.len/2)
+	case n > int(a.front): // slide into the room at the back
+		all, by := unsafe.Slice(a.data, a.capacity), max(n, spare/2)
+		for i := a.len - 1; i >= 0; i-- {
+			all[i+by], all[i] = all[i], Nil
 		}
-	} else {
-		if n > int(a.front) || a.flags&shared != 0 {
-			a.reallocate(n+a.len/2, a.len+a.len/2)
-		}
-		a.data = a.Slot(-n)
-		a.len, a.capacity, a.front = a.len+n, a.capacity+uint32(n), a.front-uint32(n)
+		a.data, a.capacity, a.front = &all[by], a.capacity-uint32(by), a.front+uint32(by)
 	}
+	a.data = a.Slot(-n)
+	a.len, a.capacity, a.front = a.len+n, a.capacity+uint32(n), a.front-uint32(n)
 	copyValues(a.Elems(), elems)
 }
 

@@ -299,6 +299,13 @@ func (h *Hash) add(entry hashEntry) {
 	}
 }
 
+// Grow makes room for n entries in all, unless something iterates the hash.
+func (h *Hash) Grow(n int) {
+	if n > cap(h.entries) && h.iterations == 0 {
+		h.rebuild(n)
+	}
+}
+
 func (h *Hash) link(at int) {
 	hash, mask := h.entries[at].hash, uint32(len(h.index)-1)
 	probe := uint32(hash) & mask

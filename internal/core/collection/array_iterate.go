@@ -116,7 +116,7 @@ func filterArray(t *vm.Thread, a *object.Array, keep bool) (Value, error) {
 	if !t.BlockGiven() {
 		return t.Enumerator(arraySize)
 	}
-	kept := object.NewArrayBuffer(min(a.Len(), 64))
+	kept := object.NewArrayBuffer(min(a.Len(), 256))
 	for i := 0; i < a.Len(); i++ {
 		v := *a.Slot(i)
 		verdict, err := t.Yield(v)

@@ -72,12 +72,19 @@ func indexOf(t *vm.Thread, a *object.Array, target Value, start int) (int, error
 	if (target.IsInt() || target.Is(object.KindSymbol)) && isBuiltin(t, target, idEqual) {
 		kind = target.Kind()
 	}
+	text, _ := target.AsString()
+	if text != nil && !t.FindMethod(t.Classes.String, idEqual).Builtin {
+		text = nil
+	}
 	for i := start; i < a.Len(); i++ {
 		v := *a.Slot(i)
 		if v == target {
 			return i, nil
 		}
 		if v.Is(kind) {
+			continue
+		}
+		if s, ok := v.AsString(); ok && text != nil && s.OwnClass() == nil && s.Len() != text.Len() {
 			continue
 		}
 		if equal, err := t.Equal(v, target); err != nil {

@@ -1,6 +1,8 @@
 package collection
 
 import (
+	"math/bits"
+
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -9,51 +11,79 @@ import (
 // them are searched one by one, which never asks for their hash.
 const shortArray = 16
 
-// members answers whether values are among the elements of an Array.
+// members answers whether values are among the elements of an Array. Its index
+// is lighter than a Hash: it is sized once, and holds no pointers.
 type members struct {
 	list  *object.Array
-	index *object.Hash // nil for a search from end to end
+	index []uint64 // the top half of a hash, then a position plus one; nil for a search from end to end
+	room  int      // how many more positions the index can take
 }
 
-func membersOf(t *vm.Thread, list *object.Array, indexed bool) (members, error) {
+// newMembers returns members for an empty list that will have up to size elements.
+func newMembers(size int, indexed bool) *members {
+	m := &members{list: object.NewArrayBuffer(min(size, 64))}
+	if indexed {
+		m.index, m.room = make([]uint64, 2<<bits.Len(uint(size))), size
+	}
+	return m
+}
+
+func membersOf(t *vm.Thread, list *object.Array, indexed bool) (m *members, err error) {
 	if !indexed {
-		return members{list: list}, nil
+		return &members{list: list}, nil
 	}
-	index := object.NewHash(list.Len())
-	for i := 0; i < list.Len(); i++ {
-		if _, _, err := index.Place(t, list.At(i)); err != nil {
-			return members{}, err
-		}
+	m = newMembers(list.Len(), true)
+	m.list.Grow(list.Len())
+	for i := 0; i < list.Len() && err == nil; i++ {
+		_, err = m.add(t, list.At(i))
 	}
-	return members{list, index}, nil
+	return m, err
 }
 
-func (m members) has(t *vm.Thread, v Value) (bool, error) {
-	if m.index != nil {
-		_, found, err := m.index.Get(t, v)
-		return found, err
+// find returns the position of v, or else -1 and the slot of the index that it would have, with its hash.
+func (m *members) find(t *vm.Thread, v Value) (at, slot int, hash uint64, err error) {
+	if m.index == nil {
+		for i := 0; i < m.list.Len(); i++ {
+			if same, err := eql(t, v, *m.list.Slot(i)); same || err != nil {
+				return i, 0, 0, err
+			}
+		}
+		return -1, 0, 0, nil
 	}
-	for i := 0; i < m.list.Len(); i++ {
-		if same, err := eql(t, v, m.list.At(i)); same || err != nil {
-			return same, err
+	hash, err = t.HashOf(v)
+	for slot = int(hash); err == nil; slot++ {
+		slot &= len(m.index) - 1
+		entry := m.index[slot]
+		if entry == 0 {
+			break
+		}
+		if at = int(uint32(entry)) - 1; entry>>32 == hash>>32 {
+			if same, err := eql(t, v, m.list.At(at)); same || err != nil {
+				return at, slot, hash, err
+			}
 		}
 	}
-	return false, nil
+	return -1, slot, hash, err
+}
+
+func (m *members) has(t *vm.Thread, v Value) (bool, error) {
+	at, _, _, err := m.find(t, v)
+	return at >= 0, err
 }
 
 // add appends v, unless it is there already.
-func (m members) add(t *vm.Thread, v Value) (err error) {
-	var added, present bool
-	if m.index != nil {
-		_, added, err = m.index.Place(t, v)
-	} else {
-		present, err = m.has(t, v)
-		added = !present
+func (m *members) add(t *vm.Thread, v Value) (added bool, err error) {
+	at, slot, hash, err := m.find(t, v)
+	if at >= 0 || err != nil {
+		return false, err
 	}
-	if added {
-		m.list.Push(v)
+	m.list.Push(v)
+	if m.room--; m.room < 0 {
+		m.index = nil // Ruby code has lengthened the source
+	} else if m.index != nil {
+		m.index[slot] = hash>>32<<32 | uint64(m.list.Len())
 	}
-	return err
+	return true, nil
 }
 
 func arrayMinus(t *vm.Thread, self *object.Array, other Value) (Value, error) {
@@ -107,17 +137,14 @@ func arrayIntersection(t *vm.Thread, self *object.Array, args []Value) (Value, e
 }
 
 func intersect(t *vm.Thread, a, b *object.Array) (*object.Array, error) {
-	common := members{list: object.NewArray()}
-	wanted, err := membersOf(t, b, max(a.Len(), b.Len()) > shortArray)
+	indexed := max(a.Len(), b.Len()) > shortArray
+	common := newMembers(min(a.Len(), b.Len()), indexed)
+	wanted, err := membersOf(t, b, indexed)
 	for i := 0; i < a.Len() && err == nil; i++ {
 		v := a.At(i)
 		var found bool
-		if wanted.index != nil {
-			if _, found, err = wanted.index.Delete(t, v); found {
-				common.list.Push(v)
-			}
-		} else if found, err = wanted.has(t, v); found && err == nil {
-			err = common.add(t, v)
+		if found, err = wanted.has(t, v); found && err == nil {
+			_, err = common.add(t, v)
 		}
 	}
 	return common.list, err
@@ -150,13 +177,10 @@ func arrayUnion(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
 	for _, other := range others {
 		total += other.Len()
 	}
-	union := members{list: object.NewArray()}
-	if total > shortArray {
-		union.index = object.NewHash(0)
-	}
+	union := newMembers(total, total > shortArray)
 	for _, a := range append([]*object.Array{self}, others...) {
 		for i := 0; i < a.Len() && err == nil; i++ {
-			err = union.add(t, a.At(i))
+			_, err = union.add(t, a.At(i))
 		}
 	}
 	return objectOr(union.list, err)
@@ -166,16 +190,20 @@ func arrayUniq(t *vm.Thread, self *object.Array) (Value, error) {
 	if self.Len() <= 1 {
 		return self.Dup().Value(), nil
 	}
-	seen, unique := object.NewHash(min(self.Len(), 8)), object.NewArrayBuffer(min(self.Len(), 8))
+	seen, hasBlock := newMembers(self.Len(), true), t.BlockGiven()
+	unique := seen.list
+	if hasBlock {
+		unique = object.NewArray()
+	}
 	for i := 0; i < self.Len(); i++ {
-		v := self.At(i)
+		v := *self.Slot(i)
 		key, err := yieldIfBlock(t, v)
 		if err != nil {
 			return object.Nil, err
 		}
-		if _, added, err := seen.Place(t, key); err != nil {
+		if added, err := seen.add(t, key); err != nil {
 			return object.Nil, err
-		} else if added {
+		} else if added && hasBlock {
 			unique.Push(v)
 		}
 	}

@@ -87,7 +87,7 @@ type ranked struct{ key, value Value }
 // eachRanked walks source. If byKey, the block gives each item its key.
 func eachRanked(t *vm.Thread, source Value, byKey bool, c *comparator, visit func(ranked)) error {
 	*c = comparator{t: t, block: !byKey && t.BlockGiven()}
-	err := each(t, source, func(t *vm.Thread, it item) error {
+	return each(t, source, func(t *vm.Thread, it item) error {
 		if !byKey {
 			visit(ranked{it.value(), it.value()})
 		} else if key, err := it.whole(t, t.Block()); err != nil {
@@ -99,7 +99,6 @@ func eachRanked(t *vm.Thread, source Value, byKey bool, c *comparator, visit fun
 		c.err = nil // the source may rescue it
 		return err
 	})
-	return err
 }
 
 func (e extreme) of(t *vm.Thread, source Value, args []Value, byKey bool) (Value, error) {
@@ -185,13 +184,24 @@ func (e extreme) several(t *vm.Thread, source, count Value, byKey bool) (Value, 
 			limit, held = selectFirst(held, n, behind), held[:n]
 		}
 	}
-	err = eachRanked(t, source, byKey, &c, func(r ranked) {
+	consider := func(r ranked) {
 		if limit.IsUndef() || behind(r.key, limit) < 0 {
 			if held = append(held, r); len(held) == 4*n {
 				trim()
 			}
 		}
-	})
+	}
+	if a, ok := source.AsArray(); ok && !t.BlockGiven() && isBuiltin(t, source, idEach) {
+		c.t = t
+		for i := 0; i < a.Len() && c.err == nil; i++ {
+			v := *a.Slot(i)
+			if order, ok := t.QuickCompare(v, limit); !ok || order == int(e) {
+				consider(ranked{v, v})
+			}
+		}
+	} else {
+		err = eachRanked(t, source, byKey, &c, consider)
+	}
 	if err != nil {
 		return object.Nil, err
 	}

@@ -178,7 +178,9 @@ var idCapacity = object.Intern("capacity")
 func hashInitialize(t *vm.Thread, self *object.Hash, args []Value, keywords *object.Hash) (Value, error) {
 	err := t.CheckKeywords(keywords, idCapacity)
 	if capacity := keywords.Keyword(idCapacity); err == nil && !capacity.IsUndef() {
-		_, err = t.ToInt(capacity) // only a hint, and growing is cheap
+		var n int
+		n, err = t.ToInt(capacity)
+		self.Grow(min(n, 1<<20))
 	}
 	switch block := t.BlockProc(); {
 	case err != nil:

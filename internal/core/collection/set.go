@@ -179,6 +179,9 @@ func setInitialize(t *vm.Thread, self *Set, args []Value) (Value, error) {
 	if err := t.CheckFrozen(self.Value()); err != nil || vm.Arg(args, 0).IsNil() {
 		return self.Value(), err
 	}
+	if a, ok := args[0].AsArray(); ok {
+		self.table.Grow(min(a.Len(), 1024))
+	}
 	return self.Value(), eachElement(t, args[0], func(v Value) error {
 		v, err := yieldIfBlock(t, v)
 		if err != nil {

@@ -68,6 +68,25 @@ func (a *adder) add(t *vm.Thread, v Value) (err error) {
 	return err
 }
 
+// addRun adds the leading values that need no change of mode, and counts them.
+func (a *adder) addRun(values []Value) (n int) {
+	if a.mode == addingExactly && a.total.IsInt() {
+		total := a.total.Int()
+		for ; n < len(values) && values[n].IsInt(); n++ {
+			x := values[n].Int()
+			if total+x > total != (x > 0) {
+				break
+			}
+			total += x
+		}
+		a.total = object.Int(total)
+	}
+	for ; a.mode == addingFloats && n < len(values) && values[n].IsFloat(); n++ {
+		a.addFloat(values[n].Float())
+	}
+	return n
+}
+
 func exactToFloat(v Value) float64 {
 	if r, ok := numeric.AsRational(v); ok {
 		return r.Float()
@@ -97,6 +116,11 @@ func (a *adder) result() Value {
 func arraySum(t *vm.Thread, self *object.Array, args []Value) (_ Value, err error) {
 	sum, hasBlock := newAdder(args), t.BlockGiven()
 	for i := 0; i < self.Len() && err == nil; i++ {
+		if !hasBlock {
+			if i += sum.addRun(self.Elems()[i:]); i == self.Len() {
+				break
+			}
+		}
 		v := *self.Slot(i)
 		if hasBlock {
 			if v, err = t.Yield(v); err != nil {
@@ -153,6 +177,11 @@ func enumInject(t *vm.Thread, self Value, args []Value) (_ Value, err error) {
 		memo = args[0]
 	}
 	addsIntegers := operator == idPlus && isBuiltin(t, object.Int(0), idPlus)
+	if a, ok := self.AsArray(); ok && addsIntegers && memo.IsUndef() && a.Len() > 0 && isBuiltin(t, self, idEach) {
+		if sum := newAdder(nil); sum.addRun(a.Elems()) == a.Len() {
+			return sum.total, nil
+		}
+	}
 	err = each(t, self, func(t *vm.Thread, it item) (err error) {
 		switch v := it.value(); {
 		case memo.IsUndef():
