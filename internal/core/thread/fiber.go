@@ -155,12 +155,15 @@ func (f *fiberState) switchTo(t *vm.Thread, next *fiberState, v Value, err error
 	return f.arrive(t.Switch(next.coroutine, v, err))
 }
 
-// arrive carries out a kill that came while f was not running. The subject is
-// nil, since a thread's own kill passes through its fibers too.
+// arrive raises in f what another fiber has brought it, or carries out a kill.
+// Its subject is nil, since a thread's own kill passes through its fibers too.
 func (f *fiberState) arrive(v Value, err error) (Value, error) {
 	if f.killed {
 		f.killed = false
 		return object.Nil, vm.Kill(object.Nil)
+	}
+	if e, ok := err.(*vm.Exception); ok {
+		return object.Nil, f.coroutine.Thread().Raise(e)
 	}
 	return v, err
 }
@@ -249,12 +252,9 @@ func (h *fiber) throw(t *vm.Thread, err error) (Value, error) {
 		f = f.resuming
 		h = f.object()
 	}
-	if e, ok := err.(*vm.Exception); ok && !e.Frozen() && e.Locations == nil && e.Backtrace.IsNil() {
-		e.Locations = f.coroutine.Backtrace(0, vm.Unlimited)
-	}
 	switch {
 	case f.coroutine == t.Fiber():
-		return object.Nil, err
+		return f.arrive(object.Nil, err)
 	case f.yielding || f.dead:
 		return h.resume(t, nil, err)
 	}
