@@ -77,6 +77,19 @@ func copyValues(to, from []Value) {
 	}
 }
 
+// clearValues is clear, which has the same cost for few values.
+func clearValues(values []Value) {
+	if len(values) > 16 {
+		clear(values)
+		return
+	}
+	for i := range values {
+		if !values[i].IsNil() {
+			values[i] = Nil
+		}
+	}
+}
+
 // WrapArray returns an Array that owns elems.
 func WrapArray(elems []Value) *Array {
 	a := &Array{Header: Header{kind: KindArray}}
@@ -258,9 +271,9 @@ func (a *Array) Resize(n int) {
 			a.reallocate(0, max(n, 2*old))
 		}
 		a.len = n
-		clear(a.Elems()[old:])
+		clearValues(a.Elems()[old:])
 	case a.flags&shared == 0:
-		clear(a.Elems()[n:])
+		clearValues(a.Elems()[n:])
 		a.len = n
 	case n < old:
 		a.len, a.capacity = n, uint32(n)

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
@@ -71,6 +72,22 @@ func (t *Thread) newHash(pairs []Value) (Value, error) {
 		}
 	}
 	return hash.Value(), nil
+}
+
+func (o *op) makesLiteral() bool {
+	return o.insn == insns.PutString || o.insn == insns.PutChilledString || o.insn == insns.DupArray || o.insn == insns.DupHash
+}
+
+// newLiteral runs an op for which makesLiteral holds.
+func (o *op) newLiteral() Value {
+	if o.insn == insns.DupArray || o.insn == insns.DupHash {
+		return dupLiteral(*(*Value)(o.data))
+	}
+	s := (*object.String)(o.data).Dup()
+	if o.insn == insns.PutChilledString {
+		s.Chill(false)
+	}
+	return s.Value()
 }
 
 func dupLiteral(literal Value) Value {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"runtime"
 	"unsafe"
 
 	"github.com/garv-vm/garv/object"
@@ -201,10 +202,31 @@ func (t *Thread) nextFrame(size int) (*frame, error) {
 			return nil, t.stackOverflow()
 		}
 		f = newFrame(t.cf)
-		t.cf.callee = f
+		if t.cf.callee = f; f.depth >= spareFrames && !t.deep {
+			t.awaitCollection()
+		}
 	}
 	f.reserve(size)
 	return f, nil
+}
+
+// spareFrames is how many frames are kept for reuse after a deep recursion.
+// Any more would hold on to what their slots last referred to.
+const spareFrames = 256
+
+func (t *Thread) awaitCollection() {
+	t.deep = true
+	runtime.AddCleanup(new(*int), func(t *Thread) { t.interrupts.Or(interruptCollected) }, t)
+}
+
+func (t *Thread) dropSpareFrames() {
+	f := t.cf
+	for i := 0; i < spareFrames && f.callee != nil; i++ {
+		f = f.callee
+	}
+	if f.callee, t.deep = nil, false; t.cf.depth >= spareFrames {
+		t.awaitCollection()
+	}
 }
 
 // reserve gives a frame that has not started to run at least size slots.

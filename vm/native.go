@@ -3,6 +3,7 @@ package vm
 import (
 	"errors"
 	"math"
+	"time"
 	"unsafe"
 
 	"github.com/garv-vm/garv/insns"
@@ -36,6 +37,7 @@ const (
 // native is one VM's native tier.
 type native struct {
 	threshold int32 // 0 while the tier is off
+	patient   bool  // see WaitForCollector
 	memory    *jit.Memory
 	stubs     stubs
 	units     []*unit
@@ -80,14 +82,15 @@ type unit struct {
 
 // An exit is a place where native code goes back to Go, with every variable in its slot.
 type exit struct {
-	address uintptr // for exitCall, where to go on with the result
-	kind    exitKind
-	unit    *unit
-	scope   *scope
-	op      *op
-	pool    *pool  // for exitRefill
-	known   uint64 // for exitGuard, what the op's profile was when compiled
-	taken   int
+	address  uintptr // for exitCall, where to go on with the result
+	shortCut uintptr // where to go on if performAlone has done the work
+	kind     exitKind
+	unit     *unit
+	scope    *scope
+	op       *op
+	pool     *pool  // for exitRefill
+	known    uint64 // for exitGuard, what the op's profile was when compiled
+	taken    int
 }
 
 type exitKind uint8
@@ -111,6 +114,12 @@ func (m *VM) CompileAfter(threshold int) {
 	}
 }
 
+// WaitForCollector has hot code wait while Go's collector is marking, instead of
+// being interpreted meanwhile. That gives the collector every processor, and
+// saves both time and memory, but pauses for as long as the whole process's
+// heap takes to mark: it suits a command, not a host.
+func (m *VM) WaitForCollector() { m.native.patient = true }
+
 // enterNative handles an opEntry whose countdown has run out. Like step, it
 // returns a value for the op that the current frame is then at, or Undef.
 func (t *Thread) enterNative(f *frame, o *op) (Value, error) {
@@ -128,19 +137,21 @@ func (t *Thread) enterNative(f *frame, o *op) (Value, error) {
 func (t *Thread) runNative(address uintptr, v Value) (Value, error) {
 	for {
 		t.context.target, t.context.value = address, v
-		if t.interrupts.Load() != 0 || !jit.Enter(t.native.stubs.enter, unsafe.Pointer(t)) {
+		if t.interrupts.Load() != 0 || !t.tryNative() {
 			t.cf.resume = nil
 			return v, nil
 		}
-		for t.context.exit.kind == exitRefill {
-			e := t.context.exit
-			e.pool.refill()
-			if t.context.target = e.address; !jit.Enter(t.native.stubs.enter, unsafe.Pointer(t)) {
+		e := t.context.exit
+		for ; e.shortCut != 0; e = t.context.exit {
+			if v = t.performAlone(e); v.IsUndef() && e.kind != exitRefill {
+				break
+			}
+			if t.context.target, t.context.value = e.shortCut, v; !t.tryNative() {
 				t.cf = materialize(t.cf, e.scope, e.op)
-				return object.Undef, nil
+				return v, nil
 			}
 		}
-		e, f := t.context.exit, t.cf
+		f := t.cf
 		switch e.kind {
 		case exitReturned:
 			f.resume = nil
@@ -168,6 +179,33 @@ func (t *Thread) runNative(address uintptr, v Value) (Value, error) {
 		}
 		address = e.address
 	}
+}
+
+func (t *Thread) tryNative() bool {
+	for !jit.Enter(t.native.stubs.enter, unsafe.Pointer(t)) {
+		if !t.native.patient || t.interrupts.Load() != 0 {
+			return false
+		}
+		time.Sleep(50 * time.Microsecond)
+	}
+	return true
+}
+
+// performAlone does what needs no frames, since it can neither raise nor run
+// Ruby code. It returns Undef if the op of e turns out to need more.
+func (t *Thread) performAlone(e *exit) Value {
+	o, slots := e.op, t.cf.slots
+	if e.scope.caller != nil {
+		slots = &t.cf.scratch[e.scope.offset]
+	}
+	switch {
+	case e.kind == exitRefill:
+		e.pool.refill()
+		return object.Undef
+	case o.fast >= firstOperator:
+		return t.pureOperator(slots, o)
+	}
+	return o.newLiteral()
 }
 
 // perform is step with the short cuts that exec would have taken.

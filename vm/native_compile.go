@@ -35,7 +35,7 @@ type translator struct {
 	waiting  []*block
 	chunks   [][]jit.Instr
 	cold     []jit.Instr
-	resumes  map[*exit]jit.Label
+	resumes  map[*uintptr]jit.Label // by the field of an exit that is to hold the address
 	relies   []any
 	origins  []place
 
@@ -80,7 +80,7 @@ func (t *Thread) compile(code *code, o *op) bool {
 	entry := (*entryPoint)(o.data)
 	root := &scope{code: code, vm: t.VM}
 	c := translator{t: t, unit: &unit{entry: entry, scope: root}, scope: root, op: o, vars: make([]variable, code.frameSize),
-		versions: map[place][]*block{}, scopes: map[inlineKey]*scope{}, resumes: map[*exit]jit.Label{}}
+		versions: map[place][]*block{}, scopes: map[inlineKey]*scope{}, resumes: map[*uintptr]jit.Label{}}
 	for i := int(entry.given); i < code.locals; i++ {
 		c.vars[1+i] = c.constant(object.Nil)
 	}
@@ -114,8 +114,8 @@ func (c *translator) finish() bool {
 	if base == 0 {
 		return false
 	}
-	for e, label := range c.resumes {
-		e.address = base + uintptr(code.Labels[label])
+	for address, label := range c.resumes {
+		*address = base + uintptr(code.Labels[label])
 	}
 	for _, assumption := range c.relies {
 		if list := n.watchers[assumption]; len(list) == 0 || list[len(list)-1] != c.unit {
@@ -240,13 +240,15 @@ func (c *translator) callGo() {
 
 // resume begins the code that goes on once the op of e has its result. Any Ruby code may have run.
 func (c *translator) resume(e *exit) {
-	c.resumes[e] = c.newLabel()
-	c.mark(c.resumes[e])
+	c.publish(&e.address)
 	c.move(jit.At(jit.Frame, frameResume), jit.Imm(0))
 	for range c.scope.depth {
 		c.move(jit.In(jit.Frame), jit.At(jit.Frame, frameCaller))
 	}
 	c.move(jit.In(jit.Slots), jit.At(jit.Frame, envSlots))
+	if c.t.opcodeFor(c.scope.code, c.op) >= firstOperator && c.note.meets(sortCore, sortString, sortArray) || c.op.makesLiteral() {
+		c.publish(&e.shortCut)
+	}
 	c.move(jit.In(jit.Scratch), jit.At(jit.Frame, frameScratch))
 	for i := range c.vars {
 		v := &c.vars[i]
@@ -270,6 +272,12 @@ func (c *translator) resume(e *exit) {
 	default:
 		c.define(variable{dirty: true, pointer: resultPointer, bits: resultBits})
 	}
+}
+
+// publish has address point here, once the code is in memory.
+func (c *translator) publish(address *uintptr) {
+	c.resumes[address] = c.newLabel()
+	c.mark(c.resumes[address])
 }
 
 // define gives the present op its result.

@@ -50,7 +50,7 @@ const (
 type objectLayout struct {
 	class, ivars, shape, kind, flags, room uintptr
 	data, length, capacity                 uintptr // of an Array
-	bytes                                  uintptr // of a String
+	bytes, encoding                        uintptr // of a String
 	frozen, unwritable                     int64   // masks for flags
 }
 
@@ -65,7 +65,7 @@ var layout = sync.OnceValue(func() *objectLayout {
 	h, a := new(object.Header), new(object.Array)
 	l := &objectLayout{
 		class: offset(h, "class"), ivars: offset(h, "ivars"), shape: offset(h, "shape"), kind: offset(h, "kind"),
-		flags: offset(h, "flags"), room: offset(h, "room"), bytes: offset(new(object.String), "b"),
+		flags: offset(h, "flags"), room: offset(h, "room"), bytes: offset(new(object.String), "b"), encoding: offset(h, "extra"),
 		data: offset(a, "data"), length: offset(a, "len"), capacity: offset(a, "capacity"),
 	}
 	for bit := range 8 { // ask the header itself what each flag means

@@ -110,7 +110,7 @@ func (c *translator) toString(o *op) {
 	subject := c.operand(o.a)
 	if o.fast == opAnyToString {
 		subject = c.operand(o.b)
-	} else if c.note.pairs&^(pairOf(sortCore, sortInt)|pairOf(sortCore, sortFloat)|pairOf(sortCore, sortObject)) != 0 || o.site().cache.class != nil {
+	} else if o.site().cache.class != nil {
 		c.callGo()
 		return
 	}
@@ -241,8 +241,7 @@ func (c *translator) take(key poolKey) jit.Reg {
 	e := c.newExit(exitRefill)
 	e.pool = p
 	c.exitWith(e)
-	c.resumes[e] = c.newLabel()
-	c.mark(c.resumes[e])
+	c.publish(&e.shortCut)
 	c.reload(vars)
 	c.cold, c.out, c.pinned = c.out, hot, pinned
 

@@ -63,11 +63,13 @@ func (c *translator) checkSort(i int, s sort, fail jit.Label) {
 		c.checkClass(i, c.t.Classes.Array, fail)
 	case sortSymbol:
 		c.checkClass(i, c.t.Classes.Symbol, fail)
+	case sortString:
+		c.checkClass(i, c.t.Classes.String, fail)
 	}
 }
 
 func (c *translator) assumeSort(i int, s sort) {
-	if class := [numSorts]*object.Class{sortInt: c.t.Classes.Integer, sortFloat: c.t.Classes.Float, sortArray: c.t.Classes.Array, sortSymbol: c.t.Classes.Symbol}[s]; class != nil {
+	if class := [numSorts]*object.Class{sortInt: c.t.Classes.Integer, sortFloat: c.t.Classes.Float, sortArray: c.t.Classes.Array, sortSymbol: c.t.Classes.Symbol, sortString: c.t.Classes.String}[s]; class != nil {
 		c.assumeClass(i, class)
 	}
 }
@@ -166,6 +168,8 @@ func (c *translator) fastPath(l, r sort, left, right int) (body func(), anyRight
 		}, false
 	case (l == sortFalsy || l == sortSymbol) && compares && cond <= jit.NotEqual:
 		return func() { c.decideSame(left, right, cond) }, true
+	case l == sortString && r == sortObject && compares && cond <= jit.NotEqual:
+		return func() { c.stringEqual(left, right, cond) }, false
 	case l != sortArray:
 	case insn == insns.OptAref && r == sortInt:
 		return func() { c.arrayAt(left, right) }, false
@@ -259,6 +263,34 @@ func (c *translator) decideSame(a, b int, cond jit.Cond) {
 	c.emit(jit.Xor, bits, bitsB)
 	c.emit(jit.Or, bits, pointers)
 	c.decide(bits, cond, jit.Imm(0))
+}
+
+// stringEqual compares short strings byte by byte, and leaves the others to Go.
+func (c *translator) stringEqual(left, right int, cond jit.Cond) {
+	const short = 16
+	l, temp := layout(), jit.In(jit.Temp)
+	if v := &c.vars[right]; v.form != formConstant || !isString(*v.value) {
+		c.checkClass(right, c.t.Classes.String, c.detour())
+	}
+	a, b := c.loadPointer(left), c.loadPointer(right)
+	i, other := c.fresh(jit.At(a, l.bytes+sliceLen), false), jit.In(c.allocate(false))
+	c.alternative(func(differ jit.Label) {
+		slow, again, same := c.detour(), c.newLabel(), c.newLabel()
+		c.branch(i, jit.NotEqual, jit.At(b, l.bytes+sliceLen), differ)
+		c.branch(i, jit.Greater, jit.Imm(short), slow)
+		c.mark(again)
+		c.add(jit.Instr{Op: jit.CountDown, A: i, Label: same})
+		c.move(temp, jit.At(a, l.bytes))
+		c.emit(jit.Add, temp, i)
+		c.move(other, jit.At(b, l.bytes))
+		c.emit(jit.Add, other, i)
+		c.branch(jit.At(jit.Temp, 0).Narrow(1), jit.NotEqual, jit.At(other.Reg, 0).Narrow(1), differ)
+		c.jump(again)
+		c.mark(same)
+		c.branch(jit.At(a, l.encoding).Narrow(1), jit.NotEqual, jit.At(b, l.encoding).Narrow(1), slow)
+		c.answer(cond == jit.Equal)
+	})
+	c.answer(cond != jit.Equal)
 }
 
 func (c *translator) lengthOf(array int) jit.Operand {

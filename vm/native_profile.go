@@ -32,6 +32,7 @@ const (
 	sortArray
 	sortFalsy
 	sortSymbol
+	sortString
 	sortCore // another core class, whose fast paths are in Go
 	numSorts
 )
@@ -50,6 +51,8 @@ func sortOf(v Value) sort {
 		return sortArray
 	case v.Is(object.KindSymbol):
 		return sortSymbol
+	case v.Is(object.KindString):
+		return sortString
 	}
 	return sortCore
 }
@@ -58,6 +61,11 @@ func sortOf(v Value) sort {
 type pairSet uint32
 
 func pairOf(left, right sort) pairSet { return 1 << (3*left + min(right, sortObject)) }
+
+// meets reports whether the op has had a left operand of one of the sorts.
+func (n *note) meets(sorts ...sort) bool {
+	return slices.ContainsFunc(sorts, func(s sort) bool { return n.pairs&(7*pairOf(s, 0)) != 0 })
+}
 
 func (c *code) indexOf(o *op) int {
 	return int((uintptr(unsafe.Pointer(o)) - uintptr(unsafe.Pointer(&c.ops[0]))) / uintptr(opSize))

@@ -28,31 +28,41 @@ func plainArray(v Value) *object.Array {
 // quickOperator carries out the opt_ instructions for the core classes that
 // exec leaves out. It returns Undef if the method must be called after all.
 func (t *Thread) quickOperator(slots *Value, o *op) (Value, error) {
+	v := t.pureOperator(slots, o)
+	if recv := *slot(slots, o.a); v.IsUndef() && isPlain(recv, object.KindHash) {
+		hash, _ := recv.AsHash()
+		return t.hashOperator(o, slots, hash, o.right(slots))
+	}
+	return v, nil
+}
+
+// pureOperator is the part of quickOperator that neither raises nor runs Ruby code.
+func (t *Thread) pureOperator(slots *Value, o *op) Value {
 	a, b := *slot(slots, o.a), o.right(slots) // with no argument, b is self and goes unused
 	switch {
 	case a.IsInt() && b.IsInt():
-		return integerOperator(o.insn, a.Int64(), b.Int64()), nil
+		return integerOperator(o.insn, a.Int64(), b.Int64())
 	case a.IsFloat() && b.IsFloat():
-		return floatOperator(o.insn, a.Float(), b.Float()), nil
+		return floatOperator(o.insn, a.Float(), b.Float())
 	case a.IsFloat() && b.IsInt() && fitsFloat(b.Int64()):
-		return floatOperator(o.insn, a.Float(), float64(b.Int64())), nil
+		return floatOperator(o.insn, a.Float(), float64(b.Int64()))
 	case a.IsInt() && b.IsFloat() && fitsFloat(a.Int64()):
-		return floatOperator(o.insn, float64(a.Int64()), b.Float()), nil
+		return floatOperator(o.insn, float64(a.Int64()), b.Float())
 	case !a.Truthy() || a.Header().OwnClass() != nil:
 	case o.insn == insns.OptEq || o.insn == insns.OptNeq:
 		if equal, ok := t.quickEqual(a, b); ok {
-			return object.Bool(equal == (o.insn == insns.OptEq)), nil
+			return object.Bool(equal == (o.insn == insns.OptEq))
 		}
 	case a.Is(object.KindArray):
-		return arrayOperator(o.insn, plainArray(a), b), nil
-	case a.Is(object.KindHash):
-		hash, _ := a.AsHash()
-		return t.hashOperator(o, slots, hash, b)
+		return arrayOperator(o.insn, plainArray(a), b)
 	case a.Is(object.KindString):
 		s, _ := a.AsString()
-		return stringOperator(o.insn, s, b), nil
+		return stringOperator(o.insn, s, b)
+	case a.Is(object.KindHash):
+		hash, _ := a.AsHash()
+		return t.pureHashOperator(o, slots, hash, b)
 	}
-	return object.Undef, nil
+	return object.Undef
 }
 
 func fitsFloat(n int64) bool { return -1<<53 <= n && n <= 1<<53 }
@@ -118,25 +128,37 @@ func arrayOperator(insn insns.Opcode, array *object.Array, b Value) Value {
 	return object.Undef
 }
 
+func (t *Thread) pureHashOperator(o *op, slots *Value, hash *object.Hash, key Value) Value {
+	switch simple := key.IsImmediate() || isPlain(key, object.KindString); {
+	case o.insn == insns.OptLength || o.insn == insns.OptSize:
+		return object.Int(hash.Len())
+	case o.insn == insns.OptEmptyP:
+		return object.Bool(hash.Len() == 0)
+	case o.insn == insns.OptAref && simple:
+		if v, found, _ := hash.Get(t, key); found {
+			return v
+		} else if !hash.HasDefaultProc && !t.redefinedDefault() {
+			return hash.Default
+		}
+	case o.insn == insns.OptAset && simple && !hash.Frozen() && !hash.Iterating():
+		v := *slot(slots, o.c)
+		_ = hash.Set(t, key, v) // nothing is left that could fail
+		return v
+	}
+	return object.Undef
+}
+
 func (t *Thread) hashOperator(o *op, slots *Value, hash *object.Hash, key Value) (Value, error) {
-	switch o.insn {
-	case insns.OptAref:
+	switch {
+	case o.insn == insns.OptAref:
 		v, found, err := hash.Get(t, key)
-		switch {
-		case found || err != nil:
-			return v, err
-		case hash.HasDefaultProc || t.redefinedDefault():
+		if !found && err == nil {
 			return t.Call(hash.Value(), idDefault, key)
 		}
-		return hash.Default, nil
-	case insns.OptAset:
-		if v := *slot(slots, o.c); !hash.Frozen() {
-			return v, hash.Set(t, key, v)
-		}
-	case insns.OptLength, insns.OptSize:
-		return object.Int(hash.Len()), nil
-	case insns.OptEmptyP:
-		return object.Bool(hash.Len() == 0), nil
+		return v, err
+	case o.insn == insns.OptAset && !hash.Frozen():
+		v := *slot(slots, o.c)
+		return v, hash.Set(t, key, v)
 	}
 	return object.Undef, nil
 }

@@ -123,12 +123,8 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 	case insns.PutSpecialObject:
 		return t.specialObject(&f.env, in.A)
 
-	case insns.PutString:
-		return (*object.String)(o.data).Dup().Value(), nil
-	case insns.PutChilledString:
-		s := (*object.String)(o.data).Dup()
-		s.Chill(false)
-		return s.Value(), nil
+	case insns.PutString, insns.PutChilledString, insns.DupArray, insns.DupHash:
+		return o.newLiteral(), nil
 	case insns.ConcatStrings:
 		return t.concatStrings(o.operands(f))
 	case insns.ToRegexp:
@@ -141,8 +137,6 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 		return t.newHash(o.operands(f))
 	case insns.NewRange:
 		return t.NewRange(first, o.second(f), in.A != 0)
-	case insns.DupArray, insns.DupHash:
-		return dupLiteral(*(*Value)(o.data)), nil
 	case insns.OptAryFreeze, insns.OptHashFreeze, insns.OptStrFreeze:
 		return t.frozenLiteral(f, *(*Value)(o.data), idFreeze)
 	case insns.OptStrUMinus:

@@ -24,6 +24,7 @@ type stowedFrame struct {
 	env      env
 	captured Block
 	window   []Value
+	scratch  []Value
 }
 
 // Release lets f, which has just suspended itself, be stowed in s until Claim.
@@ -40,6 +41,7 @@ func (s *Stowage) Claim() {
 		for _, saved := range s.frames {
 			f.env, f.captured = saved.env, saved.captured
 			copy(f.window, saved.window)
+			copy(f.scratch, saved.scratch)
 			f = f.caller
 		}
 		s.frames, s.fiber.stowed = nil, false
@@ -63,10 +65,11 @@ func (s *Stowage) stow() {
 	s.frames, s.fiber.stowed, top.callee = make([]stowedFrame, 0, top.depth+1), true, nil
 	s.root, s.fiber.rootEnv = s.fiber.rootEnv, nil
 	for f := top; f != nil; f = f.caller {
-		s.frames = append(s.frames, stowedFrame{f.env, f.captured, slices.Clone(f.window)})
+		s.frames = append(s.frames, stowedFrame{f.env, f.captured, slices.Clone(f.window), slices.Clone(f.scratch)})
 		// What stays is enough for a backtrace.
 		f.env = env{slots: &f.window[0], code: f.code, method: f.runningMethod(), flags: f.flags}
 		f.captured = Block{}
 		clear(f.window)
+		clear(f.scratch)
 	}
 }

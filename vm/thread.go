@@ -25,6 +25,7 @@ type Thread struct {
 	missing          missingReason // why the last call failed
 	privateIn        *object.Class // where the last constant lookup met a private one
 	uncacheable      bool          // the last constant lookup must be made again each time
+	deep             bool          // there may be many spare frames
 	pending          []Interrupt
 	parked           bool // in Park, and not yet unparked
 	timed            bool // that Park has a timeout
@@ -46,6 +47,7 @@ const (
 	interruptTimeslice = 1 << iota // another thread has waited long enough for the lock
 	interruptPending               // Thread.pending is not empty
 	interruptPosted                // scheduler.posted is not empty
+	interruptCollected             // Go has collected since the stack was last deep
 )
 
 func (m *VM) newThread() *Thread {
@@ -112,6 +114,9 @@ func (t *Thread) deliver(blocking bool) error {
 	flags := t.interrupts.Swap(0)
 	if flags&interruptTimeslice != 0 {
 		t.giveWay()
+	}
+	if flags&interruptCollected != 0 {
+		t.dropSpareFrames()
 	}
 	if t == t.main && !t.inPosted {
 		if err := t.runPosted(); err != nil {

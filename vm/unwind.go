@@ -257,8 +257,8 @@ func (t *Thread) land(f *frame, c *catcher, j *jump, thrown Value) error {
 // pushClause pushes the frame of a rescue or ensure clause. It may go a little
 // past MaxFrames, so that a clause runs even at the depth that overflowed.
 func (t *Thread) pushClause(f *frame, clause *code) (*frame, error) {
-	const spareFrames = 64
-	if f.callee == nil && f.depth < MaxFrames+spareFrames {
+	const leeway = 64
+	if f.callee == nil && f.depth < MaxFrames+leeway {
 		f.callee = newFrame(f)
 	}
 	return t.pushBody(frameRescue, clause, f.self(), &f.env, nil)

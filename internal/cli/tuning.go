@@ -54,7 +54,7 @@ func (o *tuning) read(arg string) (known bool, err error) {
 
 // start applies the options to a VM that has run nothing yet. stop writes the reports.
 func (o *tuning) start(t *vm.Thread) (stop func(), err error) {
-	if o.threshold != nil {
+	if t.WaitForCollector(); o.threshold != nil {
 		t.CompileAfter(*o.threshold)
 	}
 	report := &vm.NativeReport{Dump: o.dump, Listing: disasm.Line, Machine: machineInstruction}

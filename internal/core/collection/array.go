@@ -159,7 +159,7 @@ func arrayLiteral(_ *vm.Thread, class *object.Class, args []Value) (Value, error
 
 func arrayNew(t *vm.Thread, class *object.Class, args []Value) (Value, error) {
 	capacity := 0
-	if size := vm.Arg(args, 0); size.IsInt() && uint(size.Int()) <= 8 {
+	if size := vm.Arg(args, 0); size.IsInt() && uint(size.Int()) <= 12 {
 		capacity = size.Int()
 	}
 	a := object.NewArrayBuffer(capacity)
