@@ -277,10 +277,10 @@ func (t *Thread) noteExit(f *frame, e *exit) {
 		if t.context.fuel < 0 {
 			t.context.fuel = fuel
 		}
-		if e.op.fast == opEntry { // or the interpreter would come straight back
-			if f.pc = e.op.next(); e.scope.caller == nil && len(f.scratch) < e.unit.scope.room {
-				f.scratch = make([]Value, e.unit.scope.room)
-			}
+		if room := e.unit.scope.room; e.scope.caller == nil && len(f.scratch) < room {
+			f.scratch = make([]Value, room)
+		} else if e.op.fast == opEntry { // or the interpreter would come straight back
+			f.pc = e.op.next()
 		}
 		return
 	}

@@ -7,10 +7,10 @@ import (
 	"runtime/metrics"
 )
 
-// minimumHeadroom is how much a program may allocate between two collections,
-// however little it keeps. With Go's default of 4 MB, a small program would
-// collect all the time.
-const minimumHeadroom = 16 << 20
+// Between two collections, a program may allocate twice what it keeps, but at
+// least minimumHeadroom; a large one, no more than it keeps plus generousLimit.
+// With Go's defaults, a small program would collect all the time.
+const minimumHeadroom, generousLimit = 16 << 20, 128 << 20
 
 // tuneCollector sets the collector's pace after each cycle, unless the user has set GOGC.
 func tuneCollector() {
@@ -21,7 +21,8 @@ func tuneCollector() {
 
 func setPace(live uint64) {
 	const goMinimum = 4 << 20 // Go scales this by the percentage too
-	debug.SetGCPercent(int(max(100, 100*minimumHeadroom/max(live, goMinimum))))
+	headroom := max(minimumHeadroom, live+min(live, generousLimit))
+	debug.SetGCPercent(int(100 * headroom / max(live, goMinimum)))
 	runtime.AddCleanup(new(*int), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
