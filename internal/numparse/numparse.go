@@ -4,11 +4,11 @@
 package numparse
 
 import (
-	"math/big"
 	"math/bits"
 	"strconv"
 	"strings"
 
+	"github.com/garv-vm/garv/internal/bigmath"
 	"github.com/garv-vm/garv/object"
 )
 
@@ -99,7 +99,7 @@ func Integer(s string, base int, strict bool) (object.Value, bool) {
 		}
 		high, low := bits.Mul64(n, uint64(base))
 		if n = low + uint64(digit(digits[i])); high != 0 || (n|low)>>63 != 0 {
-			z := parseBig(strings.ReplaceAll(digits, "_", ""), base)
+			z := bigmath.Parse(strings.ReplaceAll(digits, "_", ""), base)
 			if negative {
 				z.Neg(z)
 			}
@@ -110,18 +110,6 @@ func Integer(s string, base int, strict bool) (object.Value, bool) {
 		n = -n
 	}
 	return object.Int64(int64(n)), true
-}
-
-// parseBig splits long numbers in two, because big.Int's own parser is quadratic.
-func parseBig(digits string, base int) *big.Int {
-	if len(digits) <= 4000 {
-		z, _ := new(big.Int).SetString(digits, base)
-		return z
-	}
-	half := len(digits) / 2
-	z := parseBig(digits[:len(digits)-half], base)
-	z.Mul(z, new(big.Int).Exp(big.NewInt(int64(base)), big.NewInt(int64(half)), nil))
-	return z.Add(z, parseBig(digits[len(digits)-half:], base))
 }
 
 // Float parses s. A number too large to represent gives an infinity. The

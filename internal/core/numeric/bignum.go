@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/garv-vm/garv/internal/bigmath"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -39,7 +40,7 @@ func IntMul(a, b Value) Value {
 			return object.Int(a.Int() * b.Int())
 		}
 	}
-	return object.BigResult((*big.Int).Mul, a, b)
+	return object.BigResult(bigmath.Mul, a, b)
 }
 
 // IntDivMod returns the quotient, rounded down, and the modulus. b must not be zero.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"unicode"
 
+	"github.com/garv-vm/garv/internal/bigmath"
 	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -21,7 +22,7 @@ func AppendInteger(dst []byte, n Value, base int) []byte {
 	if n.IsInt() {
 		return strconv.AppendInt(dst, n.Int64(), base)
 	}
-	return n.Big().Append(dst, base)
+	return bigmath.Append(dst, n.Big(), base)
 }
 
 func asciiString(text []byte) Value {
