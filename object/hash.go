@@ -430,17 +430,20 @@ func (h *Hash) Replace(other *Hash) {
 	if h == other {
 		return
 	}
-	if len(h.entries) > 0 || cap(h.entries) != cap(other.entries) {
-		h.entries = make([]hashEntry, 0, cap(other.entries)) // the index is made for this capacity
+	if room := other.roomForCopy(); len(h.entries) > 0 || cap(h.entries) != room {
+		h.entries = make([]hashEntry, 0, room)
 	}
 	h.entries = append(h.entries, other.entries...)
 	h.index, h.live, h.first, h.byIdentity = slices.Clone(other.index), other.live, other.first, other.byIdentity
 	h.rebuilds++
 }
 
+// roomForCopy is never more than the index was made for.
+func (h *Hash) roomForCopy() int { return min(cap(h.entries), len(h.entries)+4) }
+
 // Dup returns a plain Hash with the same entries and no default.
 func (h *Hash) Dup() *Hash {
-	dup := NewHash(cap(h.entries))
+	dup := NewHash(h.roomForCopy())
 	dup.Replace(h)
 	return dup
 }

@@ -34,7 +34,7 @@ func arrayRepeatedPermutation(t *vm.Thread, self *object.Array, size Value) (Val
 }
 
 func selectionSize(t *vm.Thread, a *object.Array, args []Value) (int, error) {
-	if len(args) == 0 || args[0].IsNil() && t.Method().Name.Name() == "permutation" {
+	if len(args) == 0 || args[0].IsNil() && t.Method().Def.OriginalName.Name() == "permutation" {
 		return a.Len(), nil
 	}
 	return t.ToInt(args[0])

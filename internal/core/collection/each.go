@@ -180,9 +180,8 @@ func walkDirectly(t *vm.Thread, source Value, pairs bool, visit visitor) (err er
 	return err
 }
 
-// bufferFor returns an empty Array with room for as many items as source is likely to have.
-func bufferFor(source Value) *object.Array {
-	size := 0
+// likelySize guesses how many items source has.
+func likelySize(source Value) (size int) {
 	if a, ok := source.AsArray(); ok {
 		size = a.Len()
 	} else if h, ok := source.AsHash(); ok {
@@ -190,8 +189,10 @@ func bufferFor(source Value) *object.Array {
 	} else if r, ok := source.AsRange(); ok && r.Begin.IsInt() && r.End.IsInt() {
 		size = min(max(r.End.Int()-r.Begin.Int()+1, 0), 1<<20)
 	}
-	return object.NewArrayBuffer(size)
+	return size
 }
+
+func bufferFor(source Value) *object.Array { return object.NewArrayBuffer(likelySize(source)) }
 
 // push appends to an Array that a source with no end might be filling.
 func push(t *vm.Thread, a *object.Array, v Value) error {

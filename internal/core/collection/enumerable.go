@@ -69,7 +69,7 @@ func enumToA(t *vm.Thread, self Value, args []Value) (Value, error) {
 }
 
 func enumToH(t *vm.Thread, self Value, args []Value) (Value, error) {
-	h := object.NewHash(0)
+	h := object.NewHash(min(likelySize(self), 1<<16))
 	return objectOr(h, each(t, self, func(t *vm.Thread, it item) error {
 		v, err := spreadIfBlock(t, &it)
 		if err != nil {
