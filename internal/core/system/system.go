@@ -9,6 +9,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/system/environ"
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/file"
+	"github.com/garv-vm/garv/internal/core/system/memory"
 	"github.com/garv-vm/garv/internal/core/system/pathname"
 	"github.com/garv-vm/garv/internal/core/system/process"
 	"github.com/garv-vm/garv/internal/core/system/stream"
@@ -24,6 +25,7 @@ func Install(m *vm.VM) {
 	environ.Install(m)
 	file.Install(m)
 	pathname.Install(m)
+	memory.Install(m)
 	process.Install(m)
 }
 

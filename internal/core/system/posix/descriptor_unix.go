@@ -178,3 +178,18 @@ func Poll(watches []Watch, timeout time.Duration) error {
 	}
 	return err
 }
+
+// Map is mmap(2) of a file.
+func Map(fd int, offset int64, size int, writable, private bool) ([]byte, error) {
+	protection, flags := unix.PROT_READ, unix.MAP_SHARED
+	if writable {
+		protection |= unix.PROT_WRITE
+	}
+	if private {
+		flags = unix.MAP_PRIVATE
+	}
+	return unix.Mmap(fd, offset, size, protection, flags)
+}
+
+// Unmap undoes [Map].
+func Unmap(b []byte) error { return unix.Munmap(b) }
