@@ -188,7 +188,7 @@ func toWall(t *vm.Thread, parts []Value) (_ seconds, err error) {
 
 // construct implements Time.local and Time.utc, which also take what to_a returns.
 func construct(t *vm.Thread, class *object.Class, args []Value, v view) (Value, error) {
-	later := false
+	later := true
 	switch len(args) {
 	case 10:
 		later = !args[8].Truthy()
@@ -253,7 +253,7 @@ func timeInitialize(t *vm.Thread, tm *Time, args []Value, keywords *object.Hash)
 	if err != nil {
 		return object.Nil, err
 	}
-	return tm.Value(), tm.setWall(t, wall, v, false)
+	return tm.Value(), tm.setWall(t, wall, v, true)
 }
 
 func timeInitializeCopy(t *vm.Thread, tm *Time, source Value) (Value, error) {

@@ -2,7 +2,9 @@ package clock
 
 import (
 	"cmp"
+	"math"
 	"math/big"
+	"math/bits"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
 	"github.com/garv-vm/garv/object"
@@ -88,9 +90,14 @@ func (s seconds) float() float64 {
 	if s.plain() && -exactly < s.whole && s.whole < exactly-1 {
 		return float64(s.whole*billion+s.nano) / billion
 	}
-	if s.plain() && s.whole >= exactly && s.whole < 1<<53 {
+	if s.eras == nil && s.whole >= exactly && s.whole < 1<<53 {
+		nano := float64(s.nano)
+		if s.fine != nil {
+			fine, _ := s.fine.Float64()
+			nano += fine
+		}
 		// The sum is rounded to so few bits of fraction that the quotient's own error cannot matter.
-		return float64(s.whole) + float64(s.nano)/billion
+		return float64(s.whole) + nano/billion
 	}
 	f, _ := s.rat().Float64()
 	return f
@@ -136,12 +143,36 @@ func toSeconds(t *vm.Thread, v Value, perSecond int64) (seconds, error) {
 		}
 		return wholeSeconds(whole).add(seconds{nano: rest * (billion / perSecond)}), nil
 	}
+	if v.IsFloat() && perSecond == 1 {
+		if s, ok := floatSeconds(v.Float()); ok {
+			return s, nil
+		}
+	}
 	exact, err := toExact(t, v)
 	if err != nil {
 		return seconds{}, err
 	}
 	num, den, _ := numeric.Fraction(exact)
 	return exactSeconds(new(big.Rat).SetFrac(num.Big(), new(big.Int).Mul(den.Big(), big.NewInt(perSecond)))), nil
+}
+
+// floatSeconds converts a Float whose fraction fits 62 bits, as all but tiny ones do.
+func floatSeconds(f float64) (s seconds, ok bool) {
+	const places = 62
+	whole, fraction := math.Modf(math.Abs(f))
+	scaled := math.Ldexp(fraction, places)
+	if !(whole < maxWhole) || scaled != math.Trunc(scaled) {
+		return s, false
+	}
+	high, low := bits.Mul64(uint64(scaled), billion)
+	s.whole, s.nano = int64(whole), int64(high<<(64-places)|low>>places)
+	if rest := low & (1<<places - 1); rest != 0 {
+		s.fine = big.NewRat(int64(rest), 1<<places)
+	}
+	if f < 0 {
+		s = s.negate()
+	}
+	return s, true
 }
 
 var (

@@ -176,13 +176,13 @@ var patternKeys = [...]struct {
 }{
 	{"year", (*Time).year}, {"month", (*Time).month}, {"day", (*Time).day}, {"yday", (*Time).yday},
 	{"wday", (*Time).wday}, {"hour", (*Time).hour}, {"min", (*Time).minute}, {"sec", (*Time).second},
-	{"subsec", (*Time).subsec}, {"dst", (*Time).isDST}, {"zone", (*Time).zone}, {"mon", (*Time).month},
+	{"subsec", (*Time).subsec}, {"dst", (*Time).isDST}, {"zone", (*Time).zone},
 }
 
 func timeDeconstructKeys(t *vm.Thread, tm *Time, keys Value) (Value, error) {
 	fields := object.NewHash(0)
 	if keys.IsNil() {
-		for _, key := range patternKeys[:len(patternKeys)-1] {
+		for _, key := range patternKeys {
 			fields.SetKeyword(object.Intern(key.name), key.read(tm))
 		}
 		return fields.Value(), tm.check(t)

@@ -162,7 +162,7 @@ func (m Matcher) matchBracket(pattern, char string) (rest string, matched bool) 
 		if len(pattern) > 1 && pattern[0] == '-' && pattern[1] != ']' {
 			high, pattern = m.literal(pattern[1:])
 		}
-		matched = matched || char == low || char == high || m.fold(low) <= m.fold(char) && m.fold(char) <= m.fold(high)
+		matched = matched || char == low || char == high || low != high && m.fold(low) <= m.fold(char) && m.fold(char) <= m.fold(high)
 	}
 	rest, closed := strings.CutPrefix(pattern, "]")
 	return rest, closed && matched != negated

@@ -113,14 +113,8 @@ func kernelPrintf(t *vm.Thread, _ Value, args []Value) (Value, error) {
 func kernelP(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	for _, arg := range args {
 		shown, err := t.Inspect(arg)
-		if err != nil {
-			return object.Nil, err
-		}
-		out, newline := stdout(t), states.Of(t.VM).newline
-		if isIO(out) && t.FindMethod(t.ClassOf(out), idWrite).Builtin {
-			err = Write(t, out, shown.Value(), newline)
-		} else if err = Write(t, out, shown.Value()); err == nil {
-			err = Write(t, out, newline)
+		if err == nil {
+			err = Write(t, stdout(t), shown.Value(), states.Of(t.VM).newline)
 		}
 		if err != nil {
 			return object.Nil, err
