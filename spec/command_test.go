@@ -1,0 +1,48 @@
+package spec
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestCommand(t *testing.T) {
+	directory := t.TempDir()
+	for name, source := range map[string]string{
+		"args.rb":   "p ARGV, $0",
+		"saved.rb":  "\ufeff# coding: utf-8\r\nputs <<~TEXT\r\n  é\r\nTEXT\r\np __LINE__",
+		"broken.rb": "a = 1\na + )\n",
+		"raises.rb": "def a = raise('no')\n[1].each { a }\n",
+	} {
+		if err := os.WriteFile(filepath.Join(directory, name), []byte(source), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, c := range []struct {
+		args  []string
+		stdin string
+		want  outcome
+	}{
+		{args: []string{"args.rb", "-x", "y"}, want: outcome{Stdout: "[\"-x\", \"y\"]\n\"args.rb\"\n"}},
+		{args: []string{"saved.rb"}, want: outcome{Stdout: "é\n5\n"}},
+		{args: []string{"-e", "a = 6", "-e", "p a * 7"}, want: outcome{Stdout: "42\n"}},
+		{stdin: "p __FILE__", want: outcome{Stdout: "\"-\"\n"}},
+		{args: []string{"-c", "raises.rb"}, want: outcome{Stdout: "Syntax OK\n"}},
+		{args: []string{"-e", "at_exit { print 2 }; print 1; exit 3"}, want: outcome{Stdout: "12", Status: 3}},
+		{args: []string{"-e", "def f = f; begin; f; rescue SystemStackError; puts $!.message; end"}, want: outcome{Stdout: "stack level too deep\n"}},
+		{args: []string{"raises.rb"}, want: outcome{Status: 1, Stderr: "raises.rb:1:in 'Object#a': no (RuntimeError)\n" +
+			"\tfrom raises.rb:2:in 'block in <main>'\n\tfrom raises.rb:2:in 'Array#each'\n\tfrom raises.rb:2:in '<main>'\n"}},
+		{args: []string{"--dump=insns", "-e", "1"}, want: outcome{Stdout: "== disasm: #<ISeq:<main>@-e:1 (1,0)-(1,1)>\n" +
+			"0000 putobject_INT2FIX_1_                                             (   1)[Li]\n0001 leave\n"}},
+	} {
+		if diff := cmp.Diff(c.want, garv(t, directory, c.stdin, c.args...)); diff != "" {
+			t.Errorf("garv %q (-CRuby +garv):\n%s", c.args, diff)
+		}
+	}
+	if got := garv(t, directory, "", "broken.rb"); got.Status != 1 || !strings.Contains(got.Stderr, "broken.rb:2:") || !strings.Contains(got.Stderr, "> 2 | a + )\n    |     ^") {
+		t.Errorf("a syntax error gives %+v", got)
+	}
+}
