@@ -25,6 +25,7 @@ type Class struct {
 	name      *String
 	permanent bool // the name starts at Object, and so will not be replaced
 	hidden    bool
+	exposed   bool // Ruby code has been given this singleton class
 	classKind classKind
 	attached  Value // the one instance of a singleton class
 	ivarHint  int
@@ -147,6 +148,14 @@ func (c *Class) IsSingleton() bool { return c.classKind == classKindSingleton }
 
 // Hide keeps the methods of c out of backtraces and traces.
 func (c *Class) Hide() { c.hidden = true }
+
+// Expose lists a singleton class that Ruby code has asked for.
+func (c *Class) Expose() {
+	if c.IsSingleton() && !c.exposed {
+		c.exposed = true
+		c.space.singletons.Add(c)
+	}
+}
 
 // IsHidden reports whether Hide has been called.
 func (c *Class) IsHidden() bool { return c.hidden }

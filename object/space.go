@@ -15,6 +15,7 @@ type Space struct {
 	kindClasses [256]*Class
 	shapes      []shape
 	modules     WeakList[Class]
+	singletons  WeakList[Class]
 
 	lookups []lookup              // see FindMethod
 	missing map[*Symbol]*Callable // what failed lookups depend on
@@ -86,6 +87,9 @@ func (s *Space) IsA(v Value, class *Class) bool { return s.ClassOf(v).HasAncesto
 
 // Modules returns every living class and module, apart from singleton classes.
 func (s *Space) Modules() []*Class { return s.modules.Living() }
+
+// ExposedSingletons returns the living singleton classes that Expose has been called for.
+func (s *Space) ExposedSingletons() []*Class { return s.singletons.Living() }
 
 // WeakList is a list that does not keep its members alive.
 type WeakList[T any] struct{ pointers []weak.Pointer[T] }

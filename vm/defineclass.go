@@ -20,7 +20,9 @@ func (t *Thread) defineClass(f *frame, def *definition, flags int32, scope, supe
 	var class *object.Class
 	body := def.body
 	if flags&iseq.DefineTypeMask == iseq.DefineSingletonClass {
-		class, err = t.Singleton(scope)
+		if class, err = t.Singleton(scope); err == nil {
+			class.Expose()
+		}
 	} else {
 		// The same text may open another class next time, so it gets caches of its own.
 		body = newCode(body.iseq)

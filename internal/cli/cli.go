@@ -15,6 +15,7 @@ import (
 	"github.com/garv-vm/garv/disasm"
 	"github.com/garv-vm/garv/internal/core"
 	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/internal/core/objectspace"
 	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/thread"
 	"github.com/garv-vm/garv/internal/host"
@@ -112,6 +113,7 @@ func readProgram(o *options, settings *compiler.Options) ([]byte, error) {
 func finish(t *vm.Thread, err error) int {
 	err, failed := kernel.RunExitHandlers(t, cmp.Or(system.RunExitTrap(t), err))
 	err = cmp.Or(err, thread.Shutdown(t))
+	objectspace.RunFinalizers(t)
 	e, raised := err.(*vm.Exception)
 	switch {
 	case raised && t.IsA(e.Value(), t.Classes.SystemExit):

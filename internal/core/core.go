@@ -5,7 +5,9 @@ package core
 import (
 	"github.com/garv-vm/garv/internal/core/collection"
 	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/internal/core/marshal"
 	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/core/objectspace"
 	"github.com/garv-vm/garv/internal/core/rubyvm"
 	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/text"
@@ -22,4 +24,6 @@ func Install(m *vm.VM) {
 	thread.Install(m)
 	system.Install(m)
 	rubyvm.Install(m)
+	marshal.Install(m)
+	objectspace.Install(m)
 }

@@ -60,7 +60,7 @@ func MakeException(t *vm.Thread, args []Value) (*vm.Exception, error) {
 		_, err = t.Call(e.Value(), idSetBacktrace, args[2])
 	}
 	if err == nil && !cause.IsUndef() {
-		err = setCause(t, e, cause)
+		err = SetCause(t, e, cause)
 	}
 	return e, err
 }
@@ -96,7 +96,8 @@ func callException(t *vm.Thread, subject Value, args vm.Args) (Value, error) {
 	return t.CallWith(subject, idException, args)
 }
 
-func setCause(t *vm.Thread, e *vm.Exception, cause Value) error {
+// SetCause gives e a cause, unless that would make a circle.
+func SetCause(t *vm.Thread, e *vm.Exception, cause Value) error {
 	link, ok := vm.AsException(cause)
 	if !ok && !cause.IsNil() {
 		return t.TypeError("exception object expected")

@@ -113,10 +113,15 @@ func exceptionEqual(t *vm.Thread, self, other Value) (Value, error) {
 func exceptionCause(_ *vm.Thread, self *vm.Exception) (Value, error) { return self.Cause, nil }
 
 func exceptionBacktrace(_ *vm.Thread, self *vm.Exception) (Value, error) {
-	if self.Backtrace.IsNil() && self.Field("backtrace") != object.False {
-		self.Backtrace = BacktraceLines(self.Locations)
+	return BacktraceOf(self), nil
+}
+
+// BacktraceOf implements Exception#backtrace.
+func BacktraceOf(e *vm.Exception) Value {
+	if e.Backtrace.IsNil() && e.Field("backtrace") != object.False {
+		e.Backtrace = BacktraceLines(e.Locations)
 	}
-	return self.Backtrace, nil
+	return e.Backtrace
 }
 
 func exceptionBacktraceLocations(t *vm.Thread, self *vm.Exception) (Value, error) {

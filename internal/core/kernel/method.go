@@ -106,6 +106,17 @@ func MethodCode(v Value) *iseq.ISeq {
 	return nil
 }
 
+// ReceiverOf returns the self of a Method or of a Proc written in Ruby, or else Undef.
+func ReceiverOf(callable Value) Value {
+	if m, ok := methodType.Of(callable); ok {
+		return m.receiver
+	}
+	if p, ok := vm.AsProc(callable); ok && p.Binding() != nil {
+		return p.Binding().Receiver()
+	}
+	return object.Undef
+}
+
 func findMethod(t *vm.Thread, receiver Value, class *object.Class, key Value, onlyPublic bool) (Value, error) {
 	name, err := t.ToSymbol(key)
 	if err != nil {

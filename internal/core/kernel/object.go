@@ -53,6 +53,7 @@ func objectSingletonClass(t *vm.Thread, self Value) (Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
+	singleton.Expose()
 	return singleton.Value(), nil
 }
 

@@ -15,9 +15,9 @@ type dumper struct {
 	limit     int // how much deeper values may nest; negative for no limit
 	symbols   map[*object.Symbol]int
 	objects   map[Value]int
-	paths map[*object.Class]*object.Symbol // the names that have been checked
-	count     int                        // of the objects written, including those that are never linked to
-	encodings map[charset.Encoding]Value // each name is one String, so that it is written once
+	paths     map[*object.Class]*object.Symbol // the names that have been checked
+	count     int                              // of the objects written, including those that are never linked to
+	encodings map[charset.Encoding]Value       // each name is one String, so that it is written once
 }
 
 func (d *dumper) long(kind byte, n int) { d.out = appendLong(append(d.out, kind), n) }
@@ -405,11 +405,7 @@ func (d *dumper) path(class *object.Class) (*object.Symbol, error) {
 		return path, nil
 	}
 	if !class.HasPermanentName() {
-		what := "class"
-		if class.IsModule() {
-			what = "module"
-		}
-		return nil, d.t.TypeError("can't dump anonymous %s %s", what, d.t.ModuleName(class))
+		return nil, d.t.TypeError("can't dump anonymous %s %s", moduleKind(class), d.t.ModuleName(class))
 	}
 	path := class.Name().Intern()
 	found, err := findModule(d.t, path)

@@ -470,4 +470,3 @@ func moduleKind(module *object.Class) string {
 	}
 	return "class"
 }
-
