@@ -4,6 +4,7 @@ puts "before the child"
 p system("echo from the child"), $?.success?, system("exit 3"), $?.exitstatus, system("no-such-command"), $?.exitstatus
 p `echo $((1 + 2))`, IO.popen(["echo", "a; b"], &:read), IO.popen({"NAME" => "v"}, "echo $NAME", &:read)
 p IO.popen("tr a-z A-Z", "r+") { |io| io.puts "both ways"; io.close_write; io.read }
+p system("cd /"), system("exit")
 show { `no-such-command` }
 show { system("exit 2", exception: true) }
 show { spawn("true", nonsense: 1) }

@@ -232,7 +232,7 @@ func Expand(t *vm.Thread, path, base *object.String, tilde bool) (_ *object.Stri
 		return nil, err
 	}
 	if !base.IsASCII() {
-		if enc = base.Encoding(); !path.IsASCII() && enc != path.Encoding() {
+		if enc = base.Encoding(); !enc.ASCIICompatible() || !path.IsASCII() && enc != path.Encoding() {
 			return nil, t.IncompatibleEncodings(enc, path.Encoding())
 		}
 	}

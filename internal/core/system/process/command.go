@@ -140,8 +140,8 @@ func (c *command) setProgram(t *vm.Thread, args []Value, useShell bool) error {
 func isBlank(r rune) bool { return r == ' ' || r == '\t' }
 
 // shellWords are the reserved words and special built-ins of a POSIX shell.
-const shellWords = `! . : alias bg break case cd command continue do done elif else esac eval exec exit export fc fg
-fi for getopts hash if in jobs read readonly return set shift then times trap type ulimit umask unalias unset until wait while`
+const shellWords = `! . : break case continue do done elif else esac eval exec exit export fi for if in
+readonly return set shift then times trap unset until while`
 
 func needsShell(line string, words []string) bool {
 	if strings.ContainsAny(line, "*?{}[]<>()~&|\\$;'`\"\n#") {

@@ -98,8 +98,7 @@ func kernelExitNow(t *vm.Thread, _ Value, args []Value) (_ Value, err error) {
 		status, err = kernel.ExitStatus(t, args[0])
 	}
 	if err = cmp.Or(err, host.Require(t, host.Exit)); err == nil {
-		stream.FlushStandard(t)
-		os.Exit(status)
+		os.Exit(status) // as in CRuby, what is still buffered is lost
 	}
 	return object.Nil, err
 }

@@ -30,7 +30,6 @@ func definePrinting(c *vm.Methods) {
 }
 
 var (
-	idFlush = object.Intern("flush")
 	idPuts  = object.Intern("puts")
 	idWrite = object.Intern("write")
 )
