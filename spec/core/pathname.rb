@@ -8,6 +8,7 @@ end
 p Pathname("a").join("b", "/c", "d"), Pathname("/a/b").relative_path_from("/a/c/d"), %w[a.b a/b a].map { Pathname(_1) }.sort
 show { Pathname("a").relative_path_from("/b") }
 show { Pathname.new(1) }
+p Pathname("a").hash == "a".hash
 
 in_scratch do
   dir = Pathname("x/y").mkpath

@@ -30,3 +30,7 @@ p Time.new(2000, 1, 1, 0, 0, 0, zone), (Time.at(0, in: zone) + 1).strftime("%T %
     puts ["", "-", "_", "^", "#", "012"].map { moment.strftime("%#{_1}#{letter}") }.join("|")
   end
 end
+
+[time, time.getlocal("+09:00"), Time.at(1, 123_456_789, :nsec, in: 3600), Time.utc(1800), Time.at(1.1).utc].each do |moment|
+  p Marshal.dump(moment), Marshal.load(Marshal.dump(moment))
+end

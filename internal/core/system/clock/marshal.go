@@ -53,9 +53,6 @@ func timeDump(t *vm.Thread, tm *Time, _ []Value) (_ Value, err error) {
 	s := object.NewString(b, charset.Binary)
 	t.CopyIvars(&s.Header, tm.Value())
 	set := func(name string, v Value) { t.SetIvar(&s.Header, object.Intern(name), v) }
-	if tm.kind != inUTC {
-		set("offset", tm.utcOffset())
-	}
 	zone := tm.zone()
 	if tm.kind == inObject {
 		zone, err = t.Call(zone, object.Intern("name"))
@@ -71,6 +68,9 @@ func timeDump(t *vm.Thread, tm *Time, _ []Value) (_ Value, err error) {
 			packed := bytes.TrimSuffix([]byte{byte(nano/100<<4 | nano/10%10), byte(nano % 10 << 4)}, []byte{0})
 			set("submicro", object.NewString(packed, charset.Binary).Value())
 		}
+	}
+	if tm.kind != inUTC {
+		set("offset", tm.utcOffset())
 	}
 	set("zone", zone)
 	return s.Value(), cmp.Or(err, tm.check(t))

@@ -95,7 +95,7 @@ func pathInitialize(t *vm.Thread, self, v Value) (Value, error) {
 func pathToS(t *vm.Thread, self Value) (Value, error) { return textOf(t, self).Dup().Value(), nil }
 
 func pathHash(t *vm.Thread, self Value) (Value, error) {
-	return object.Int64(int64(textOf(t, self).Hash()) >> 2), nil
+	return t.Call(textOf(t, self).Value(), object.Intern("hash"))
 }
 
 func pathFreeze(t *vm.Thread, self Value) (Value, error) {
