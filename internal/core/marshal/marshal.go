@@ -152,4 +152,4 @@ type field struct {
 }
 
 // timeFields are the hidden variables that the String from Time#_dump carries.
-var timeFields = [...]string{"offset", "year", "nano_num", "nano_den", "submicro", "zone"}
+var timeFields = [...]string{"nano_num", "nano_den", "submicro", "offset", "year", "zone"}
