@@ -98,7 +98,8 @@ type Warning struct {
 type Result struct {
 	ISeq       *iseq.ISeq
 	Warnings   []Warning
-	DataOffset int // where the text after __END__ starts, or -1
+	DataOffset int           // where the text after __END__ starts, or -1
+	Encoding   iseq.Encoding // of the source
 }
 
 // A unit is the state that all the scopes of one source text share.
@@ -126,7 +127,7 @@ func Compile(src []byte, opts Options) (result *Result, err error) {
 		u.warnings = append(u.warnings, Warning{w.Line, w.Message, w.Verbose})
 	}
 	if opts.CheckOnly {
-		return &Result{Warnings: u.warnings, DataOffset: parsed.DataOffset}, nil
+		return &Result{Warnings: u.warnings, Encoding: iseq.Encoding(parsed.Encoding), DataOffset: parsed.DataOffset}, nil
 	}
 	defer func() {
 		switch failure := recover().(type) {
@@ -138,7 +139,7 @@ func Compile(src []byte, opts Options) (result *Result, err error) {
 		}
 	}()
 	code := u.program(parsed.Program)
-	return &Result{ISeq: code, Warnings: u.warnings, DataOffset: parsed.DataOffset}, nil
+	return &Result{ISeq: code, Warnings: u.warnings, Encoding: iseq.Encoding(parsed.Encoding), DataOffset: parsed.DataOffset}, nil
 }
 
 func (o *Options) forParser() syntax.Options {

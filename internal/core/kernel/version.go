@@ -15,6 +15,9 @@ const (
 	releaseDate = "2026-12-25"
 )
 
+// Copyright is RUBY_COPYRIGHT.
+const Copyright = "garv - Copyright (C) 2026 The garv authors"
+
 // Platform returns RUBY_PLATFORM.
 func Platform() string {
 	cpu := strings.NewReplacer("amd64", "x86_64", "wasm", "wasm32").Replace(runtime.GOARCH)
@@ -42,7 +45,7 @@ func installVersion(m *vm.VM) {
 		{"PLATFORM", object.ASCIIStr(Platform())},
 		{"RELEASE_DATE", object.ASCIIStr(releaseDate)},
 		{"REVISION", object.ASCIIStr("v" + Version)},
-		{"COPYRIGHT", object.ASCIIStr("garv - Copyright (C) 2026 The garv authors")},
+		{"COPYRIGHT", object.ASCIIStr(Copyright)},
 		{"DESCRIPTION", object.ASCIIStr(Description())},
 	} {
 		m.DefineConstant(ruby, constant.name, constant.value.Freeze())

@@ -5,8 +5,6 @@ import (
 
 	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/system/disk"
-	"github.com/garv-vm/garv/internal/core/system/errno"
-	"github.com/garv-vm/garv/internal/core/system/posix"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -22,6 +20,7 @@ type argf struct {
 	binary   bool
 	inplace  Value // the suffix of backups while editing in place, or nil
 	output   Value // the file that takes the place of current
+	edit     edit
 	encodings
 }
 
@@ -161,39 +160,10 @@ func (a *argf) open(t *vm.Thread, path *object.String) error {
 	return nil
 }
 
-// redirectOutput moves the file being read out of the way, and has $stdout write a new one in its place.
-func (a *argf) redirectOutput(t *vm.Thread, f *IO, path, suffix string) error {
-	fs, err := disk.Of(t)
-	if err != nil {
-		return err
-	}
-	stat, _ := posix.Fstat(f.d.fd)
-	if suffix == "" {
-		err = fs.Unlink(path)
-	} else {
-		err = fs.Rename(path, path+suffix)
-	}
-	if err != nil {
-		return errno.Error(t, err, path)
-	}
-	output, err := OpenFile(t, object.Str(path), object.Str("w"), object.Nil, nil)
-	if err != nil {
-		return err
-	}
-	_, _ = posix.Fchmod(output.d.fd, stat.Mode), posix.Fchown(output.d.fd, int(stat.UID), int(stat.GID))
-	a.output, states.Of(t.VM).stdout.Value = output.Value(), output.Value()
-	return nil
-}
-
 // closeCurrent closes the file being read, and any that is being written in its place.
 func (a *argf) closeCurrent(t *vm.Thread) (err error) {
 	s := states.Of(t.VM)
-	if output, ok := Of(a.output); ok {
-		if s.stdout.Value == a.output {
-			s.stdout.Value = s.standard[1].Value()
-		}
-		a.output, err = object.Nil, output.Close(t)
-	}
+	err = a.finishEdit(t, true)
 	if a.current.IsNil() || a.current == s.stdin.Value {
 		return err
 	}

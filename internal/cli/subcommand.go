@@ -1,0 +1,27 @@
+package cli
+
+import "os"
+
+// A subcommand is a tool that the first argument names, as in "garv irb".
+type subcommand struct {
+	name    string
+	summary string                  // one line of --help
+	run     func(args []string) int // gets the arguments after the name, and returns the exit status
+}
+
+func subcommands() []subcommand {
+	return []subcommand{
+		{"help", "show this text", func([]string) int { return Main([]string{"--help"}) }},
+	}
+}
+
+// findSubcommand returns the tool called name, unless a file has that name: ruby would run the file.
+func findSubcommand(name string) (subcommand, bool) {
+	for _, command := range subcommands() {
+		if command.name == name {
+			info, err := os.Stat(name)
+			return command, err != nil || info.IsDir()
+		}
+	}
+	return subcommand{}, false
+}
