@@ -9,6 +9,9 @@ import (
 	"embed"
 
 	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/internal/stdlib/json"
+	"github.com/garv-vm/garv/internal/stdlib/stringio"
+	"github.com/garv-vm/garv/internal/stdlib/strscan"
 	"github.com/garv-vm/garv/vm"
 )
 
@@ -27,5 +30,8 @@ func find(name string) (kernel.Library, bool) {
 
 // extensions are the libraries, or parts of them, that are written in Go.
 var extensions = map[string]func(*vm.Thread) error{
+	"json":     json.Install,
+	"strscan":  strscan.Install,
+	"stringio": stringio.Install,
 	"rbconfig": installRbConfig,
 }

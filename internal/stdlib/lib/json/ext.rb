@@ -1,0 +1,4 @@
+# frozen_string_literal: true
+
+# Another name for the json library.
+require "json"
