@@ -30,6 +30,13 @@ func Line(s *iseq.ISeq, i int) string {
 	return string(p.out[:len(p.out)-1])
 }
 
+// Instruction returns just the name and operands of instruction i of s.
+func Instruction(s *iseq.ISeq, i int) string {
+	p := printer{out: []byte(s.Insns[i].Op.String() + " ")}
+	p.operands(s, &s.Insns[i])
+	return string(bytes.TrimRight(p.out, " "))
+}
+
 type printer struct{ out []byte }
 
 func (p *printer) printf(format string, args ...any) { p.out = fmt.Appendf(p.out, format, args...) }

@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"/iseq"},
 	{"/compiler"},
 	{"/disasm"},
-	{"/vm/internal/jit"},
+	{"/vm/internal/jit", "/internal/recording"},
 	{"/vm"},
 	{"/internal/host"},
 	{"/internal/core"},

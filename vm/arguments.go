@@ -15,6 +15,10 @@ func (t *Thread) enter(c *calling, flags frameFlags, code *code, parent *env, me
 		return object.Nil, err
 	}
 	f := c.frame
+	var given []string
+	if t.noting() {
+		given = t.showArguments(c)
+	}
 	f.reserve(code.frameSize)
 	// Pushed first, so that an ArgumentError points at the callee, and to_ary can run.
 	t.push(f, flags, code, parent, method, c.block)
@@ -22,11 +26,12 @@ func (t *Thread) enter(c *calling, flags frameFlags, code *code, parent *env, me
 	if code.simple && c.argc == code.lead && c.keywords == nil && (c.argc != 1 || !code.autosplat) {
 		clear(f.window[1+c.argc : 1+code.locals])
 		f.pc = code.start
-		return object.Undef, nil
-	}
-	if err := t.bind(c, code, flags&(frameKind|flagLambda) != frameBlock); err != nil {
+	} else if err := t.bind(c, code, flags&(frameKind|flagLambda) != frameBlock); err != nil {
 		t.pop(f)
 		return object.Nil, err
+	}
+	if t.noting() {
+		t.noteBinding(f, given)
 	}
 	return object.Undef, nil
 }

@@ -178,8 +178,12 @@ func (t *Thread) New(class *object.Class, args Args) (Value, error) {
 // send checks that a staged call may use the method that lookup found, and
 // invokes it or method_missing. from is the calling Ruby code, or nil.
 func (t *Thread) send(c *calling, name *object.Symbol, method *object.Callable, from *env) (Value, error) {
+	entry := method
 	if method.Def != nil && method.Def.Type == object.MethodRefined {
 		method = t.ResolveRefinements(method, from.currentCREF())
+	}
+	if t.noting() {
+		t.noteCall(c, name, entry, method, from)
 	}
 	switch {
 	case !method.Defined():

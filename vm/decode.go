@@ -330,7 +330,7 @@ func (d *decoder) install(depths []int, defaults []Value) {
 	for i, depth := range depths {
 		c.depths[i] = int32(depth)
 	}
-	c.describeParameters(defaults)
+	c.describeParameters(defaults, d.t.recording)
 	c.frameSize = 1 + c.locals + max(source.StackMax, slices.Max(depths)) + 1 // the last takes results that nothing uses
 	c.start = c.entries[0]
 	d.t.codes.Add(c)
@@ -347,7 +347,7 @@ func (d *decoder) keywordDefaults() (defaults []Value) {
 }
 
 // describeParameters works out what lets a call skip the general binding of arguments.
-func (c *code) describeParameters(defaults []Value) {
+func (c *code) describeParameters(defaults []Value, recording bool) {
 	params := &c.iseq.Params
 	c.lead, c.defaults = params.Lead, defaults
 	if params.Keywords != nil {
@@ -364,7 +364,7 @@ func (c *code) describeParameters(defaults []Value) {
 	named := params.Lead + params.Post + params.Opt()
 	c.autosplat = named > 1 || named == 1 && hasRest ||
 		params.Lead == 1 && !hasKeywords && !params.Has(iseq.AmbiguousParam0)
-	if c.simple {
+	if c.simple && !recording { // a recording shows how each call binds its arguments
 		if c.directYields = 0xff << c.lead; c.autosplat {
 			c.directYields &^= 1 << 1
 		}

@@ -32,6 +32,9 @@ func (t *Thread) Compile(source []byte, options compiler.Options) (*compiler.Res
 			}
 		}
 	}
+	if t.recorder != nil && result.ISeq != nil {
+		t.recorder.addFile(result.ISeq, source, options.LineOffset+1)
+	}
 	if t.events&EventScriptCompiled != 0 && result.ISeq != nil {
 		event := Event{Kind: EventScriptCompiled, ISeq: result.ISeq}
 		if options.Kind == compiler.Eval {

@@ -29,6 +29,7 @@ type env struct {
 	method *object.Callable // set in a method's own frame
 	block  *Block           // the block passed to the call
 	flags  frameFlags
+	id     int32 // in a recording, if flagNumbered is set
 
 	// The rest is nil unless flagDirty is set.
 	moved *env // the copy on the heap
@@ -72,6 +73,7 @@ const (
 	flagHeap                            // the env is the copy on the heap
 	flagBlockSet                        // the block parameter's variable is in use
 	flagInlined                         // the slots are in the scratch area of a frame below
+	flagNumbered                        // a Recorder has seen the env
 )
 
 const valueSize = int32(unsafe.Sizeof(Value{}))

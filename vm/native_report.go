@@ -41,7 +41,7 @@ func (p place) location() Location {
 
 func (r *NativeReport) add(c *translator, program []jit.Instr, code jit.Code, base uintptr) {
 	r.units, r.bytes = append(r.units, c.unit), r.bytes+len(code.Bytes)
-	if r.Dump == "" || r.Dump != c.unit.scope.code.iseq.Label {
+	if !slices.ContainsFunc(c.origins, func(p place) bool { return p.scope.code.iseq.Label == r.Dump }) {
 		return
 	}
 	w := &r.listing

@@ -25,8 +25,8 @@ func plainArray(v Value) *object.Array {
 	return nil
 }
 
-// quickOperator carries out the opt_ instructions for the core classes that
-// exec leaves out. It returns Undef if the method must be called after all.
+// quickOperator carries out the opt_ instructions for the core classes;
+// exec repeats the commonest cases. It returns Undef if the method must be called after all.
 func (t *Thread) quickOperator(slots *Value, o *op) (Value, error) {
 	v := t.pureOperator(slots, o)
 	if recv := *slot(slots, o.a); v.IsUndef() && isPlain(recv, object.KindHash) {
@@ -40,6 +40,10 @@ func (t *Thread) quickOperator(slots *Value, o *op) (Value, error) {
 func (t *Thread) pureOperator(slots *Value, o *op) Value {
 	a, b := *slot(slots, o.a), o.right(slots) // with no argument, b is self and goes unused
 	switch {
+	case o.insn == insns.OptNot:
+		return object.Bool(!a.Truthy())
+	case o.insn == insns.OptNilP:
+		return object.Bool(a.IsNil())
 	case a.IsInt() && b.IsInt():
 		return integerOperator(o.insn, a.Int64(), b.Int64())
 	case a.IsFloat() && b.IsFloat():
@@ -48,13 +52,13 @@ func (t *Thread) pureOperator(slots *Value, o *op) Value {
 		return floatOperator(o.insn, a.Float(), float64(b.Int64()))
 	case a.IsInt() && b.IsFloat() && fitsFloat(a.Int64()):
 		return floatOperator(o.insn, float64(a.Int64()), b.Float())
-	case !a.Truthy() || a.Header().OwnClass() != nil:
+	case a.Truthy() && a.Header().OwnClass() != nil:
 	case o.insn == insns.OptEq || o.insn == insns.OptNeq:
 		if equal, ok := t.quickEqual(a, b); ok {
 			return object.Bool(equal == (o.insn == insns.OptEq))
 		}
 	case a.Is(object.KindArray):
-		return arrayOperator(o.insn, plainArray(a), b)
+		return arrayOperator(o, slots, plainArray(a), b)
 	case a.Is(object.KindString):
 		s, _ := a.AsString()
 		return stringOperator(o.insn, s, b)
@@ -69,6 +73,18 @@ func fitsFloat(n int64) bool { return -1<<53 <= n && n <= 1<<53 }
 
 func integerOperator(insn insns.Opcode, a, b int64) Value {
 	switch insn {
+	case insns.OptPlus:
+		if sum := a + b; (sum^a)&(sum^b) >= 0 {
+			return object.Int64(sum)
+		}
+	case insns.OptMinus:
+		if rest := a - b; (a^b)&(rest^a) >= 0 {
+			return object.Int64(rest)
+		}
+	case insns.OptAnd:
+		return object.Int64(a & b)
+	case insns.OptOr:
+		return object.Int64(a | b)
 	case insns.OptMult:
 		high, low := bits.Mul64(uint64(a), uint64(b))
 		if int64(high)-a>>63&b-b>>63&a == int64(low)>>63 {
@@ -91,7 +107,7 @@ func integerOperator(insn insns.Opcode, a, b int64) Value {
 			return object.Int64(a << b)
 		}
 	}
-	return object.Undef
+	return comparison(insn, a, b)
 }
 
 func floatOperator(insn insns.Opcode, a, b float64) Value {
@@ -104,6 +120,12 @@ func floatOperator(insn insns.Opcode, a, b float64) Value {
 		return object.Float(a * b)
 	case insns.OptDiv:
 		return object.Float(a / b)
+	}
+	return comparison(insn, a, b)
+}
+
+func comparison[T int64 | float64](insn insns.Opcode, a, b T) Value {
+	switch insn {
 	case insns.OptEq:
 		return object.Bool(a == b)
 	case insns.OptNeq:
@@ -120,10 +142,20 @@ func floatOperator(insn insns.Opcode, a, b float64) Value {
 	return object.Undef
 }
 
-func arrayOperator(insn insns.Opcode, array *object.Array, b Value) Value {
-	if insn == insns.OptLtLt && !array.Frozen() && array.Len() < MaxAllocation/int(valueSize) {
+func arrayOperator(o *op, slots *Value, array *object.Array, b Value) Value {
+	switch {
+	case o.insn == insns.OptLtLt && !array.Frozen() && array.Len() < MaxAllocation/int(valueSize):
 		array.Push(b)
 		return array.Value()
+	case o.insn == insns.OptAref && b.IsInt():
+		return array.At(b.Int())
+	case o.insn == insns.OptAset && b.IsInt() && uint(b.Int()) <= uint(array.Len()) && !array.Frozen():
+		array.Store(b.Int(), *slot(slots, o.c))
+		return *slot(slots, o.c)
+	case o.fast == opLength:
+		return object.Int(array.Len())
+	case o.fast == opEmptyP:
+		return object.Bool(array.Len() == 0)
 	}
 	return object.Undef
 }

@@ -24,7 +24,7 @@ var twinNames = map[string]bool{"times": true, "upto": true, "downto": true, "st
 // twinOf returns the Ruby form of a built-in method for instances of class, or nil.
 func (t *Thread) twinOf(method *object.Callable, class *object.Class, argc int) *code {
 	name := method.Def.OriginalName.Name()
-	if !method.Builtin || t.recording || !twinNames[name] {
+	if !method.Builtin || !twinNames[name] {
 		return nil
 	}
 	if method.Owner == t.Classes.Kernel {

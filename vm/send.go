@@ -29,7 +29,11 @@ func (t *Thread) sendGeneral(f *frame, o *op) (Value, error) {
 	if err := t.stageCall(&c, f, o, site); err != nil {
 		return object.Nil, err
 	}
-	return t.sendCached(&c, f, site, t.lookup(site, t.ClassOf(c.frame.window[0])))
+	class := t.ClassOf(c.frame.window[0])
+	if t.noting() {
+		t.noteCallCache(site, class)
+	}
+	return t.sendCached(&c, f, site, t.lookup(site, class))
 }
 
 // sendCached makes a staged call, and teaches the cache what that shows.
@@ -63,6 +67,9 @@ func (t *Thread) stageCall(c *calling, f *frame, o *op, site *callSite) (err err
 		c.block = f.outermost().block
 	case site.flags&iseq.ArgsBlockArg != 0:
 		argc--
+		if t.noting() {
+			t.noteBlockArgument(o.argument(f.slots, argc, site.argc))
+		}
 		if c.block, err = t.toBlock(&f.env, o.argument(f.slots, argc, site.argc)); err != nil {
 			return err
 		}

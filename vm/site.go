@@ -105,7 +105,7 @@ func (t *Thread) lookup(site *callSite, class *object.Class) *callCache {
 
 func (cache *callCache) fill(t *Thread, site *callSite, class *object.Class, found *object.Callable) {
 	*cache = callCache{class: class, found: found, method: found, next: cache.next}
-	if !found.Defined() || site.flags&irregularArguments != 0 || found.Visibility != object.Public && site.flags&iseq.FCall == 0 {
+	if t.recording || !found.Defined() || site.flags&irregularArguments != 0 || found.Visibility != object.Public && site.flags&iseq.FCall == 0 {
 		return
 	}
 	if found.Def.Type == object.MethodAlias {

@@ -50,6 +50,11 @@ func (t *Thread) step(f *frame, o *op) (Value, error) {
 		}
 		return t.AnyToS(*slot(f.slots, o.a)).Value(), nil
 	}
+	if t.opcodeFor(f.code, o) >= firstOperator && t.events&EventCCall == 0 {
+		if v, err := t.quickOperator(f.slots, o); !v.IsUndef() {
+			return v, err
+		}
+	}
 	return t.sendGeneral(f, o)
 }
 

@@ -85,12 +85,9 @@ type Hook struct {
 type tracing struct {
 	hooks     []*Hook
 	events    Events // all that some hook wants
-	recording bool
+	recording bool   // code is decoded with one op for each instruction, so that EventInsn shows every step
+	recorder  *Recorder
 }
-
-// Record has code that has not run yet decoded with one operation for each
-// instruction, so that EventInsn can show every step and the whole stack.
-func (m *VM) Record() { m.recording = true }
 
 // AddHook starts reporting events to hook.
 func (m *VM) AddHook(hook *Hook) { m.setHooks(append([]*Hook{hook}, m.hooks...)) }

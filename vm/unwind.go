@@ -207,7 +207,11 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 				}
 			}
 		}
-		if c := f.findCatcher(j); c != nil {
+		c := f.findCatcher(j)
+		if t.noting() {
+			t.noteCatch(f, j, c)
+		}
+		if c != nil {
 			if err = t.land(f, c, j, thrown); err == nil {
 				return object.Nil, nil, false
 			}

@@ -1,0 +1,140 @@
+// Package recording is a run of the machine as plain data. The VM writes it
+// (see vm.Record), and the tracer, the stepper and the explorer only read it.
+//
+// A step is one instruction. It holds how the machine has changed since the
+// step before, as the instruction is about to run, and notes on what then
+// happened. [Machine] adds those changes up. Values are text, made without
+// running Ruby code.
+package recording
+
+import "github.com/garv-vm/garv/iseq"
+
+// Version is that of the JSON form. Fields may be added without changing it.
+const Version = 1
+
+// A Recording is a run, or the start of one.
+type Recording struct {
+	Version int     `json:"version"`
+	Files   []File  `json:"files"`
+	Codes   []*Code `json:"codes"`
+	Steps   []*Step `json:"steps"`
+	// Stopped is set if the program went on past the limit of steps.
+	Stopped bool `json:"stopped,omitempty"`
+	// Error is the report of the exception that ended the program, if one did.
+	Error string `json:"error,omitempty"`
+}
+
+// A File is source text, also that of an eval.
+type File struct {
+	Path      string `json:"path"`
+	Source    string `json:"source"`
+	FirstLine int    `json:"first_line"`
+}
+
+// A Code is an instruction sequence that has been on the stack.
+type Code struct {
+	ISeq *iseq.ISeq
+	File int // in Recording.Files, or -1
+}
+
+// A Step is one instruction.
+type Step struct {
+	Code  int `json:"code"`  // in Recording.Codes
+	Index int `json:"index"` // of the instruction there
+
+	// The control frames that have ended, and then those that have begun, lowest first.
+	Pop  int     `json:"pop,omitempty"`
+	Push []Frame `json:"push,omitempty"`
+	// The environments and CREFs that are new or different.
+	Envs  []Env  `json:"envs,omitempty"`
+	CREFs []CREF `json:"crefs,omitempty"`
+	// Stack is the value stack of the top frame, from the bottom.
+	Stack []string `json:"stack,omitempty"`
+
+	Notes  []Note `json:"notes,omitempty"`
+	Output string `json:"output,omitempty"` // what the program then wrote
+}
+
+// A Frame is a control frame.
+type Frame struct {
+	Kind  string `json:"kind"` // method, block, class, top, cfunc, ifunc, eval or rescue
+	Label string `json:"label"`
+	Env   int    `json:"env"` // its EP
+}
+
+// An Env is the variables of one activation. Its ID, from 1, stays when it moves to the heap.
+type Env struct {
+	ID     int      `json:"id"`
+	Code   int      `json:"code"`             // whose local table names the Locals; -1 for Go code
+	Parent int      `json:"parent,omitempty"` // the next on the EP chain
+	CREF   int      `json:"cref,omitempty"`   // the nesting in force there
+	Heap   bool     `json:"heap,omitempty"`
+	Self   string   `json:"self"`
+	Block  string   `json:"block,omitempty"` // the block that the call was given
+	Locals []string `json:"locals,omitempty"`
+}
+
+// A CREF is one level of lexical nesting. IDs start at 1.
+type CREF struct {
+	ID     int    `json:"id"`
+	Parent int    `json:"parent,omitempty"`
+	Class  string `json:"class"` // where def puts a method
+	// Unmade is set while Class is the singleton class of an instance_eval that has not needed it yet.
+	Unmade bool `json:"unmade,omitempty"`
+	// ByBlock is set for instance_eval or class_eval with a block. The lookup of constants skips it.
+	ByBlock     bool   `json:"by_block,omitempty"`
+	Visibility  string `json:"visibility"`
+	Refinements string `json:"refinements,omitempty"`
+}
+
+// The kinds of note.
+const (
+	NoteCall       = "call"       // a method was looked up: Name, Walk, Owner, Type, Refinement
+	NoteBind       = "bind"       // arguments reached their slots: Code, Given, Slots, Entry
+	NoteBlock      = "block"      // &obj became a block
+	NoteCapture    = "capture"    // Env moved to the heap
+	NoteSingleton  = "singleton"  // instance_eval's singleton class was made
+	NoteCatch      = "catch"      // an exit met the catch table of Code at Index: Verdicts
+	NoteCache      = "cache"      // this instruction's inline cache was asked: Name, Key, Hit, Reason
+	NoteInvalidate = "invalidate" // what was cached for Name no longer holds
+	NoteRaise      = "raise"      // an exception was raised
+	NoteReturn     = "return"     // a frame ended with Value
+)
+
+// Kinds lists the kinds of note.
+var Kinds = []string{NoteCall, NoteBind, NoteBlock, NoteCapture, NoteSingleton, NoteCatch, NoteCache, NoteInvalidate, NoteRaise, NoteReturn}
+
+// A Note is something that the machine did. Text says it in a sentence; the other fields depend on the kind.
+type Note struct {
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+
+	Name       string   `json:"name,omitempty"`
+	Value      string   `json:"value,omitempty"`
+	Walk       []string `json:"walk,omitempty"`  // the ancestors that were asked, in order
+	Owner      string   `json:"owner,omitempty"` // empty if no method was found
+	Type       string   `json:"type,omitempty"`  // of the method entry: ISEQ, CFUNC, ...
+	Refinement string   `json:"refinement,omitempty"`
+
+	Code     int       `json:"code,omitempty"`
+	Index    int       `json:"index,omitempty"`
+	Env      int       `json:"env,omitempty"`
+	Given    []string  `json:"given,omitempty"`
+	Slots    []string  `json:"slots,omitempty"` // one for each parameter
+	Entry    int       `json:"entry,omitempty"` // the instruction where the callee starts
+	Verdicts []Verdict `json:"verdicts,omitempty"`
+
+	Key    string `json:"key,omitempty"`
+	Hit    bool   `json:"hit,omitempty"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// A Verdict says why one entry of a catch table was taken or passed.
+type Verdict struct {
+	Entry int    `json:"entry"`
+	Taken bool   `json:"taken,omitempty"`
+	Why   string `json:"why"`
+}
+
+// Insn returns the instruction of a step.
+func (r *Recording) Insn(s *Step) *iseq.Insn { return &r.Codes[s.Code].ISeq.Insns[s.Index] }

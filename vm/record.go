@@ -1,0 +1,212 @@
+package vm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/garv-vm/garv/internal/recording"
+	"github.com/garv-vm/garv/iseq"
+	"github.com/garv-vm/garv/object"
+)
+
+// A Recorder writes down what the machine does. It only looks: the same
+// handlers, frames and caches run as in any program, one op to an instruction.
+type Recorder struct {
+	recording.Recording
+	// Limit is how many steps are recorded. After that the program runs on unobserved.
+	Limit int
+	// Skip, if set, picks files whose instructions are left out.
+	Skip func(path string) bool
+	// Settle, if set, is called before each step is closed, to flush output into it.
+	Settle func()
+	// Emit, if set, gets each step when it is complete, instead of Steps. next is nil after the last.
+	Emit func(step, next *recording.Step)
+
+	vm    *VM
+	hook  Hook
+	step  *recording.Step // the one that is running
+	count int
+
+	frames    []int32 // the env of each control frame, as last recorded
+	envs      map[int32]recording.Env
+	lastEnv   int32
+	crefs     map[*CREF]recording.CREF
+	codes     map[*iseq.ISeq]int
+	files     map[*iseq.ISeq]int // by the sequence that Compile returned
+	changedAt map[any]string     // where each assumption of a cache was broken
+}
+
+// Record starts r. Call it before any code runs, and [Recorder.Finish] afterwards.
+func (m *VM) Record(r *Recorder) {
+	r.Version, r.vm = recording.Version, m
+	r.envs, r.crefs, r.changedAt = map[int32]recording.Env{}, map[*CREF]recording.CREF{}, map[any]string{}
+	r.codes, r.files = map[*iseq.ISeq]int{}, map[*iseq.ISeq]int{}
+	r.hook = Hook{Events: EventInsn | EventRaise, Func: r.observe}
+	m.recording, m.recorder = true, r
+	m.CompileAfter(0)
+	m.Watch(r.noteInvalidation)
+	m.AddHook(&r.hook)
+}
+
+// Finish closes the last step, and stops recording.
+func (r *Recorder) Finish() {
+	r.closeStep(nil)
+	r.vm.recording, r.vm.recorder = false, nil
+	r.vm.Watch(nil)
+	r.vm.RemoveHook(&r.hook)
+}
+
+// Write adds the program's output to the running step.
+func (r *Recorder) Write(output []byte) (int, error) {
+	const most = 4096
+	if s := r.step; s != nil && len(s.Output) < most {
+		s.Output += strings.ToValidUTF8(string(output[:min(len(output), most)]), "\ufffd")
+	}
+	return len(output), nil
+}
+
+func (r *Recorder) closeStep(next *recording.Step) {
+	if r.Settle != nil {
+		r.Settle()
+	}
+	switch {
+	case r.step == nil:
+	case r.Emit != nil:
+		r.Emit(r.step, next)
+	default:
+		r.Steps = append(r.Steps, r.step)
+	}
+	r.step = next
+}
+
+func (r *Recorder) observe(t *Thread, event *Event) error {
+	switch {
+	case event.Kind == EventRaise:
+		r.note(recording.Note{Kind: recording.NoteRaise, Value: t.show(event.Value)}, "%s is raised", t.show(event.Value))
+	case r.skips(event.frame):
+	case r.count == r.Limit:
+		r.Stopped = true
+		r.Finish()
+	default:
+		r.count++
+		step := &recording.Step{Code: r.codeID(event.ISeq), Index: event.Index, Stack: t.showAll(event.Stack())}
+		r.recordFrames(t, step)
+		r.recordEnv(t, step, &event.frame.env)
+		r.closeStep(step)
+		r.noteInstruction(t, event.frame, event.Index)
+	}
+	return nil
+}
+
+func (r *Recorder) skips(f *frame) bool { return r.Skip != nil && f != nil && r.Skip(f.code.iseq.Path) }
+
+func (r *Recorder) addFile(code *iseq.ISeq, source []byte, firstLine int) {
+	if r.Skip == nil || !r.Skip(code.Path) {
+		r.files[code] = len(r.Files)
+		r.Files = append(r.Files, recording.File{Path: code.Path, Source: string(source), FirstLine: firstLine})
+	}
+}
+
+func (r *Recorder) codeID(code *iseq.ISeq) int {
+	id, known := r.codes[code]
+	if !known {
+		file, found := -1, false
+		for outer := code; outer != nil && !found; outer = outer.Parent {
+			if _, found = r.files[outer]; found {
+				file = r.files[outer]
+			}
+		}
+		id, r.codes[code] = len(r.Codes), len(r.Codes)
+		r.Codes = append(r.Codes, &recording.Code{ISeq: code, File: file})
+	}
+	return id
+}
+
+// envID numbers an activation when it is first seen. Pushing a frame resets its flags, and so its number.
+func (r *Recorder) envID(e *env) int32 {
+	if e = e.live(); e.flags&flagNumbered == 0 {
+		r.lastEnv++
+		e.id, e.flags = r.lastEnv, e.flags|flagNumbered
+	}
+	return e.id
+}
+
+var frameKindNames = [...]string{"method", "block", "class", "top", "cfunc", "ifunc", "eval", "rescue"}
+
+func (r *Recorder) recordFrames(t *Thread, step *recording.Step) {
+	var fresh []*frame
+	f := t.cf
+	for ; f.depth > 0 && (f.depth > len(r.frames) || r.frames[f.depth-1] != r.envID(&f.env)); f = f.caller {
+		fresh = append(fresh, f)
+	}
+	step.Pop, r.frames = len(r.frames)-f.depth, r.frames[:f.depth]
+	for _, f := range slices.Backward(fresh) {
+		label := "a block written in Go"
+		if f.code != nil {
+			label = Location{iseq: f.code.iseq, method: f.outermost().method}.Label()
+			if f.kind() == frameRescue || f.kind() == frameEval {
+				label = f.code.iseq.Type.String() + " in " + label
+			}
+		} else if f.kind() == frameCFunc {
+			label = Location{method: f.method, cfunc: true}.Label()
+		}
+		r.frames = append(r.frames, r.envID(&f.env))
+		step.Push = append(step.Push, recording.Frame{Kind: frameKindNames[f.kind()], Label: label, Env: int(r.envID(&f.env))})
+		r.recordEnv(t, step, &f.env)
+	}
+	if f.depth > 0 { // passing it a block may have moved it to the heap
+		r.recordEnv(t, step, &f.env)
+	}
+}
+
+// recordEnv adds e and the chain behind it to step, as far as they have changed.
+func (r *Recorder) recordEnv(t *Thread, step *recording.Step, e *env) int {
+	if e == nil {
+		return 0
+	}
+	id := r.envID(e)
+	e = e.live()
+	now := recording.Env{ID: int(id), Code: -1, Parent: r.recordEnv(t, step, e.parent), Heap: e.flags&flagHeap != 0, Self: t.show(e.self()), Block: t.showBlock(e.block)}
+	if e.code != nil {
+		now.Code, now.CREF = r.codeID(e.code.iseq), r.recordCREF(t, step, e.currentCREF())
+		now.Locals = t.showAll(e.values(valueSize, int32(len(e.code.iseq.Locals))))
+	}
+	before, known := r.envs[id]
+	if known && now.Heap && !before.Heap && e.code != nil {
+		r.note(recording.Note{Kind: recording.NoteCapture, Env: now.ID},
+			"the environment of %s moves to the heap, so that a Proc or Binding can outlive its frame", e.code.iseq.Label)
+	}
+	if !known || now.Heap != before.Heap || now.Self != before.Self || now.CREF != before.CREF || now.Block != before.Block || !slices.Equal(now.Locals, before.Locals) {
+		r.envs[id], step.Envs = now, append(step.Envs, now)
+	}
+	return now.ID
+}
+
+func (r *Recorder) recordCREF(t *Thread, step *recording.Step, c *CREF) int {
+	if c == nil {
+		return 0
+	}
+	parent := r.recordCREF(t, step, c.parent)
+	before, known := r.crefs[c]
+	now := recording.CREF{ID: before.ID, Parent: parent, ByBlock: c.byBlock, Visibility: c.Visibility.String()}
+	if !known {
+		now.ID = len(r.crefs) + 1
+	}
+	if c.class != nil {
+		now.Class = t.showModule(c.class)
+	} else {
+		now.Class, now.Unmade = "#<Class:"+t.showBriefly(c.singletonOf)+">", object.ExistingSingletonClass(c.singletonOf) == nil
+	}
+	var refinements []string
+	for _, refinement := range c.Refinements() {
+		refinements = append(refinements, t.showModule(refinement))
+	}
+	slices.Sort(refinements)
+	if now.Refinements = strings.Join(refinements, ", "); before.Unmade && !now.Unmade {
+		r.note(recording.Note{Kind: recording.NoteSingleton, Name: now.Class}, "the singleton class %s is made only now, when something needs it", now.Class)
+	}
+	if now != before {
+		r.crefs[c], step.CREFs = now, append(step.CREFs, now)
+	}
+	return now.ID
+}
