@@ -86,16 +86,21 @@ func (r *Recorder) observe(t *Thread, event *Event) error {
 	case r.skips(event.frame):
 	case r.count == r.Limit:
 		r.Stopped = true
+		r.closeStep(r.snapshot(t, event)) // so that the last step's effect is known
+		r.step = nil
 		r.Finish()
 	default:
 		r.count++
-		step := &recording.Step{Code: r.codeID(event.ISeq), Index: event.Index, Stack: t.showAll(event.Stack())}
-		r.recordFrames(t, step)
-		r.recordEnv(t, step, &event.frame.env)
-		r.closeStep(step)
+		r.closeStep(r.snapshot(t, event))
 		r.noteInstruction(t, event.frame, event.Index)
 	}
 	return nil
+}
+
+func (r *Recorder) snapshot(t *Thread, event *Event) *recording.Step {
+	step := &recording.Step{Code: r.codeID(event.ISeq), Index: event.Index, Stack: t.showAll(event.Stack())}
+	r.recordFrames(t, step)
+	return step
 }
 
 func (r *Recorder) skips(f *frame) bool { return r.Skip != nil && f != nil && r.Skip(f.code.iseq.Path) }
@@ -154,7 +159,7 @@ func (r *Recorder) recordFrames(t *Thread, step *recording.Step) {
 		step.Push = append(step.Push, recording.Frame{Kind: frameKindNames[f.kind()], Label: label, Env: int(r.envID(&f.env))})
 		r.recordEnv(t, step, &f.env)
 	}
-	if f.depth > 0 { // passing it a block may have moved it to the heap
+	if f.depth > 0 { // it is the top frame, or one that has just passed a block on
 		r.recordEnv(t, step, &f.env)
 	}
 }

@@ -11,6 +11,7 @@ type subcommand struct {
 
 func subcommands() []subcommand {
 	return []subcommand{
+		{"trace", "print each instruction as it runs", traceCommand},
 		{"help", "show this text", func([]string) int { return Main([]string{"--help"}) }},
 	}
 }

@@ -58,7 +58,9 @@ func (t *Tracer) printf(format string, args ...any) {
 
 func (t *Tracer) encode(v any) {
 	if t.Err == nil {
-		t.Err = json.NewEncoder(t.Out).Encode(v)
+		encoder := json.NewEncoder(t.Out)
+		encoder.SetEscapeHTML(false)
+		t.Err = encoder.Encode(v)
 	}
 }
 

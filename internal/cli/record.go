@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/internal/core/system"
+	"github.com/garv-vm/garv/internal/host"
+	"github.com/garv-vm/garv/internal/recording"
+	"github.com/garv-vm/garv/internal/tracer"
+	"github.com/garv-vm/garv/vm"
+)
+
+// A tool is the command line of a subcommand that runs a program under a recorder.
+type tool struct {
+	*flag.FlagSet
+	recorder vm.Recorder
+	program  []string // as garv itself would take it
+}
+
+func newTool(name string, limit int) *tool {
+	c := &tool{FlagSet: flag.NewFlagSet("garv "+name, flag.ContinueOnError)}
+	c.IntVar(&c.recorder.Limit, "max-steps", limit, "stop recording after `N` instructions; the program runs on")
+	for name, help := range map[string]string{"e": "run `CODE` instead of a file", "I": "add `DIR` to $LOAD_PATH", "r": "require `LIBRARY` first"} {
+		c.Func(name, help, func(value string) error {
+			c.program = append(c.program, "-"+name, value)
+			return nil
+		})
+	}
+	c.Usage = func() {
+		fmt.Fprintf(c.Output(), "Usage: garv %s [options] FILE [options] [--] [arguments]\n\n", name)
+		c.PrintDefaults()
+	}
+	c.recorder.Skip = func(path string) bool { return strings.HasPrefix(path, kernel.EmbeddedRoot) }
+	return c
+}
+
+// parse reads options before and after the file. If it is not ok, the command ends with status.
+func (c *tool) parse(args []string) (status int, ok bool) {
+	if slices.Contains(args[:min(len(args), 1)], "--help") {
+		c.SetOutput(os.Stdout)
+	}
+	err := c.Parse(args)
+	rest := c.Args()
+	if err == nil && !slices.Contains(c.program, "-e") {
+		if len(rest) == 0 {
+			err = errors.New("no program")
+			c.Usage()
+		} else {
+			err = c.Parse(rest[1:])
+			rest = append(rest[:1:1], c.Args()...)
+		}
+	}
+	if err == nil && c.recorder.Limit < 1 {
+		err = errors.New("--max-steps needs a number from 1 up")
+		complain("%s", err)
+	}
+	if c.program = slices.Concat(c.program, []string{"--"}, rest); errors.Is(err, flag.ErrHelp) {
+		return 0, false
+	}
+	return 2, err == nil
+}
+
+// run runs the program under the recorder, and returns its exit status. If
+// echo is not nil, what the program writes is recorded too, and then goes there.
+func (c *tool) run(echo io.Writer) (status int) {
+	return withVM(c.program, func(t *vm.Thread, o *options) error {
+		r := &c.recorder
+		if echo != nil {
+			host.Of(t.VM).Stdout = io.MultiWriter(r, echo)
+		}
+		r.Settle = func() { system.Flush(t) }
+		t.Record(r)
+		err := runScript(t, o)
+		r.Finish()
+		if e := t.Rescue(err, t.Classes.Exception); e != nil && !t.IsA(e.Value(), t.Classes.SystemExit) {
+			if r.Error = e.Error(); len(e.Locations) > 0 {
+				r.Error = e.Locations[0].String() + ": " + r.Error
+			}
+		}
+		return err
+	})
+}
+
+func traceCommand(args []string) int {
+	c := newTool("trace", 1_000_000)
+	trace := tracer.Tracer{Recording: &c.recorder.Recording, Out: os.Stdout}
+	c.BoolVar(&trace.JSON, "json", false, "write JSON Lines")
+	c.StringVar(&trace.Method, "method", "", "show only the method `NAME` and its blocks")
+	c.Func("line", "show only `LINE`, or a range such as 3-9", func(value string) (err error) {
+		first, last, isRange := strings.Cut(value, "-")
+		if trace.FirstLine, err = strconv.Atoi(first); err == nil && isRange {
+			trace.LastLine, err = strconv.Atoi(last)
+		} else {
+			trace.LastLine = trace.FirstLine
+		}
+		return err
+	})
+	kinds := append([]string{tracer.Insn}, recording.Kinds...)
+	c.Func("events", "show only these `KINDS`, of "+strings.Join(kinds, ","), func(value string) error {
+		trace.Events = strings.Split(value, ",")
+		if i := slices.IndexFunc(trace.Events, func(kind string) bool { return !slices.Contains(kinds, kind) }); i >= 0 {
+			return fmt.Errorf("no event is called %q", trace.Events[i])
+		}
+		return nil
+	})
+	path := c.String("o", "", "write the trace to `FILE` instead of standard output")
+	if status, ok := c.parse(args); !ok {
+		return status
+	}
+	finish := func() error { return nil }
+	if *path != "" {
+		file, err := os.Create(*path)
+		if err != nil {
+			complain("%s", err)
+			return 1
+		}
+		buffered := bufio.NewWriter(file)
+		trace.Out, finish = buffered, func() error { return errors.Join(buffered.Flush(), file.Close()) }
+	}
+	c.recorder.Emit = trace.Step
+	status := c.run(nil)
+	trace.End()
+	if err := errors.Join(trace.Err, finish()); err != nil {
+		complain("%s", err)
+		return 1
+	}
+	return status
+}

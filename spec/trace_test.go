@@ -1,0 +1,67 @@
+package spec
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestRecordingChangesNoResultAndShowsTheMechanism(t *testing.T) {
+	for name, mechanism := range map[string]string{
+		"optional_entry_points": "optional arguments were given",
+		"block_arguments":       "is asked for to_proc",
+		"refinements":           "a REFINED entry in",
+		"method_entries":        "BMETHOD entry",
+		"definition_targets":    "is made only now",
+	} {
+		want, err := os.ReadFile(filepath.Join("machine", name+".out"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		path := filepath.Join(t.TempDir(), "trace")
+		if diff := cmp.Diff(outcome{Stdout: string(want)}, garv(t, "machine", "", "trace", name+".rb", "-o", path)); diff != "" {
+			t.Errorf("%s (-CRuby +garv):\n%s", name, diff)
+		}
+		if trace, _ := os.ReadFile(path); !strings.Contains(string(trace), mechanism) {
+			t.Errorf("the trace of %s never says %q", name, mechanism)
+		}
+	}
+}
+
+func TestTraceAsJSON(t *testing.T) {
+	type record struct {
+		Event, Insn, ISeq string
+		Version, PC, Line int
+		Stack             []string
+		Stopped           bool
+	}
+	var got []record
+	source := "def inspect = raise\n\n1 + 2\n"
+	for line := range strings.Lines(garv(t, ".", "", "trace", "--json", "--events=insn", "--line=3", "--max-steps=4", "-e", source).Stdout) {
+		var r record
+		if err := json.Unmarshal([]byte(line), &r); err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, r)
+	}
+	want := []record{
+		{Event: "start", Version: 1},
+		{Event: "insn", Insn: "putobject_INT2FIX_1_", ISeq: "<main>", PC: 3, Line: 3, Stack: []string{"1"}},
+		{Event: "insn", Insn: "putobject", ISeq: "<main>", PC: 4, Line: 3, Stack: []string{"1", "2"}},
+		{Event: "insn", Insn: "opt_plus", ISeq: "<main>", PC: 6, Line: 3, Stack: []string{"3"}},
+		{Event: "end", Stopped: true},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTraceKeepsEscapeCodesAsText(t *testing.T) {
+	if got := garv(t, ".", "", "trace", "-e", "a = \"\x1b[2J\" # \x1b[31m"); got.Status != 0 || strings.Contains(got.Stdout, "\x1b") || !strings.Contains(got.Stdout, `\x1b[31m`) {
+		t.Errorf("got %+v", got)
+	}
+}
