@@ -16,7 +16,7 @@ func TestRecordingChangesNoResultAndShowsTheMechanism(t *testing.T) {
 		"block_arguments":       "is asked for to_proc",
 		"refinements":           "a REFINED entry in",
 		"method_entries":        "BMETHOD entry",
-		"definition_targets":    "is made only now",
+		"definition_targets":    "is found in #<Class:",
 	} {
 		want, err := os.ReadFile(filepath.Join("machine", name+".out"))
 		if err != nil {
@@ -63,5 +63,12 @@ func TestTraceAsJSON(t *testing.T) {
 func TestTraceKeepsEscapeCodesAsText(t *testing.T) {
 	if got := garv(t, ".", "", "trace", "-e", "a = \"\x1b[2J\" # \x1b[31m"); got.Status != 0 || strings.Contains(got.Stdout, "\x1b") || !strings.Contains(got.Stdout, `\x1b[31m`) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTraceShowsWhatIsMadeOnDemand(t *testing.T) {
+	got := garv(t, ".", "", "trace", "--events=singleton,capture", "-e", "def keep(x) = -> { x }\nkeep(1).instance_eval { 1 }\nObject.new.instance_eval { def a = 1 }").Stdout
+	if strings.Count(got, "is made only now") != 1 || !strings.Contains(got, "the environment of keep moves to the heap") {
+		t.Errorf("got:\n%s", got)
 	}
 }
