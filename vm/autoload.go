@@ -12,8 +12,13 @@ type autoload struct {
 
 // RegisterAutoload implements Module#autoload.
 func (t *Thread) RegisterAutoload(class *object.Class, name *object.Symbol, feature *object.String) error {
-	if err := t.CheckFrozen(class.Value()); err != nil || class.OwnConstant(name) != nil {
+	if err := t.CheckFrozen(class.Value()); err != nil {
 		return err
+	}
+	if old := class.OwnConstant(name); old != nil { // only an autoload that has not begun is replaced
+		if load, ok := old.Autoload.(*autoload); !ok || load.thread != nil {
+			return nil
+		}
 	}
 	row := t.newConstantRow(object.Undef)
 	row.Autoload = &autoload{feature: t.FrozenString(feature.View(), feature.Encoding())}

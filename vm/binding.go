@@ -125,6 +125,17 @@ func (b *Binding) AddVariable(name string) *Value {
 	return b.env.local(0)
 }
 
+// moveTo makes e the scope of the Binding, which keeps the variables that e lacks.
+func (b *Binding) moveTo(e *env) {
+	old := b.Copy()
+	b.env = e
+	for _, name := range old.Names() {
+		if b.Variable(name.Name()) == nil {
+			*b.AddVariable(name.Name()) = *old.Variable(name.Name())
+		}
+	}
+}
+
 // blockParameter returns the address of the variable of &block, first making
 // the block a Proc if that has been put off.
 func (e *env) blockParameter(offset int32) *Value {

@@ -23,6 +23,7 @@ type code struct {
 	// method, and redefinitions do not reach its operators.
 	builtin       bool
 	ruby2Keywords bool
+	blockWarned   bool // it has been reported for ignoring a block
 	shared        bool // code that it calls could assign its variables
 	escapes       bool // its env has been captured or given special variables, so it is not to be inlined
 	entry         entryPoint

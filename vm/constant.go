@@ -12,6 +12,7 @@ const (
 	SearchAncestors ConstantSearch = 1 << iota
 	SearchObject                   // accept top-level constants, also from a module
 	SearchPublic                   // refuse a private constant, as A::B does
+	SearchLoading                  // accept an autoload whose file has yet to define it
 )
 
 var (
@@ -87,7 +88,7 @@ func (t *Thread) ConstantRow(class *object.Class, name *object.Symbol, search Co
 		if row.Private && search&SearchPublic != 0 {
 			return false
 		}
-		if t.constantExists(row) {
+		if t.constantExists(row) || search&SearchLoading != 0 {
 			found = row
 		}
 		return found == nil
@@ -125,15 +126,7 @@ func (t *Thread) lexicalConstant(cref *CREF, name *object.Symbol) (Value, error)
 			return v, err
 		}
 	}
-	class := t.lookupClass(cref)
-	if attached, ok := class.Attached().AsClass(); ok { // class << self also sees the ancestors of self
-		for _, scope := range [...]*object.Class{class, attached} {
-			if v, err := t.FindConstant(scope, name, SearchAncestors); err != nil || !v.IsUndef() {
-				return v, err
-			}
-		}
-	}
-	return t.GetConstant(class, name, SearchAncestors|SearchObject)
+	return t.GetConstant(t.lookupClass(cref), name, SearchAncestors|SearchObject)
 }
 
 func (t *Thread) lexicalConstantDefined(cref *CREF, name *object.Symbol) bool {
@@ -143,11 +136,7 @@ func (t *Thread) lexicalConstantDefined(cref *CREF, name *object.Symbol) bool {
 			return true
 		}
 	}
-	class := t.lookupClass(cref)
-	if attached, ok := class.Attached().AsClass(); ok && t.ConstantRow(attached, name, SearchAncestors) != nil {
-		return true
-	}
-	return t.ConstantRow(class, name, SearchAncestors|SearchObject) != nil
+	return t.ConstantRow(t.lookupClass(cref), name, SearchAncestors|SearchObject) != nil
 }
 
 // scopedConstant evaluates scope::name.

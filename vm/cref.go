@@ -97,6 +97,14 @@ func (t *Thread) CallerScope() *CREF {
 // Class returns the innermost class, or nil for that of an instance_eval.
 func (c *CREF) Class() *object.Class { return c.class }
 
+// Enclosing is Class that looks further out from an instance_eval.
+func (c *CREF) Enclosing() *object.Class {
+	for c.class == nil {
+		c = c.parent
+	}
+	return c.class
+}
+
 // lookupClass returns the class of c for lookups, which make no singleton class.
 func (t *Thread) lookupClass(c *CREF) *object.Class {
 	if c.class == nil {

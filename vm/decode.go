@@ -362,7 +362,7 @@ func (c *code) describeParameters(defaults []Value, recording bool) {
 		return
 	}
 	named := params.Lead + params.Post + params.Opt()
-	c.autosplat = named > 1 || named == 1 && hasRest ||
+	c.autosplat = named > 1 || params.Lead+params.Post == 1 && hasRest ||
 		params.Lead == 1 && !hasKeywords && !params.Has(iseq.AmbiguousParam0)
 	if c.simple && !recording { // a recording shows how each call binds its arguments
 		if c.directYields = 0xff << c.lead; c.autosplat {

@@ -88,10 +88,10 @@ func (t *Thread) declareClass(outer *object.Class, name *object.Symbol, supercla
 	if err := t.storeConstant(outer, name, class.Value()); err != nil {
 		return nil, err
 	}
-	if err := t.Inherited(class); err != nil {
+	if err := t.constantAdded(outer, name); err != nil {
 		return nil, err
 	}
-	return class, t.constantAdded(outer, name)
+	return class, t.Inherited(class)
 }
 
 // Inherited calls the hook of that name for a new class.

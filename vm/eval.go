@@ -3,6 +3,7 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/compiler/syntax"
@@ -55,11 +56,16 @@ func (t *Thread) Run(program *iseq.ISeq, wrap *object.Class) (Value, error) {
 		self = object.NewObject(t.Classes.Object)
 		singleton := t.SingletonClass(self)
 		t.CopyMethods(singleton, t.ClassOf(t.Main))
+		for _, module := range slices.Backward(slices.Collect(t.ClassOf(t.Main).Ancestors())) {
+			if module.IsModule() {
+				singleton.Include(module)
+			}
+		}
 		singleton.Include(wrap)
 	}
 	f, err := t.pushBody(frameTop, newCode(program), self, nil, cref)
 	if err == nil && program.Type == iseq.Main {
-		t.TopBinding().env = f.capture()
+		t.TopBinding().moveTo(f.capture())
 	}
 	return t.finish(object.Undef, err)
 }
@@ -75,8 +81,12 @@ type EvalOptions struct {
 
 // Eval implements Kernel#eval.
 func (t *Thread) Eval(source *object.String, options EvalOptions) (Value, error) {
-	outer := t.evalEnv(options.Binding)
-	return t.eval(source, options, outer.self(), outer.currentCREF().copy())
+	return t.EvalAs(source, t.evalEnv(options.Binding).self(), options)
+}
+
+// EvalAs is Eval with another self, but the same target for def.
+func (t *Thread) EvalAs(source *object.String, self Value, options EvalOptions) (Value, error) {
+	return t.eval(source, options, self, t.evalEnv(options.Binding).currentCREF().copy())
 }
 
 // InstanceEval evaluates source with self as its receiver.
@@ -106,7 +116,7 @@ func (t *Thread) eval(source *object.String, options EvalOptions, self Value, cr
 		return object.Nil, t.ArgumentError("ASCII incompatible encoding")
 	}
 	outer := t.evalEnv(options.Binding)
-	settings := compiler.Options{Kind: compiler.Eval, Parent: outer.code.iseq, Path: "(eval)", Encoding: iseq.Encoding(source.Encoding().Name())}
+	settings := compiler.Options{Kind: compiler.Eval, Parent: outer.code.iseq, Path: "(eval)", FlipFlops: &t.flipFlops, Encoding: iseq.Encoding(source.Encoding().Name())}
 	if options.Path != nil {
 		settings.Path = options.Path.String()
 	} else if here, ok := t.CallerLocation(); ok {

@@ -12,7 +12,7 @@ type Exception struct {
 	object.Header
 	Message   Value
 	Cause     Value
-	HasCause  bool       // Cause is settled, if only as nil
+	HasCause  bool       // the next raise is to leave Cause as it is, even if that is nil
 	Locations []Location // where it was first raised
 	// Backtrace is the Array of strings, once Ruby code has asked for it or set it.
 	Backtrace Value
@@ -96,7 +96,7 @@ func (t *Thread) Raise(e *Exception) error {
 
 // RaiseFromCaller is Raise for Kernel#raise, which leaves itself out of the backtrace.
 func (t *Thread) RaiseFromCaller(e *Exception) error {
-	fresh := e.Locations == nil
+	fresh := e.Locations == nil || e.Backtrace.IsNil() && e.Field("backtrace") == object.False
 	err := t.Raise(e)
 	if fresh && len(e.Locations) > 0 && e.Locations[0].cfunc {
 		e.Locations = e.Locations[1:]
@@ -107,11 +107,14 @@ func (t *Thread) RaiseFromCaller(e *Exception) error {
 // stamp records the cause and backtrace of an exception that has none yet.
 func (t *Thread) stamp(e *Exception) {
 	if !e.Frozen() {
-		if !e.HasCause {
+		if !e.HasCause && e.Cause.IsNil() {
 			if cause := t.ErrInfo(); !causedBy(cause, e) {
 				e.Cause = cause
 			}
-			e.HasCause = true
+		}
+		e.HasCause = false
+		if e.Backtrace.IsNil() && e.Field("backtrace") == object.False { // set_backtrace(nil) asks for a new one
+			e.With("backtrace", object.Undef).With("locations", object.Undef).Locations = nil
 		}
 		if e.Locations == nil && e.Backtrace.IsNil() {
 			e.Locations = t.Backtrace(0, Unlimited)
@@ -212,7 +215,7 @@ func (t *Thread) FrozenError(v Value) error {
 		return text.Value(), nil
 	})
 	if text, ok := shown.AsString(); ok {
-		return t.NewError(t.Classes.FrozenError, "can't modify frozen %s: %s", t.ModuleName(t.ClassOf(v)), text).With("receiver", v)
+		return t.NewError(t.Classes.FrozenError, "can't modify frozen %s: %s", t.ClassName(v), text).With("receiver", v)
 	}
 	return err
 }

@@ -95,7 +95,10 @@ func (t *Thread) Switch(to *Fiber, v Value, err error) (Value, error) {
 	case from != to && !from.yield(struct{}{}):
 		panic(fiberAbandoned{})
 	}
-	return from.take()
+	if v, err = from.take(); err == nil && t.events != 0 {
+		err = t.Announce(Event{Kind: EventFiberSwitch})
+	}
+	return v, err
 }
 
 func (t *Thread) handOver(to *Fiber, v Value, err error) {

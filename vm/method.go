@@ -70,22 +70,10 @@ func (t *Thread) CheckModifiable(class *object.Class) error {
 	if !class.Frozen() {
 		return nil
 	}
-	what, subject := "class", class.Value()
-	if class.IsModule() {
-		what = "module"
-	} else if class.IsSingleton() {
-		what, subject = "object", class.Attached()
-		if attached, ok := subject.AsClass(); ok && attached.IsModule() {
-			what = "Module"
-		} else if ok {
-			what = "Class"
-		}
+	if class.IsSingleton() {
+		return t.FrozenError(class.Attached())
 	}
-	shown, err := t.ToS(subject)
-	if err != nil {
-		return err
-	}
-	return t.NewError(t.Classes.FrozenError, "can't modify frozen %s: %s", what, shown).With("receiver", subject)
+	return t.FrozenError(class.Value())
 }
 
 // AddMethod defines a method, with Ruby's warnings and hooks.
@@ -115,6 +103,9 @@ func (t *Thread) warnOfRedefinition(class *object.Class, name *object.Symbol, de
 		if inherited := t.FindMethod(class, name); def.Type == object.MethodISeq && inherited.Builtin && inherited.Defined() {
 			return t.Warn("redefining '%s' may cause serious problems", name)
 		}
+	}
+	if t.Warnings&WarnPerformance != 0 && t.hasFastPath(class, name) {
+		return t.WarnIn(WarnPerformance, "Redefining '%s#%s' disables interpreter and JIT optimizations", t.ModuleName(class), name)
 	}
 	if !t.Verbose.Truthy() || def.Type == object.MethodUndef || def.Type == object.MethodZSuper {
 		return nil
@@ -198,13 +189,24 @@ func (t *Thread) AliasMethod(class *object.Class, name, original *object.Symbol)
 	if !method.Defined() {
 		return t.UndefinedMethodError(class, original)
 	}
-	def := method.Def
+	def := NamedDefinition(method)
 	def.Aliased = true
 	if method.Owner != class { // super must go on from the original's class, so that is remembered
 		entry := method.MethodEntry
 		def = &object.Definition{Type: object.MethodAlias, OriginalName: def.OriginalName, Original: &entry}
 	}
 	return t.AddMethod(class, name, def, found.Visibility)
+}
+
+// NamedDefinition returns the definition of method, to be given a further name.
+// The names of one built-in share a definition, but each counts as an original.
+func NamedDefinition(method *object.Callable) *object.Definition {
+	if !method.Builtin || method.Def.OriginalName == method.Name {
+		return method.Def
+	}
+	def := *method.Def
+	def.OriginalName = method.Name
+	return &def
 }
 
 // UndefMethod implements undef.
@@ -320,6 +322,7 @@ func (c *CREF) replace(from, to *object.Class) *CREF {
 
 // defineMethod carries out def in the code that e belongs to.
 func (t *Thread) defineMethod(e *env, name *object.Symbol, code *code) error {
+	t.noteBlockUse(name, code)
 	cref := e.currentCREF()
 	class, err := t.definitionTarget(cref)
 	if err != nil {
@@ -339,6 +342,7 @@ func (t *Thread) defineMethod(e *env, name *object.Symbol, code *code) error {
 }
 
 func (t *Thread) defineSingletonMethod(e *env, obj Value, name *object.Symbol, code *code) error {
+	t.noteBlockUse(name, code)
 	class, err := t.Singleton(obj)
 	if err != nil {
 		return err

@@ -28,7 +28,7 @@ func missingReasonOf(flags iseq.CallFlags) missingReason {
 
 func (t *Thread) methodMissing(c *calling, name *object.Symbol, reason missingReason) (Value, error) {
 	recv := c.frame.window[0]
-	t.missing = reason
+	t.missing, t.missingImplicit = reason, c.flags&iseq.FCall != 0
 	handler := t.Resolve(t.FindMethod(t.ClassOf(recv), idMethodMissing), t.ClassOf(recv))
 	if !handler.Defined() || handler.Builtin && handler.Owner == t.Classes.BasicObject || name == idMethodMissing {
 		c.keywordsAsHash()
@@ -41,8 +41,8 @@ func (t *Thread) methodMissing(c *calling, name *object.Symbol, reason missingRe
 // MissingMethodError returns what BasicObject#method_missing raises, for the
 // call that failed last.
 func (t *Thread) MissingMethodError(recv Value, name *object.Symbol, args []Value) error {
-	reason := t.missing
-	t.missing = missingMethod
+	reason, implicit := t.missing, t.missingImplicit
+	t.missing, t.missingImplicit = missingMethod, false
 	list := object.NewArray(args...).Value()
 	format := [...]string{
 		missingMethod:    "undefined method '%s' for %s",
@@ -59,7 +59,7 @@ func (t *Thread) MissingMethodError(recv Value, name *object.Symbol, args []Valu
 	if t.cf.kind() == frameCFunc && t.cf.method.Name == idMethodMissing && len(e.Locations) > 0 {
 		e.Locations = e.Locations[1:]
 	}
-	return e.With("name", name.Value()).With("receiver", recv).With("args", list)
+	return e.With("name", name.Value()).With("receiver", recv).With("args", list).With("private_call?", object.Bool(implicit))
 }
 
 // DescribeReceiver names v as a NameError does, without inspecting it.
@@ -80,12 +80,16 @@ func (t *Thread) DescribeReceiver(v Value) string {
 	return "an instance of " + t.displayName(t.RealClassOf(v))
 }
 
-// displayName lets a class that overrides name choose how errors call it.
+// displayName lets a class choose how errors call it, by overriding name, or inspect if it is anonymous.
 func (t *Thread) displayName(class *object.Class) string {
-	if method := t.FindMethod(t.ClassOf(class.Value()), object.Intern("name")); method.Defined() && !method.Builtin {
-		name, _ := t.CallMethod(class.Value(), method, Args{}) // a failure must not hide the first error
-		if s, ok := name.AsString(); ok {
-			return s.String()
+	for _, id := range [...]*object.Symbol{object.Intern("name"), idInspect} {
+		if method := t.FindMethod(t.ClassOf(class.Value()), id); method.Defined() && !method.Builtin {
+			name, _ := t.CallMethod(class.Value(), method, Args{}) // a failure must not hide the first error
+			if s, ok := name.AsString(); ok {
+				return s.String()
+			}
+		} else if class.Name() != nil {
+			break
 		}
 	}
 	return t.ModuleName(class)

@@ -58,10 +58,28 @@ var operators = [...]struct {
 	{"<=>", operatorCompare, coreNumber | coreString},
 }
 
+// coreClasses lists the classes with fast paths, in the order of their bits.
+func (m *VM) coreClasses() [9]*object.Class {
+	c := &m.Classes
+	return [...]*object.Class{c.Integer, c.Float, c.String, c.Array, c.Hash, c.Symbol, c.NilClass, c.TrueClass, c.FalseClass}
+}
+
+// hasFastPath reports whether an instruction stands in for the own method name of class.
+func (m *VM) hasFastPath(class *object.Class, name *object.Symbol) bool {
+	own := class.OwnMethod(name)
+	for i, core := range m.coreClasses() {
+		for _, operator := range operators {
+			if core == class && operator.name == name.Name() && operator.classes&min(coreClass(1)<<i, coreBoolean) != 0 {
+				return own != nil && own.Builtin
+			}
+		}
+	}
+	return false
+}
+
 // checkOperators notes which fast paths a change to the methods called name
 // has ended. A nil name stands for a change of ancestors.
 func (m *VM) checkOperators(name *object.Symbol) {
-	c := &m.Classes
 	changed := false
 	for i := range operators {
 		operator := &operators[i]
@@ -73,7 +91,7 @@ func (m *VM) checkOperators(name *object.Symbol) {
 			lost = operator.classes & coreAny
 		}
 		id := object.Intern(operator.name)
-		for i, class := range [...]*object.Class{c.Integer, c.Float, c.String, c.Array, c.Hash, c.Symbol, c.NilClass, c.TrueClass, c.FalseClass} {
+		for i, class := range m.coreClasses() {
 			if bit := min(coreClass(1)<<i, coreBoolean); operator.classes&bit != 0 {
 				if method := m.FindMethod(class, id); !method.Builtin || method.Visibility != object.Public {
 					lost |= bit

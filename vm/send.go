@@ -25,6 +25,11 @@ func (t *Thread) sendCFunc(f *frame, cache *callCache, block *Block) (Value, err
 // sendGeneral makes any call of a method by name.
 func (t *Thread) sendGeneral(f *frame, o *op) (Value, error) {
 	site := (*callSite)(o.data)
+	if site.block != nil {
+		if err := t.warnOfUnusedBlock(*slot(f.slots, o.a), site.name); err != nil {
+			return object.Nil, err
+		}
+	}
 	var c calling
 	if err := t.stageCall(&c, f, o, site); err != nil {
 		return object.Nil, err

@@ -23,6 +23,7 @@ type Thread struct {
 
 	fiber, rootFiber *Fiber
 	missing          missingReason // why the last call failed
+	missingImplicit  bool          // that call had no receiver
 	privateIn        *object.Class // where the last constant lookup met a private one
 	uncacheable      bool          // the last constant lookup must be made again each time
 	deep             bool          // there may be many spare frames

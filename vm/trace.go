@@ -80,6 +80,8 @@ func (e *Event) Stack() []Value {
 type Hook struct {
 	Events Events
 	Func   func(t *Thread, event *Event) error
+	// Last puts it after the hooks that there are; otherwise the newest runs first.
+	Last bool
 }
 
 type tracing struct {
@@ -90,7 +92,13 @@ type tracing struct {
 }
 
 // AddHook starts reporting events to hook.
-func (m *VM) AddHook(hook *Hook) { m.setHooks(append([]*Hook{hook}, m.hooks...)) }
+func (m *VM) AddHook(hook *Hook) {
+	if hook.Last {
+		m.setHooks(append(slices.Clip(m.hooks), hook))
+	} else {
+		m.setHooks(append([]*Hook{hook}, m.hooks...))
+	}
+}
 
 // RemoveHook undoes AddHook.
 func (m *VM) RemoveHook(hook *Hook) {

@@ -66,6 +66,8 @@ type VM struct {
 	symbolProcs map[*object.Symbol]*Proc
 	fstrings    fstringTable
 	lastID      int
+	flipFlops   int // how many all evals have had, since each needs a state of its own
+	blockUsers  map[*object.Symbol]bool
 	released    []*Stowage
 	coroutines  coroutines
 

@@ -24,12 +24,19 @@ func defineBinding(c *vm.Methods) {
 
 func kernelBinding(t *vm.Thread, _ Value) (Value, error) { return t.CallerBinding().Value(), nil }
 
-func kernelEval(t *vm.Thread, _ Value, args []Value) (Value, error) {
+func kernelEval(t *vm.Thread, self Value, args []Value) (Value, error) {
 	binding, ok := vm.AsBinding(vm.Arg(args, 1))
 	if !ok && !vm.Arg(args, 1).IsNil() {
 		return object.Nil, t.TypeError("wrong argument type %s (expected binding)", t.ClassName(args[1]))
 	}
-	return bindingEval(t, binding, slices.Concat(args[:1], args[min(2, len(args)):]))
+	if args = slices.Concat(args[:1], args[min(2, len(args)):]); ok {
+		return bindingEval(t, binding, args)
+	}
+	source, options, err := evalArguments(t, args)
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.EvalAs(source, self, options)
 }
 
 func bindingEval(t *vm.Thread, self *vm.Binding, args []Value) (Value, error) {
@@ -62,7 +69,7 @@ func variable(t *vm.Thread, b *vm.Binding, key Value) (*object.Symbol, *Value, e
 	case err != nil:
 		return nil, nil, err
 	case quote.Classify(name.Name(), name.Encoding()) != quote.Local:
-		return nil, nil, t.NameError(b.Value(), name.Value(), "'%s' is not allowed as a local variable name", name)
+		return nil, nil, t.NameError(b.Value(), name.Value(), "wrong local variable name '%s' for %s", name, t.Describe(b.Value()))
 	case isNumbered(name.Name()):
 		return nil, nil, t.NameError(b.Value(), name.Value(), "numbered parameter '%s' is not a local variable", name)
 	}

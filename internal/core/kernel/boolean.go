@@ -11,6 +11,7 @@ func installBooleans(m *vm.VM) {
 		m.Methods(class, defineLogic)
 	}
 	m.Methods(m.Classes.NilClass, defineNil)
+	m.Methods(m.Classes.FalseClass, func(c *vm.Methods) { c.Define("|", vm.Fixed1(logicalXor), "^") })
 }
 
 func defineLogic(c *vm.Methods) {

@@ -115,7 +115,7 @@ func followPath(t *vm.Thread, self *object.Class, args []Value, required bool) (
 		}
 		var ok bool
 		if scope, ok = v.AsClass(); !ok {
-			return nil, last, t.TypeError("%s does not refer to class/module", t.Describe(v))
+			return nil, last, t.TypeError("%s does not refer to class/module", strings.Trim(t.Describe(args[0]), `"`))
 		}
 	}
 	return scope, last, nil
@@ -132,21 +132,21 @@ func moduleConstGet(t *vm.Thread, self *object.Class, args []Value) (Value, erro
 	return t.GetConstant(scope, last.name, last.search)
 }
 
-func findRow(t *vm.Thread, self *object.Class, args []Value) (*object.Constant, error) {
+func findRow(t *vm.Thread, self *object.Class, args []Value, search vm.ConstantSearch) (*object.Constant, error) {
 	scope, last, err := followPath(t, self, args, false)
 	if scope == nil {
 		return nil, err
 	}
-	return t.ConstantRow(scope, last.name, last.search), nil
+	return t.ConstantRow(scope, last.name, last.search|search), nil
 }
 
 func moduleConstDefined(t *vm.Thread, self *object.Class, args []Value) (Value, error) {
-	row, err := findRow(t, self, args)
+	row, err := findRow(t, self, args, 0)
 	return object.Bool(row != nil), err
 }
 
 func moduleConstSourceLocation(t *vm.Thread, self *object.Class, args []Value) (Value, error) {
-	switch row, err := findRow(t, self, args); {
+	switch row, err := findRow(t, self, args, vm.SearchLoading); {
 	case row == nil:
 		return object.Nil, err
 	case row.File == "":

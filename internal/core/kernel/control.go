@@ -69,7 +69,7 @@ func describedException(t *vm.Thread, args []Value, keywords bool) (*vm.Exceptio
 	v, err := t.ErrInfo(), error(nil)
 	switch {
 	case len(args) == 0 && v.IsNil():
-		v, err = t.New(t.Classes.RuntimeError, vm.Args{Values: []Value{object.Str("unhandled exception")}})
+		v, err = t.New(t.Classes.RuntimeError, vm.Args{Values: []Value{object.Str("")}})
 	case len(args) > 0:
 		v, err = callException(t, args[0], vm.Args{Values: args[1:min(2, len(args))], Keywords: keywords})
 	}
@@ -110,7 +110,9 @@ func SetCause(t *vm.Thread, e *vm.Exception, cause Value) error {
 			return t.ArgumentError("circular causes")
 		}
 	}
-	e.Cause, e.HasCause = cause, true
+	if e.HasCause = true; !cause.IsNil() {
+		e.Cause = cause
+	}
 	return nil
 }
 

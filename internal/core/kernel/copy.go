@@ -20,6 +20,9 @@ var (
 	idInitializeDup   = object.Intern("initialize_dup")
 )
 
+// CopyHook, if it is set, is told of each dup and clone.
+var CopyHook = vm.NewState[func(m *vm.VM, dup, original Value)]()
+
 // blankCopy returns an object of the class of v with the same instance variables.
 func blankCopy(t *vm.Thread, v Value) (dup Value, err error) {
 	class := t.RealClassOf(v)
@@ -41,6 +44,9 @@ func blankCopy(t *vm.Thread, v Value) (dup Value, err error) {
 		err = copyModule(t, module, original)
 	}
 	t.CopyIvars(dup.Header(), v)
+	if hook := *CopyHook.Of(t.VM); hook != nil {
+		hook(t.VM, dup, v)
+	}
 	return dup, err
 }
 

@@ -35,6 +35,8 @@ type Loader struct {
 	index     map[string]bool
 	realPaths map[string]string // so that a file is loaded once, whatever links lead to it
 	loading   map[string]*loading
+
+	realDirectories map[string]string
 }
 
 type loading struct {
@@ -109,9 +111,23 @@ func (l *Loader) directories(t *vm.Thread, name string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		directories = append(directories, directory)
+		directories = append(directories, l.realDirectory(directory))
 	}
 	return append(directories, EmbeddedRoot), nil
+}
+
+// realDirectory follows the links in an entry of the load path, once if it is absolute.
+func (l *Loader) realDirectory(directory string) string {
+	real, known := l.realDirectories[directory]
+	if !known {
+		if real = RealPath(directory); filepath.IsAbs(directory) {
+			if l.realDirectories == nil {
+				l.realDirectories = map[string]string{}
+			}
+			l.realDirectories[directory] = real
+		}
+	}
+	return real
 }
 
 func locate(directory, file string) string {

@@ -65,7 +65,7 @@ func setProgramName(t *vm.Thread, _ *object.Symbol, v Value) error {
 
 func kernelGlobalVariables(t *vm.Thread, _ Value) (Value, error) {
 	names := t.GlobalNames()
-	for group := '1'; group <= '9'; group++ {
+	for group := '1'; group <= '9' && t.Backref().Truthy(); group++ {
 		names = append(names, object.Intern("$"+string(group)))
 	}
 	return arrayOf(names), nil

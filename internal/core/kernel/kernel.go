@@ -102,7 +102,7 @@ func toModule(t *vm.Thread, v Value) (*object.Class, error) {
 	if module, ok := v.AsClass(); ok && module.IsModule() {
 		return module, nil
 	}
-	return nil, t.TypeError("wrong argument type %s (expected module)", t.TypeName(v))
+	return nil, t.TypeError("wrong argument type %s (expected Module)", t.TypeName(v))
 }
 
 func needBlock(t *vm.Thread) (*vm.Block, error) {

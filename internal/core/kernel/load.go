@@ -168,7 +168,7 @@ func (l *Loader) run(t *vm.Thread, path string, wrap *object.Class) (err error) 
 		err = library.Install(t)
 	case embedded:
 	case isExtension(path):
-		return t.NewError(t.Classes.LoadError, "cannot load %s: it is a C extension, and garv runs only Ruby code", path).With("path", object.Str(path))
+		return t.NewError(t.Classes.LoadError, "cannot load %s: it is a C extension, and garv runs only Ruby code", path)
 	default:
 		if err = host.Require(t, host.Files); err != nil {
 			return err
@@ -249,11 +249,7 @@ func moduleAutoload(t *vm.Thread, self *object.Class, key, file Value) (Value, e
 }
 
 func kernelAutoload(t *vm.Thread, _, key, file Value) (Value, error) {
-	class := t.CallerCREF().Class()
-	if class == nil {
-		return object.Nil, t.TypeError("Can not set autoload on singleton class")
-	}
-	return moduleAutoload(t, class.Real(), key, file)
+	return moduleAutoload(t, t.CallerCREF().Enclosing().Real(), key, file)
 }
 
 func moduleAutoloadPath(t *vm.Thread, self *object.Class, args []Value) (Value, error) {
@@ -277,8 +273,5 @@ func moduleAutoloadPath(t *vm.Thread, self *object.Class, args []Value) (Value, 
 }
 
 func kernelAutoloadPath(t *vm.Thread, _ Value, args []Value) (Value, error) {
-	if class := t.CallerCREF().Class(); class != nil {
-		return moduleAutoloadPath(t, class, args)
-	}
-	return object.Nil, nil
+	return moduleAutoloadPath(t, t.CallerCREF().Enclosing(), args)
 }

@@ -129,7 +129,7 @@ func findMethod(t *vm.Thread, receiver Value, class *object.Class, key Value, on
 			return object.Nil, err
 		}
 		if !promised.Truthy() {
-			return object.Nil, t.NameError(receiver, name.Value(), "undefined method '%s' for %s", name, t.DescribeReceiver(receiver))
+			return object.Nil, t.NameError(receiver, name.Value(), "undefined method '%s' for class '%s'", name, t.ModuleName(class))
 		}
 		def := &object.Definition{Type: object.MethodMissing, OriginalName: name}
 		entry = &object.Callable{MethodEntry: object.MethodEntry{Name: name, Owner: class, Def: def}, Link: class.Origin()}
@@ -175,7 +175,7 @@ func objectSingletonMethod(t *vm.Thread, self, key Value) (Value, error) {
 			return m.Value(), nil
 		}
 	}
-	return object.Nil, t.NameError(self, name.Value(), "undefined singleton method '%s' for %s", name, t.Describe(self))
+	return object.Nil, t.NameError(self, name.Value(), "undefined singleton method '%s' for '%s'", name, t.Describe(self))
 }
 
 // argumentRange returns the fewest and most arguments that m takes, as far as its arity tells.
@@ -213,7 +213,7 @@ func (m *method) signature() signature {
 func methodName(_ *vm.Thread, self *method) (Value, error) { return self.entry.Name.Value(), nil }
 
 func methodOriginalName(_ *vm.Thread, self *method) (Value, error) {
-	return self.body.Def.OriginalName.Value(), nil
+	return vm.NamedDefinition(self.body).OriginalName.Value(), nil
 }
 
 func methodOwner(_ *vm.Thread, self *method) (Value, error) { return self.entry.Owner.Value(), nil }
@@ -236,7 +236,11 @@ func methodSourceLocation(_ *vm.Thread, self *method) (Value, error) {
 }
 
 func methodSuperMethod(t *vm.Thread, self *method) (Value, error) {
-	next := t.ResolveRefinements(t.FindMethodFrom(self.body.Link.Next(), self.body.Def.OriginalName), nil)
+	link := self.body.Link
+	if self.entry.Def.Type == object.MethodAlias && !self.entry.Owner.IsModule() {
+		link = self.entry.Link
+	}
+	next := t.ResolveRefinements(t.FindMethodFrom(link.Next(), self.body.Def.OriginalName), nil)
 	if m := newMethod(t, self.receiver, self.class, next); m != nil {
 		return m.Value(), nil
 	}
@@ -326,7 +330,7 @@ func methodThen(t *vm.Thread, self *method, next Value) (Value, error) {
 }
 
 func methodAfter(t *vm.Thread, self *method, first Value) (Value, error) {
-	return compose(t, first, self.Value(), true)
+	return procAfter(t, self.Value(), first)
 }
 
 // bodyFor returns the body of m as it runs on receiver. For a method of a

@@ -60,8 +60,12 @@ func (set visibilities) ofClass(class *object.Class, inherited bool) Value {
 	return set.list(class.Origin(), func(link *object.Link) bool { return link == class.Origin() })
 }
 
-func (set visibilities) instanceMethods(_ *vm.Thread, self *object.Class, args []Value) (Value, error) {
-	return set.ofClass(self, flagAt(args, 0)), nil
+func (set visibilities) instanceMethods(t *vm.Thread, self *object.Class, args []Value) (Value, error) {
+	names := set.ofClass(self, flagAt(args, 0))
+	if self.Refinement != nil && flagAt(args, 0) {
+		return t.Call(names, object.Intern("|"), set.ofClass(self.Refinement.Target, true))
+	}
+	return names, nil
 }
 
 func (set visibilities) objectMethods(t *vm.Thread, self Value, args []Value) (Value, error) {

@@ -78,8 +78,9 @@ func definitionOf(t *vm.Thread, class *object.Class, name *object.Symbol, body V
 	}
 	switch owner := m.entry.Owner; {
 	case owner.IsModule() || class.HasAncestor(owner):
-		m.body.Def.Aliased = true
-		return m.body.Def, nil
+		def := vm.NamedDefinition(m.body)
+		def.Aliased = true
+		return def, nil
 	case owner.IsSingleton():
 		return nil, t.TypeError("can't bind singleton method to a different class")
 	default:

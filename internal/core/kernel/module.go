@@ -184,7 +184,7 @@ func mixIn(t *vm.Thread, target Value, modules []Value, action, hook string) err
 			return err
 		}
 		if module.Refinement != nil {
-			return t.ArgumentError("Cannot %s refinement", map[string]string{"included": "include", "prepended": "prepend", "extended": "extend object with"}[hook])
+			return t.TypeError("Cannot %s refinement", map[string]string{"included": "include", "prepended": "prepend", "extended": "extend object with"}[hook])
 		}
 	}
 	for _, module := range slices.Backward(modules) {
@@ -219,9 +219,6 @@ func addFeatures(t *vm.Thread, self, target Value, prepend bool) error {
 
 func moduleExtendObject(t *vm.Thread, self, target Value) (Value, error) {
 	singleton, err := t.Singleton(target)
-	if err == nil && target.Frozen() && !target.IsImmediate() {
-		err = t.CheckModifiable(singleton)
-	}
 	if err != nil {
 		return object.Nil, err
 	}

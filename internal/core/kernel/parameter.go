@@ -95,7 +95,14 @@ func (s signature) String() string {
 		form := map[string]string{"req": "%", "opt": "%=...", "rest": "*%", "keyreq": "%:", "key": "%: ...", "keyrest": "**%", "block": "&%", "nokey": "**nil"}[p.kind]
 		parts = append(parts, strings.Replace(form, "%", name, 1))
 	}
-	return "(" + strings.Replace(strings.Join(parts, ", "), "*, **, &", "...", 1) + ")"
+	text := strings.Join(parts, ", ")
+	if text == "*, **, &" {
+		return "(...)"
+	}
+	if before, forwards := strings.CutSuffix(text, "*, **, &"); forwards {
+		text = before + "*, ..."
+	}
+	return "(" + text + ")"
 }
 
 func (s signature) sourceLocation() Value {

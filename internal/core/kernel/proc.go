@@ -120,9 +120,6 @@ func procToS(t *vm.Thread, self *vm.Proc) (Value, error) {
 	if b.IsLambda() {
 		text += " (lambda)"
 	}
-	if m, ok := methodType.Of(self.Method); ok {
-		text = fmt.Sprintf("%s(&%s) (lambda) from method", text[:len(text)-len(" (lambda)")], t.Describe(m.Value()))
-	}
 	return object.StringIn(text+">", charset.Binary).Value(), nil
 }
 
@@ -134,13 +131,7 @@ func procCurry(t *vm.Thread, self *vm.Proc, args []Value) (_ Value, err error) {
 			err = t.CheckArity(arity, least, most)
 		}
 	}
-	switch {
-	case err != nil:
-		return object.Nil, err
-	case arity == 0 && self.Block().IsLambda() && len(args) == 0 && most == 0:
-		return t.CallBlock(self.Block())
-	}
-	return curried(self, nil, arity), nil
+	return curried(self, nil, arity), err
 }
 
 // curried returns a Proc that gathers arguments, and calls p once it has arity of them.

@@ -66,7 +66,7 @@ func moduleUsing(t *vm.Thread, self, v Value) (Value, error) {
 }
 
 func mainUsing(t *vm.Thread, self, v Value) (Value, error) {
-	if scope := t.CallerScope(); scope == nil || self == t.Main && scope.Class() != t.Classes.Object {
+	if scope := t.CallerScope(); scope == nil || self == t.Main && scope.Class() != t.Classes.Object || len(t.Nesting(scope)) > 1 {
 		return object.Nil, t.RuntimeError("main.using is permitted only at toplevel")
 	}
 	return self, activate(t, v)
@@ -76,7 +76,7 @@ func activate(t *vm.Thread, v Value) error {
 	module, err := toModule(t, v)
 	switch {
 	case err != nil:
-		return t.TypeError("wrong argument type %s (expected Module)", t.TypeName(v))
+		return err
 	case module.Refinement != nil:
 		return t.ArgumentError("refinement module is not allowed")
 	}
@@ -99,7 +99,7 @@ func refinementImportMethods(t *vm.Thread, self *object.Class, args []Value) (_ 
 	modules := make([]*object.Class, len(args))
 	for i, v := range args {
 		if modules[i], err = toModule(t, v); err != nil {
-			return object.Nil, t.TypeError("wrong argument type %s (expected Module)", t.TypeName(v))
+			return object.Nil, err
 		}
 		if modules[i].FirstLink().Next() != nil {
 			if err := t.Warn("%s has ancestors, but Refinement#import_methods doesn't import their methods", t.ModuleName(modules[i])); err != nil {

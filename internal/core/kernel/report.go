@@ -177,7 +177,7 @@ func (r *report) one(e *vm.Exception) string {
 	} else if t.IsA(e.Value(), t.Classes.SystemStackError) && len(lines) > shownFirst+shownLast+5 {
 		keep, skip = shownFirst, len(lines)-shownFirst-shownLast
 	}
-	parts, width := []string{head}, len(fmt.Sprint(len(lines)))+4
+	parts, width := []string{head}, len(fmt.Sprint(len(lines)))
 	for i := 0; i < len(lines); i++ {
 		switch {
 		case i == keep:
@@ -218,8 +218,11 @@ func (r *report) message(e *vm.Exception) string {
 			r.failure = err
 		}
 	}
-	if text == nil {
-		return decorate(r.t, e.Value(), "", r.highlight)
+	switch {
+	case text != nil:
+		return text.String()
+	case r.highlight:
+		return underlined + r.t.ClassName(e.Value()) + plain
 	}
-	return text.String()
+	return r.t.ClassName(e.Value())
 }

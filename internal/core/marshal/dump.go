@@ -261,7 +261,7 @@ func (d *dumper) builtin(v Value) error {
 func (d *dumper) opaque(v Value) error {
 	switch {
 	case d.t.IsA(v, d.t.Builtin("IO")):
-		return d.t.TypeError("instance of IO needed")
+		return d.t.TypeError("can't dump IO")
 	case d.t.IsA(v, d.t.Builtin("MatchData")):
 		return d.t.TypeError("can't dump MatchData")
 	case !d.t.HasMethod(d.t.ClassOf(v), idDumpData, true):
@@ -392,6 +392,9 @@ func (d *dumper) module(module *object.Class) error {
 	if module.IsModule() {
 		kind = typeModule
 	}
+	if kind == typeModule && !module.HasPermanentName() {
+		return d.t.TypeError("can't dump anonymous module %s", d.t.ModuleName(module))
+	}
 	path, err := d.path(module)
 	if err == nil {
 		d.name(kind, path.Name(), path.Encoding())
@@ -405,7 +408,7 @@ func (d *dumper) path(class *object.Class) (*object.Symbol, error) {
 		return path, nil
 	}
 	if !class.HasPermanentName() {
-		return nil, d.t.TypeError("can't dump anonymous %s %s", moduleKind(class), d.t.ModuleName(class))
+		return nil, d.t.TypeError("can't dump anonymous class %s", d.t.ModuleName(class))
 	}
 	path := class.Name().Intern()
 	found, err := findModule(d.t, path)

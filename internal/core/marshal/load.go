@@ -26,7 +26,7 @@ type loader struct {
 // An entry is an object that a link may refer to. Its value is Undef until it exists.
 type entry struct {
 	value    Value
-	finished bool
+	finished bool // a link to it is passed to the proc, as in CRuby
 }
 
 // A header is what the prefixes of a value have said.
@@ -134,7 +134,7 @@ func (l *loader) finish(h *header, v Value) (Value, error) {
 		v.Freeze()
 	}
 	if h.index >= 0 {
-		l.objects[h.index] = entry{v, true}
+		l.objects[h.index] = entry{v, h.kind != typeUserDefined && h.kind != typeUserMarshal}
 	}
 	if l.proc.IsNil() {
 		return v, l.t.Poll()
@@ -440,7 +440,7 @@ func (l *loader) ivars(v Value) error {
 
 func (l *loader) setIvar(v Value, f field) (err error) {
 	if module, ok := v.AsClass(); ok {
-		return l.t.ArgumentError("instance variable to %s %q", moduleKind(module), l.t.ModuleName(module))
+		return l.t.TypeError("can't override instance variable of %s '%s'", moduleKind(module), l.t.ModuleName(module))
 	}
 	if err := l.t.CheckFrozen(v); err != nil {
 		return err

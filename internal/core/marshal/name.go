@@ -26,7 +26,7 @@ func (l *loader) symbolAfter(kind byte, encoded bool) (name *object.Symbol, err 
 	case kind == typeSymbol:
 		index := len(l.symbols)
 		l.symbols = append(l.symbols, nil) // it is numbered before the names of its variables
-		name, err = l.name(encoded, charset.Binary)
+		name, err = l.name(encoded)
 		l.symbols[index] = name
 		return name, err
 	case kind != typeSymlink:
@@ -44,13 +44,13 @@ func (l *loader) symbolAfter(kind byte, encoded bool) (name *object.Symbol, err 
 	return l.symbols[index], nil
 }
 
-// name reads text, and then its encoding if it has one other than usual.
-func (l *loader) name(encoded bool, usual charset.Encoding) (*object.Symbol, error) {
+// name reads the text of a Symbol, and then any encoding.
+func (l *loader) name(encoded bool) (*object.Symbol, error) {
 	b, err := l.bytes()
 	if err != nil {
 		return nil, err
 	}
-	s := object.CopyString(b, usual)
+	s := object.CopyString(b, charset.Binary)
 	if encoded {
 		if err = l.t.Descend(); err == nil {
 			err = l.ivars(s.Value())
@@ -96,13 +96,24 @@ func (l *loader) module(kind byte) (*object.Class, error) {
 // moduleValue reads a class or module that is itself the value.
 func (l *loader) moduleValue(h *header) (Value, error) {
 	l.reserve(h)
-	path, err := l.name(h.ivars, charset.UTF8)
-	if h.ivars = false; err != nil {
+	b, err := l.bytes()
+	if err != nil {
 		return object.Nil, err
 	}
+	name, err := l.payload(h, b)
+	if err != nil {
+		return object.Nil, err
+	}
+	if name.Encoding() == charset.Binary { // before Ruby 4.0, no encoding was stored
+		name.SetEncoding(charset.UTF8)
+	}
+	path := name.Intern()
 	module, err := l.resolve(path, h.kind)
 	if err != nil {
 		return object.Nil, err
+	}
+	for variable := range l.t.Ivars(name.Value()) {
+		return object.Nil, l.setIvar(module.Value(), field{name: variable})
 	}
 	return l.enter(h, module.Value())
 }

@@ -83,7 +83,7 @@ func (r *reader) long() (n int, err error) {
 func (r *reader) count() (int, error) {
 	n, err := r.long()
 	if err == nil && n < 0 {
-		err = r.t.ArgumentError("negative length in marshal data")
+		err = r.t.ArgumentError("negative length")
 	}
 	if err != nil {
 		return 0, err

@@ -34,6 +34,7 @@ func (d *dumper) hiddenFields(fields []field, v Value) []field {
 	}
 	if set, ok := collection.AsSet(v); ok {
 		table := set.Table().Dup()
+		table.Default = object.False
 		for at := range table.Positions() {
 			table.SetAt(at, object.True)
 		}
@@ -45,8 +46,11 @@ func (d *dumper) hiddenFields(fields []field, v Value) []field {
 	}
 	fields = append(fields, field{idMessage, e.Message}, field{idBacktrace, kernel.BacktraceOf(e)})
 	for _, name := range exceptionFields {
-		// The receiver of a failed call could be anything, and is left behind.
-		if value := e.Field(name); !value.IsUndef() && (name != "receiver" || !d.t.IsA(v, d.t.Classes.NameError)) {
+		switch value := e.Field(name); {
+		case value.IsUndef(), name == "receiver" && !d.t.IsA(v, d.t.Classes.KeyError):
+		case name == "private_call?":
+			fields = append(fields, field{object.Intern(name), object.Bool(value.Truthy())})
+		default:
 			fields = append(fields, field{object.Intern(name), value})
 		}
 	}

@@ -21,7 +21,10 @@ type finalizer struct {
 // finalizers are found by the object's id, which is also what they are called with.
 var finalizers = vm.NewState[map[int]*finalizer]()
 
-var idCall = object.Intern("call")
+var (
+	idCall     = object.Intern("call")
+	idObjectID = object.Intern("object_id") // the hidden variable of an object that has an id
+)
 
 func defineFinalizer(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	target, callable := args[0], vm.Arg(args, 1)
@@ -60,7 +63,7 @@ func defineFinalizer(t *vm.Thread, _ Value, args []Value) (Value, error) {
 func finalizerOf(m *vm.VM, target Value) *finalizer {
 	table, id := finalizers.Of(m), m.ObjectID(target).Int()
 	if *table == nil {
-		*table = map[int]*finalizer{}
+		*table, *kernel.CopyHook.Of(m) = map[int]*finalizer{}, copyFinalizer
 	}
 	if (*table)[id] == nil {
 		owner := weak.Make(m) // the VM leads to target, which would then never be collected
@@ -72,6 +75,14 @@ func finalizerOf(m *vm.VM, target Value) *finalizer {
 		(*table)[id] = &finalizer{target: refer(target), cleanup: runtime.AddCleanup(target.Header(), collected, id)}
 	}
 	return (*table)[id]
+}
+
+func copyFinalizer(m *vm.VM, dup, original Value) {
+	if id, has := m.Ivar(original, idObjectID); has {
+		if f := (*finalizers.Of(m))[id.Int()]; f != nil {
+			finalizerOf(m, dup).callables = slices.Clone(f.callables)
+		}
+	}
 }
 
 func undefineFinalizer(t *vm.Thread, _, target Value) (Value, error) {

@@ -114,6 +114,7 @@ func tracePointTrace(t *vm.Thread, class *object.Class, names []Value) (Value, e
 
 func (tp *tracePoint) turn(t *vm.Thread, on bool) {
 	if t.RemoveHook(&tp.hook); on {
+		tp.hook.Last = tp.target != nil
 		t.AddHook(&tp.hook)
 	} else {
 		tp.thread, tp.target, tp.line = object.Nil, nil, 0
@@ -153,7 +154,7 @@ func tracePointEnable(t *vm.Thread, self *tracePoint, _ []Value, keywords *objec
 	var err error
 	switch {
 	case self.target != nil || was && target.Truthy():
-		err = t.ArgumentError("can't nest")
+		err = t.ArgumentError("can't nest-enable a targeting TracePoint")
 	case target.Truthy():
 		err = self.aim(t, target, line)
 	case line.Truthy():

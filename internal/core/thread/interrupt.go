@@ -106,7 +106,7 @@ func exceptionFor(t *vm.Thread, args []Value) (*vm.Exception, error) {
 		args = []Value{object.Str("")}
 	}
 	e, err := kernel.MakeException(t, args)
-	if err == nil && !e.HasCause && !e.Frozen() {
+	if err == nil && !e.HasCause && e.Cause.IsNil() && !e.Frozen() {
 		if e.HasCause = true; t.ErrInfo() != e.Value() {
 			e.Cause = t.ErrInfo()
 		}

@@ -139,9 +139,12 @@ func threadInitialize(t *vm.Thread, self *thread, args []Value) (Value, error) {
 func (th *thread) run(t *vm.Thread, args vm.Args) {
 	err := t.Poll() // it may have been killed already
 	if err == nil {
+		err = t.Announce(vm.Event{Kind: vm.EventThreadBegin})
+	}
+	if err == nil {
 		th.result, err = t.CallBlockWith(th.body.Block(), args)
 	}
-	err = cmp.Or(err, th.closeScheduler(t))
+	err = cmp.Or(err, th.closeScheduler(t), t.Announce(vm.Event{Kind: vm.EventThreadEnd}))
 	if err != nil {
 		th.result = object.Nil
 	}

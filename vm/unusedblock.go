@@ -1,0 +1,35 @@
+package vm
+
+import (
+	"github.com/garv-vm/garv/iseq"
+	"github.com/garv-vm/garv/object"
+)
+
+// noteBlockUse remembers the names of methods that use their block. Passing one
+// to a namesake that does not is likely to be duck typing, and no mistake.
+func (m *VM) noteBlockUse(name *object.Symbol, code *code) {
+	if code.iseq.Params.Has(iseq.UseBlock | iseq.HasBlock) {
+		if m.blockUsers == nil {
+			m.blockUsers = map[*object.Symbol]bool{}
+		}
+		m.blockUsers[name] = true
+	}
+}
+
+// warnOfUnusedBlock warns, once for each method, that name on recv ignores the block that it is getting.
+func (t *Thread) warnOfUnusedBlock(recv Value, name *object.Symbol) error {
+	if t.Warnings&WarnStrictUnusedBlock == 0 && (!t.Verbose.Truthy() || t.blockUsers[name]) {
+		return nil
+	}
+	class := t.ClassOf(recv)
+	method := t.Resolve(t.FindMethod(class, name), class)
+	if !method.Defined() || method.Def.Type != object.MethodISeq || name == idInitialize {
+		return nil
+	}
+	code := codeOf(method.Def)
+	if code.blockWarned || code.iseq.Params.Has(iseq.UseBlock|iseq.HasBlock) {
+		return nil
+	}
+	code.blockWarned = true
+	return t.Warn("the block passed to '%s' defined at %s:%d may be ignored", qualify(method, code.iseq.Label), code.iseq.Path, code.iseq.FirstLine)
+}
