@@ -10,7 +10,7 @@ import (
 	"github.com/garv-vm/garv/insns"
 )
 
-// The binary format is described in docs/binary-format.md. Any change to it,
+// The binary format is described in docs/compiler.md. Any change to it,
 // or to the numbers of opcodes and flags, needs a new version.
 const (
 	magic         = "garvISeq"

@@ -103,6 +103,14 @@ var kinds = []reflect.Type{
 	KindClass:  reflect.TypeFor[*Class](),
 }
 
+// Representation returns the object as a pointer to the Go type of its kind.
+func (h *Header) Representation() any {
+	if kinds[h.kind] == nil {
+		return h
+	}
+	return reflect.NewAt(kinds[h.kind].Elem(), unsafe.Pointer(h)).Interface()
+}
+
 // Type is a Go representation of Ruby objects: a struct T whose first field is
 // an embedded [Header].
 type Type[T any] struct{ kind Kind }

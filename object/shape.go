@@ -171,6 +171,9 @@ func (s *Space) Ivars(v Value) iter.Seq2[*Symbol, Value] {
 	}
 }
 
+// IvarSlots returns the values of all the instance variables of h, hidden ones too.
+func (s *Space) IvarSlots(h *Header) []Value { return unsafe.Slice(h.ivars, s.shapes[h.shape].count) }
+
 // CopyIvars gives to the visible instance variables of from.
 func (s *Space) CopyIvars(to *Header, from Value) {
 	if from.p == nil || from.p.shape == 0 {

@@ -12,7 +12,7 @@ type Exception struct {
 	object.Header
 	Message   Value
 	Cause     Value
-	HasCause  bool       // the next raise is to leave Cause as it is, even if that is nil
+	HasCause  bool       // Cause is settled for this raise, if only as nil
 	Locations []Location // where it was first raised
 	// Backtrace is the Array of strings, once Ruby code has asked for it or set it.
 	Backtrace Value
@@ -112,7 +112,7 @@ func (t *Thread) stamp(e *Exception) {
 				e.Cause = cause
 			}
 		}
-		e.HasCause = false
+		e.HasCause = true
 		if e.Backtrace.IsNil() && e.Field("backtrace") == object.False { // set_backtrace(nil) asks for a new one
 			e.With("backtrace", object.Undef).With("locations", object.Undef).Locations = nil
 		}

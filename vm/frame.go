@@ -93,6 +93,15 @@ func (e *env) local(i int) *Value { return slot(e.slots, localOffset(i)) }
 // values returns the n slots from offset on.
 func (e *env) values(offset, n int32) []Value { return unsafe.Slice(slot(e.slots, offset), n) }
 
+// HeapVariables returns self and the variables of an env that has left its
+// frame. A walk over all objects needs it, since slots does not show its length.
+func (e *env) HeapVariables() []Value {
+	if e.flags&flagHeap == 0 || e.code == nil {
+		return nil
+	}
+	return e.values(0, int32(1+len(e.code.iseq.Locals)))
+}
+
 // live returns the env that stands for e now. Compare and change only these.
 func (e *env) live() *env {
 	if e.moved != nil {

@@ -80,8 +80,8 @@ func (e *Event) Stack() []Value {
 type Hook struct {
 	Events Events
 	Func   func(t *Thread, event *Event) error
-	// Last puts it after the hooks that there are; otherwise the newest runs first.
-	Last bool
+	// Late puts it after the hooks that are not. Otherwise the newest runs first.
+	Late bool
 }
 
 type tracing struct {
@@ -93,11 +93,11 @@ type tracing struct {
 
 // AddHook starts reporting events to hook.
 func (m *VM) AddHook(hook *Hook) {
-	if hook.Last {
-		m.setHooks(append(slices.Clip(m.hooks), hook))
-	} else {
-		m.setHooks(append([]*Hook{hook}, m.hooks...))
+	at := 0
+	for hook.Late && at < len(m.hooks) && !m.hooks[at].Late {
+		at++
 	}
+	m.setHooks(slices.Insert(slices.Clone(m.hooks), at, hook))
 }
 
 // RemoveHook undoes AddHook.

@@ -56,6 +56,9 @@ func MakeException(t *vm.Thread, args []Value) (*vm.Exception, error) {
 		return nil, err
 	}
 	e, err := describedException(t, args, keywords && len(args) == 2)
+	if err == nil && !e.Frozen() {
+		e.HasCause = false // one that has no cause yet may get one now
+	}
 	if err == nil && len(args) == 3 {
 		_, err = t.Call(e.Value(), idSetBacktrace, args[2])
 	}

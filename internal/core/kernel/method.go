@@ -237,7 +237,7 @@ func methodSourceLocation(_ *vm.Thread, self *method) (Value, error) {
 
 func methodSuperMethod(t *vm.Thread, self *method) (Value, error) {
 	link := self.body.Link
-	if self.entry.Def.Type == object.MethodAlias && !self.entry.Owner.IsModule() {
+	if self.entry.Def.Type == object.MethodAlias && !self.entry.Owner.IsModule() && link.Host() != self.entry.Owner {
 		link = self.entry.Link
 	}
 	next := t.ResolveRefinements(t.FindMethodFrom(link.Next(), self.body.Def.OriginalName), nil)

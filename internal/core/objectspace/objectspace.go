@@ -33,28 +33,32 @@ func defineObjectSpace(c *vm.Methods) {
 	c.ModuleFunction("_id2ref", vm.Fixed1(idToReference))
 }
 
-// eachObject finds classes and modules, the only objects that the VM lists: Go's heap cannot be walked.
 func eachObject(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	if !t.BlockGiven() {
 		return t.Enumerator(nil, args...)
 	}
 	wanted, ok := vm.Arg(args, 0).AsClass()
-	switch {
-	case !ok && len(args) > 0:
+	if len(args) == 0 {
+		wanted = t.Classes.BasicObject
+	} else if !ok {
 		return object.Nil, t.TypeError("class or module required")
-	case !ok || !wanted.IsModule() && !wanted.HasAncestor(t.Classes.Module):
-		return object.Nil, t.NotImplementedError("ObjectSpace.each_object finds only classes and modules")
 	}
-	count := 0
+	var all []Value
+	if !wanted.HasAncestor(t.Classes.Module) { // modules are listed, which is quicker and misses none
+		all = slices.DeleteFunc(reachable(t), func(v Value) bool { return v.Is(object.KindClass) })
+	}
 	for _, module := range slices.Concat(t.Modules(), t.ExposedSingletons()) {
-		if !module.IsHidden() && t.IsA(module.Value(), wanted) {
-			if _, err := t.Yield(module.Value()); err != nil {
-				return object.Nil, err
-			}
-			count++
+		if !module.IsHidden() {
+			all = append(all, module.Value())
 		}
 	}
-	return object.Int(count), nil
+	all = slices.DeleteFunc(all, func(v Value) bool { return !t.IsA(v, wanted) })
+	for _, v := range all {
+		if _, err := t.Yield(v); err != nil {
+			return object.Nil, err
+		}
+	}
+	return object.Int(len(all)), nil
 }
 
 // countObjects gives the total of Go's heap, and the two types that can be counted.
@@ -84,7 +88,12 @@ func idToReference(t *vm.Thread, _, id Value) (Value, error) {
 			return v, nil
 		}
 	}
-	return object.Nil, t.NotImplementedError("ObjectSpace._id2ref finds only nil, true, false and Integers")
+	for _, v := range reachable(t) {
+		if own, _ := t.Ivar(v, idObjectID); own == object.Int(n) {
+			return v, nil
+		}
+	}
+	return object.Nil, t.RangeError("%d is not id value", n)
 }
 
 // A reference does not keep its object alive. Two are equal if their objects are the same.

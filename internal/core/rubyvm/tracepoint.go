@@ -114,7 +114,7 @@ func tracePointTrace(t *vm.Thread, class *object.Class, names []Value) (Value, e
 
 func (tp *tracePoint) turn(t *vm.Thread, on bool) {
 	if t.RemoveHook(&tp.hook); on {
-		tp.hook.Last = tp.target != nil
+		tp.hook.Late = tp.target != nil
 		t.AddHook(&tp.hook)
 	} else {
 		tp.thread, tp.target, tp.line = object.Nil, nil, 0
