@@ -95,7 +95,13 @@ func (t *Thread) Switch(to *Fiber, v Value, err error) (Value, error) {
 	case from != to && !from.yield(struct{}{}):
 		panic(fiberAbandoned{})
 	}
-	if v, err = from.take(); err == nil && t.events != 0 {
+	return t.arrive(from)
+}
+
+// arrive returns what f, which has just become the running fiber, was switched to with.
+func (t *Thread) arrive(f *Fiber) (Value, error) {
+	v, err := f.take()
+	if err == nil && t.events != 0 {
 		err = t.Announce(Event{Kind: EventFiberSwitch})
 	}
 	return v, err
@@ -126,7 +132,7 @@ func (f *Fiber) run(yield func(struct{}) bool) {
 		}
 	}()
 	f.yield = yield
-	v, err := f.take()
+	v, err := f.thread.arrive(f)
 	f.thread.handOver(f.body(f.thread, v, err))
 	f.body, f.cf.callee = nil, nil
 }

@@ -105,7 +105,7 @@ func (w *walk) record(v reflect.Value) {
 	for _, value := range values {
 		w.value(value)
 	}
-	if !holdsObjects(v.Type().PkgPath()) {
+	if v.Type() == reflect.TypeFor[object.Header]() || !holdsObjects(v.Type().PkgPath()) {
 		return
 	}
 	for i := range v.NumField() {
