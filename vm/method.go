@@ -193,6 +193,7 @@ func (t *Thread) AliasMethod(class *object.Class, name, original *object.Symbol)
 	def.Aliased = true
 	if method.Owner != class { // super must go on from the original's class, so that is remembered
 		entry := method.MethodEntry
+		entry.Def, entry.Builtin = def, false
 		def = &object.Definition{Type: object.MethodAlias, OriginalName: def.OriginalName, Original: &entry}
 	}
 	return t.AddMethod(class, name, def, found.Visibility)

@@ -303,7 +303,7 @@ var idObjectID = object.Intern("object_id")
 func (m *VM) ObjectID(v Value) Value {
 	switch v.Kind() {
 	case object.KindNil:
-		return object.Int(8)
+		return object.Int(4)
 	case object.KindFalse:
 		return object.Int(0)
 	case object.KindTrue:

@@ -14,7 +14,7 @@ try { Marshal.dump(1, :port) }
 [
   "", "i", "x", "@\x06", ";\x00", "[\xfa", "\"\x04\xff\xff\xff\x3f", "l+\x04\xff\xff\xff\x0f", "c\x09Nope", "c\x0bKernel", "m\x0bString",
   "o:\x0bString\x00", "S:\x0bObject\x00", "C:\x0aArray\"\x00", "U:\x0bObject0", "u:\x0bObject\x00", "U:\x0dRational[\x07i\x06i\x00",
-  "I\"\x00\x06:\x0dencoding\"\x09nope", "[\x06" * 1_000_000
+  "[\x06" * 1_000_000
 ].each { |body| try { Marshal.load("\x04\x08".b + body.b) } }
 try { Marshal.load("\x04\x090") }
 

@@ -10,15 +10,17 @@ $VERBOSE = true
 class Shop
   def ignores = 1
   def shared = 2
+  def also_shared = 3
   def initialize = super()
 end
 class Stall
   def shared = yield
+  def also_shared = yield
 end
 2.times { Shop.new {}.ignores {} }
 try { Shop.new.shared {} }
 Warning[:strict_unused_block] = true
-try { Shop.new.shared {} }
+try { Shop.new.also_shared {} }
 
 $VERBOSE = false
 Warning[:performance] = true

@@ -69,11 +69,7 @@ func exceptionToS(t *vm.Thread, self *vm.Exception) (Value, error) {
 }
 
 func exceptionMessage(t *vm.Thread, self Value) (Value, error) {
-	text, err := t.ToS(self)
-	if err != nil {
-		return object.Nil, err
-	}
-	return text.Value(), nil
+	return t.Call(self, idToS)
 }
 
 func exceptionInspect(t *vm.Thread, self Value) (Value, error) {
@@ -86,8 +82,16 @@ func exceptionInspect(t *vm.Thread, self Value) (Value, error) {
 	case strings.Contains(text.View(), "\n"):
 		return object.Str("#<" + class + ":" + quote.String(text.View(), text.Encoding()) + ">"), nil
 	default:
-		return object.Str("#<" + class + ": " + text.View() + ">"), nil
+		return joinText("#<"+class+": ", text, ">"), nil
 	}
+}
+
+// joinText puts UTF-8 text around s. The result has the encoding of s if that matters.
+func joinText(before string, s *object.String, after string) Value {
+	if s.IsASCII() || !s.Encoding().ASCIICompatible() {
+		return object.Str(before + s.View() + after)
+	}
+	return object.StringIn(before+s.View()+after, s.Encoding()).Value()
 }
 
 func exceptionEqual(t *vm.Thread, self, other Value) (Value, error) {

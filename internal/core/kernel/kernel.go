@@ -109,6 +109,5 @@ func needBlock(t *vm.Thread) (*vm.Block, error) {
 	if b := t.Block(); b != nil {
 		return b, nil
 	}
-	_, err := t.Yield()
-	return nil, err
+	return nil, t.NewError(t.Classes.LocalJumpError, "no block given").With("reason", symbol("noreason"))
 }

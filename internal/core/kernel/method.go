@@ -292,7 +292,7 @@ func methodInspect(t *vm.Thread, self *method) (Value, error) {
 		}
 	}
 	text := fmt.Sprintf("#<%s: %s%s", t.ClassName(self.Value()), where, self.entry.Name)
-	if original := self.body.Def.OriginalName; original != self.entry.Name && !self.entry.Builtin {
+	if original := vm.NamedDefinition(self.body).OriginalName; original != self.entry.Name {
 		text += "(" + original.Name() + ")"
 	}
 	text += self.signature().String()

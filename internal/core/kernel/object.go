@@ -227,5 +227,5 @@ func objectIvarRemove(t *vm.Thread, self, key Value) (Value, error) {
 	if v, set := t.RemoveIvar(self.Header(), name); set {
 		return v, nil
 	}
-	return object.Nil, t.NameError(self, name.Value(), "instance variable %s not defined for %s", name, t.AnyToS(self))
+	return object.Nil, t.NameError(self, name.Value(), "instance variable %s not defined", name)
 }
