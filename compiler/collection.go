@@ -114,6 +114,16 @@ func (s *scope) hash(n *syntax.HashNode, at emitter, popped bool) {
 	}
 }
 
+// jumpHash compiles the value of return a => b. With a ** in it, CRuby's own
+// code underflows the stack, so there the listing is that of a Hash literal.
+func (s *scope) jumpHash(n *syntax.KeywordHashNode, at emitter, popped bool) {
+	if !popped && slices.ContainsFunc(n.Elements, is[*syntax.AssocSplatNode]) {
+		s.buildHash(n.Elements, at, hashStyle{})
+	} else if s.pairs(n.Elements, popped); !popped {
+		at.num(insns.NewHash, 2*len(n.Elements))
+	}
+}
+
 // pairs compiles keys and values in turn.
 func (s *scope) pairs(elements []syntax.Node, popped bool) {
 	for _, element := range elements {

@@ -185,3 +185,10 @@ func BenchmarkCompile(b *testing.B) {
 		}
 	}
 }
+
+// CRuby miscompiles these, so there is no listing to compare with.
+func TestDoubleSplatInJump(t *testing.T) {
+	for _, source := range []string{"def a(h) = (return **h)", "a { break 1 => 2, **h }", "a { next **h, **g }"} {
+		compile(t, source, Options{})
+	}
+}

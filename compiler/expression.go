@@ -109,10 +109,7 @@ func (s *scope) dispatch(node syntax.Node, at emitter, popped bool) {
 	case *syntax.HashNode:
 		s.hash(n, at, popped)
 	case *syntax.KeywordHashNode:
-		s.pairs(n.Elements, popped)
-		if !popped {
-			at.num(insns.NewHash, 2*len(n.Elements))
-		}
+		s.jumpHash(n, at, popped)
 	case *syntax.RangeNode:
 		s.rangeLiteral(n, at, popped)
 	case *syntax.SplatNode:

@@ -147,6 +147,13 @@ func (t *table[T]) set(name *Symbol, item *T) {
 }
 
 func (t *table[T]) names() []*Symbol {
+	if t.added <= 2*len(t.rows) { // few have been removed, so each can go straight to its place
+		names := make([]*Symbol, t.added)
+		for name, r := range t.rows {
+			names[r.order-1] = name
+		}
+		return slices.DeleteFunc(names, func(name *Symbol) bool { return name == nil })
+	}
 	return slices.SortedFunc(maps.Keys(t.rows), func(a, b *Symbol) int {
 		return cmp.Compare(t.rows[a].order, t.rows[b].order)
 	})

@@ -37,6 +37,19 @@ func defineLoading(c *vm.Methods) {
 	c.ModuleFunction("autoload", vm.Fixed2(kernelAutoload))
 	c.ModuleFunction("autoload?", vm.Ranged(1, 2, kernelAutoloadPath))
 	c.ModuleFunction("__dir__", vm.Fixed0(kernelDir))
+	c.Private("pp", vm.Ranged(0, vm.Unlimited, kernelPP))
+}
+
+// kernelPP loads the library that replaces it.
+func kernelPP(t *vm.Thread, self Value, args []Value) (Value, error) {
+	if _, err := Require(t, "pp"); err != nil {
+		return object.Nil, err
+	}
+	method := t.FindMethod(t.Classes.Kernel, object.Intern("pp"))
+	if method.Builtin && method.Def == t.Method().Def {
+		return object.Nil, t.NewError(t.Classes.LoadError, "the library pp did not define Kernel#pp")
+	}
+	return t.CallMethod(self, method, t.Forward(args))
 }
 
 func toPath(t *vm.Thread, v Value) (string, error) {
