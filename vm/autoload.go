@@ -26,6 +26,12 @@ func (t *Thread) RegisterAutoload(class *object.Class, name *object.Symbol, feat
 	return t.constantAdded(class, name)
 }
 
+// DeclareAutoload is RegisterAutoload for a built-in constant: it runs no hook.
+func (m *VM) DeclareAutoload(class *object.Class, name, feature string) {
+	path, _ := object.Str(feature).Freeze().AsString()
+	m.DefineConstant(class, name, object.Undef).Autoload = &autoload{feature: path}
+}
+
 // AutoloadFeature returns the file that a row still waits for, or nil.
 func (t *Thread) AutoloadFeature(row *object.Constant) *object.String {
 	load, ok := row.Autoload.(*autoload)

@@ -11,7 +11,7 @@ import (
 type Location struct {
 	iseq   *iseq.ISeq       // for a Go method, that of the Ruby code that called it, if any
 	method *object.Callable // nil outside any method
-	line   int32
+	at     int32            // the index of the instruction, or -1 while arguments are being bound
 	cfunc  bool
 }
 
@@ -21,6 +21,13 @@ func (f *frame) line() int {
 		return f.code.iseq.FirstLine
 	}
 	return int(f.code.iseq.Insns[f.pc.at].Line)
+}
+
+func (f *frame) index() int32 {
+	if f.pc == nil {
+		return -1
+	}
+	return int32(f.pc.at)
 }
 
 // Backtrace returns up to limit locations, or all if that is Unlimited, after
@@ -38,9 +45,9 @@ func backtraceFrom(f *frame, skip, limit int) []Location {
 		var here Location
 		switch {
 		case f.code != nil && !f.code.builtin:
-			here = Location{f.code.iseq, f.outermost().method, int32(f.line()), false}
+			here = Location{f.code.iseq, f.outermost().method, f.index(), false}
 			for ; placed < len(locations); placed++ {
-				locations[placed].iseq, locations[placed].line = here.iseq, here.line
+				locations[placed].iseq, locations[placed].at = here.iseq, here.at
 			}
 			for f.kind() == frameRescue { // a clause is shown as the code that it is part of
 				f = f.caller
@@ -70,7 +77,7 @@ func (t *Thread) CallerLocation() (Location, bool) {
 	if f == nil {
 		return Location{}, false
 	}
-	return Location{f.code.iseq, f.outermost().method, int32(f.line()), false}, true
+	return Location{f.code.iseq, f.outermost().method, f.index(), false}, true
 }
 
 // ISeq returns the code that the location is in, or nil.
@@ -85,7 +92,22 @@ func (l Location) Path() string {
 }
 
 // Line returns the line number.
-func (l Location) Line() int { return int(l.line) }
+func (l Location) Line() int {
+	if in := l.Instruction(); in != nil {
+		return int(in.Line)
+	} else if l.iseq != nil {
+		return l.iseq.FirstLine
+	}
+	return 0
+}
+
+// Instruction returns the instruction that was running, or nil if none had begun.
+func (l Location) Instruction() *iseq.Insn {
+	if l.iseq == nil || l.at < 0 {
+		return nil
+	}
+	return &l.iseq.Insns[l.at]
+}
 
 // BaseLabel returns the bare name of the method, class body or file.
 func (l Location) BaseLabel() string {
@@ -136,8 +158,8 @@ func qualify(method *object.Callable, name string) string {
 
 // String returns the location as a line of a backtrace.
 func (l Location) String() string {
-	if l.line == 0 {
+	if l.Line() == 0 {
 		return fmt.Sprintf("%s:in '%s'", l.Path(), l.Label())
 	}
-	return fmt.Sprintf("%s:%d:in '%s'", l.Path(), l.line, l.Label())
+	return fmt.Sprintf("%s:%d:in '%s'", l.Path(), l.Line(), l.Label())
 }

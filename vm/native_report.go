@@ -36,7 +36,7 @@ var opcodeNames = [...]string{opGeneral: "general", opEntry: "entry", opMove: "m
 	opLeInt: "leInt", opGeInt: "geInt", opNot: "not", opNilP: "nilP", opAref: "aref", opAset: "aset", opLength: "length", opEmptyP: "emptyP"}
 
 func (p place) location() Location {
-	return Location{iseq: p.scope.code.iseq, line: p.scope.code.iseq.Insns[p.op.at].Line}
+	return Location{iseq: p.scope.code.iseq, at: int32(p.op.at)}
 }
 
 func (r *NativeReport) add(c *translator, program []jit.Instr, code jit.Code, base uintptr) {

@@ -27,7 +27,8 @@ type options struct {
 	loop, print, chomp, split bool
 	fieldSeparator            *string
 	recordSeparator           *object.Value
-	inPlace                   *string // the suffix of backups
+	lineEnd                   *object.Value // what -0 had set when -l came
+	inPlace                   *string       // the suffix of backups
 
 	directories    []string // from -C and -x, to enter in turn
 	scriptSwitches bool     // -s
@@ -134,7 +135,7 @@ func (o *options) flag(letter byte) error {
 	case 'h':
 		o.help = true
 	case 'l':
-		o.chomp = true
+		o.chomp, o.lineEnd = true, o.recordSeparator
 	case 'n':
 		o.loop = true
 	case 'p':

@@ -113,7 +113,7 @@ func (o *options) applyScriptSwitches(t *vm.Thread) error {
 func (o *options) applyFilter(t *vm.Thread) error {
 	t.Global("$-a").Value, t.Global("$-l").Value, t.Global("$-p").Value = object.Bool(o.split), object.Bool(o.chomp), object.Bool(o.print)
 	if o.chomp {
-		t.Global(`$\`).Value = t.Global("$/").Value
+		t.Global(`$\`).Value = *cmp.Or(o.lineEnd, &t.Global("$/").Value)
 	}
 	if o.recordSeparator != nil {
 		t.Global("$/").Value = *o.recordSeparator

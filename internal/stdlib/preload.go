@@ -1,13 +1,101 @@
 package stdlib
 
 import (
+	"os"
+	"strings"
+
+	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
+// CRuby loads RubyGems and a few libraries before every program. Here they
+// only seem to be there: each is loaded when a program first touches it.
+
+// preloaded pairs each such constant with the library that defines it.
+var preloaded = [...][2]string{
+	{"Gem", "rubygems"}, {"DidYouMean", "did_you_mean"}, {"RbConfig", "rbconfig"}, {"Monitor", "monitor"}, {"MonitorMixin", "monitor"},
+}
+
+// features records what --disable has turned off.
+type features struct{ noGems, noSuggestions, noMarks bool }
+
+var states = vm.NewState[features]()
+
+func preload(m *vm.VM) {
+	for _, row := range preloaded {
+		m.DeclareAutoload(m.Classes.Object, row[0], embeddedPath(row[1]))
+	}
+	m.Methods(m.Classes.Kernel, func(c *vm.Methods) {
+		c.ModuleFunction("pp", vm.Ranged(0, vm.Unlimited, kernelPP))
+		c.Private("gem", vm.Ranged(1, vm.Unlimited, kernelGem))
+	})
+	kernel.LoaderOf(m).Missing = findInGems
+	installAdvice(m)
+}
+
 // Disable turns off a feature that --disable names: "gems", "did_you_mean" or "error_highlight".
 func Disable(m *vm.VM, feature string) {
-	if feature == "gems" {
+	switch off := states.Of(m); feature {
+	case "gems": // in CRuby, it is RubyGems that loads the other two
+		*off = features{true, true, true}
 		m.Classes.Object.SetOwnConstant(object.Intern("Gem"), nil)
+		fallthrough
+	case "did_you_mean":
+		off.noSuggestions = true
+		m.Classes.Object.SetOwnConstant(object.Intern("DidYouMean"), nil)
+	case "error_highlight":
+		off.noMarks = true
 	}
+}
+
+func embeddedPath(library string) string { return kernel.EmbeddedRoot + "/" + library + ".rb" }
+
+// callLibrary loads a library, and calls a method of the module that it defines.
+func callLibrary(t *vm.Thread, library, module, method string, args ...vm.Value) (vm.Value, error) {
+	if _, err := kernel.Require(t, library); err != nil {
+		return object.Nil, err
+	}
+	receiver, err := t.GetConstant(t.Classes.Object, object.Intern(module), vm.SearchObject)
+	if err != nil {
+		return object.Nil, err
+	}
+	return t.Call(receiver, object.Intern(method), args...)
+}
+
+func kernelPP(t *vm.Thread, _ vm.Value, args []vm.Value) (vm.Value, error) {
+	for _, v := range args {
+		if _, err := callLibrary(t, "pp", "PP", "pp", v); err != nil {
+			return object.Nil, err
+		}
+	}
+	if len(args) > 1 {
+		return object.NewArray(args...).Value(), nil
+	}
+	return vm.Arg(args, 0), nil
+}
+
+func kernelGem(t *vm.Thread, _ vm.Value, args []vm.Value) (vm.Value, error) {
+	return callLibrary(t, embeddedPath("rubygems"), "Gem", "activate", args...)
+}
+
+// extensionsOfCRuby are the libraries that CRuby has in C and garv lacks.
+const extensionsOfCRuby = " continuation coverage fiddle nkf prism/prism pty racc/cparse rbs_extension ripper syslog_ext "
+
+// findInGems is the last resort of require. Without gems to look through, it loads nothing.
+func findInGems(t *vm.Thread, name string) (bool, error) {
+	if rubygems := embeddedPath("rubygems"); !states.Of(t.VM).noGems && !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, ".") && hasGems(t) {
+		if found, err := callLibrary(t, rubygems, "Gem", "try_activate", object.Str(name)); err != nil || found.Truthy() {
+			return err == nil, err
+		}
+	}
+	if strings.Contains(extensionsOfCRuby, " "+strings.TrimSuffix(name, ".so")+" ") {
+		return false, kernel.ExtensionError(t, name)
+	}
+	return false, nil
+}
+
+func hasGems(t *vm.Thread) bool {
+	return host.Of(t.VM).Has(host.Files|host.Environment) && os.Getenv("GEM_HOME")+os.Getenv("GEM_PATH") != ""
 }

@@ -9,7 +9,11 @@ import (
 	"embed"
 
 	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/internal/core/thread"
+	"github.com/garv-vm/garv/internal/stdlib/console"
 	"github.com/garv-vm/garv/internal/stdlib/json"
+	"github.com/garv-vm/garv/internal/stdlib/objspace"
+	"github.com/garv-vm/garv/internal/stdlib/platform"
 	"github.com/garv-vm/garv/internal/stdlib/stringio"
 	"github.com/garv-vm/garv/internal/stdlib/strscan"
 	"github.com/garv-vm/garv/vm"
@@ -19,7 +23,10 @@ import (
 var sources embed.FS
 
 // Install lets a VM require the standard library.
-func Install(m *vm.VM) { kernel.LoaderOf(m).Embedded = find }
+func Install(m *vm.VM) {
+	kernel.LoaderOf(m).Embedded = find
+	preload(m)
+}
 
 func find(name string) (kernel.Library, bool) {
 	library := kernel.Library{Install: extensions[name]}
@@ -34,4 +41,11 @@ var extensions = map[string]func(*vm.Thread) error{
 	"strscan":  strscan.Install,
 	"stringio": stringio.Install,
 	"rbconfig": installRbConfig,
+
+	"did_you_mean": installDidYouMean,
+	"etc":          platform.InstallEtc,
+	"fcntl":        platform.InstallFcntl,
+	"io/console":   console.Install,
+	"monitor":      thread.InstallMonitor,
+	"objspace":     objspace.Install,
 }

@@ -75,6 +75,11 @@ func loadError(t *vm.Thread, name string) error {
 	return t.NewError(t.Classes.LoadError, "cannot load such file -- %s", name).With("path", object.Str(name))
 }
 
+// ExtensionError returns the LoadError for a feature that is written in C.
+func ExtensionError(t *vm.Thread, name string) error {
+	return t.NewError(t.Classes.LoadError, "cannot load such file -- %s (it is a C extension, and garv runs only Ruby code)", name).With("path", object.Str(name))
+}
+
 func kernelRequire(t *vm.Thread, _, v Value) (Value, error) {
 	name, err := toPath(t, v)
 	if err != nil {
@@ -181,7 +186,7 @@ func (l *Loader) run(t *vm.Thread, path string, wrap *object.Class) (err error) 
 		err = library.Install(t)
 	case embedded:
 	case isExtension(path):
-		return t.NewError(t.Classes.LoadError, "cannot load %s: it is a C extension, and garv runs only Ruby code", path)
+		return ExtensionError(t, path)
 	default:
 		if err = host.Require(t, host.Files); err != nil {
 			return err

@@ -26,6 +26,17 @@ var (
 // BacktraceLimit holds the value of --backtrace-limit, if that was given.
 var BacktraceLimit = vm.NewState[*int]()
 
+// An Adviser adds to what detailed_message says.
+type Adviser interface {
+	// Advice returns the lines that follow message.
+	Advice(t *vm.Thread, e *vm.Exception, message string, keywords *object.Hash) string
+	// Highlights reports whether e is highlighted when the caller has not said.
+	Highlights(t *vm.Thread, e *vm.Exception) bool
+}
+
+// Advisers holds the Adviser of a VM, if it has one.
+var Advisers = vm.NewState[Adviser]()
+
 func callStderr(t *vm.Thread, method string, args ...Value) error {
 	stderr, err := t.GetGlobal("$stderr")
 	if err == nil {
@@ -64,9 +75,21 @@ func exceptionDetailedMessage(t *vm.Thread, self Value, _ []Value, keywords *obj
 	}
 	text, err := t.CheckString(orNil(message))
 	if text == nil || text.Len() == 0 {
-		return object.Str(decorate(t, self, "", highlight.Truthy())), err
+		text, _ = object.Str("").AsString()
 	}
-	return object.StringIn(decorate(t, self, text.View(), highlight.Truthy()), text.Encoding()).Value(), nil
+	advice, highlighted := "", highlight.Truthy()
+	if e, ok := vm.AsException(self); ok && *Advisers.Of(t.VM) != nil && err == nil {
+		adviser := *Advisers.Of(t.VM)
+		advice = adviser.Advice(t, e, text.String(), keywords)
+		highlighted = highlighted || keywords.Keyword(idHighlight).IsUndef() && adviser.Highlights(t, e)
+	}
+	lines := strings.Split(advice, "\n")
+	for i, line := range lines {
+		if line != "" && highlighted {
+			lines[i] = bold + line + plain
+		}
+	}
+	return object.StringIn(decorate(t, self, text.View(), highlighted)+strings.Join(lines, "\n"), text.Encoding()).Value(), err
 }
 
 // decorate puts the class of e after the first line of its message.

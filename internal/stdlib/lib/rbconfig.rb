@@ -6,16 +6,23 @@ module RbConfig
   major, minor, teeny = RUBY_VERSION.split(".")
   bindir, _, name = EXECUTABLE.rpartition("/")
 
-  TOPDIR = bindir.rpartition("/").first
+  prefix = bindir.rpartition("/").first
+
+  TOPDIR = nil # the library lies inside the binary, not in a tree on disk
   CONFIG = {
     "MAJOR" => major, "MINOR" => minor, "TEENY" => teeny, "PATCHLEVEL" => RUBY_PATCHLEVEL.to_s,
     "ruby_version" => "#{major}.#{minor}.0", "RUBY_PROGRAM_VERSION" => RUBY_VERSION, "RUBY_API_VERSION" => "#{major}.#{minor}",
     "ruby_install_name" => name, "RUBY_INSTALL_NAME" => name, "RUBY_BASE_NAME" => "garv", "EXEEXT" => "", "DLEXT" => "so",
-    "prefix" => TOPDIR, "bindir" => bindir, "libdir" => "#{TOPDIR}/lib", "datadir" => "#{TOPDIR}/share", "sysconfdir" => "/etc",
-    "rubylibdir" => __dir__, "archdir" => __dir__, "rubyarchdir" => __dir__, "sitelibdir" => "#{TOPDIR}/lib/garv/site_ruby",
+    "prefix" => prefix, "bindir" => bindir, "libdir" => "#{prefix}/lib", "datadir" => "#{prefix}/share", "sysconfdir" => "/etc",
+    "rubylibdir" => __dir__, "archdir" => __dir__, "rubyarchdir" => __dir__, "sitelibdir" => "#{prefix}/lib/garv/site_ruby",
     "arch" => RUBY_PLATFORM, "host" => RUBY_PLATFORM, "host_cpu" => cpu, "host_os" => os, "target_cpu" => cpu, "target_os" => os,
-    "PATH_SEPARATOR" => ":", "ENABLE_SHARED" => "no", "CROSS_COMPILING" => "no"
+    "PATH_SEPARATOR" => ":", "ENABLE_SHARED" => "no", "CROSS_COMPILING" => "no", "SOEXT" => "so", "LIBEXT" => "a",
+    "UNICODE_VERSION" => "17.0.0", "UNICODE_EMOJI_VERSION" => "17.0", "RUBY_SO_NAME" => "garv", "LIBRUBY" => "", "LIBRUBY_SO" => "none",
+    "sitedir" => "#{prefix}/lib/garv/site_ruby", "vendordir" => "#{prefix}/lib/garv/vendor_ruby", "mandir" => "#{prefix}/share/man",
+    "build" => RUBY_PLATFORM, "target" => RUBY_PLATFORM, "host_vendor" => "pc", "configure_args" => "", "AR" => "ar", "STRIP" => "strip"
   }.transform_values(&:dup)
+  MAKEFILE_CONFIG = CONFIG.transform_values(&:dup)
 
   def self.ruby = EXECUTABLE.dup
+  def self.expand(text, config = CONFIG) = text.replace(text.gsub(/\$[({](\w+)[)}]/) { config.fetch(Regexp.last_match(1), it) })
 end

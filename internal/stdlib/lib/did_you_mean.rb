@@ -1,0 +1,46 @@
+# frozen_string_literal: true
+
+require_relative "did_you_mean/spell_checker"
+require_relative "did_you_mean/checkers"
+
+# Suggests what a misspelled name, key or library might have been.
+module DidYouMean
+  VERSION = "2.0.0"
+
+  # Words the suggestions.
+  class Formatter
+    def self.message_for(corrections) = corrections.empty? ? "" : "\nDid you mean?  #{corrections.join("\n#{" " * 15}")}"
+    def message_for(corrections) = Formatter.message_for(corrections)
+  end
+
+  # Adds suggestions to the errors of a program's own class.
+  module Correctable
+    def original_message = to_s
+    def corrections = DidYouMean.corrections_for(self)
+
+    def detailed_message(did_you_mean: true, **)
+      message = super
+      advice = did_you_mean ? DidYouMean.advice_for(self) : ""
+      message.include?(advice) ? message : message + advice
+    end
+  end
+
+  @formatter = Formatter
+  @spell_checkers = {
+    "NameError" => NameChecker, "NoMethodError" => MethodNameChecker, "KeyError" => KeyErrorChecker,
+    "LoadError" => RequirePathChecker, "NoMatchingPatternKeyError" => PatternKeyNameChecker
+  }
+
+  class << self
+    attr_accessor :formatter
+    attr_reader :spell_checkers
+
+    def correct_error(error_class, checker)
+      spell_checkers[error_class.to_s] = checker
+      error_class.prepend(Correctable) if error_class.is_a?(Module) && !error_class.method_defined?(:corrections)
+    end
+
+    def corrections_for(error) = spell_checkers[error.class.to_s]&.new(error)&.corrections || []
+    def advice_for(error) = formatter.message_for(error.corrections)
+  end
+end

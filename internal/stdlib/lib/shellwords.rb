@@ -1,0 +1,54 @@
+# frozen_string_literal: true
+
+# Splits and quotes words as the POSIX shell does.
+module Shellwords
+  VERSION = "0.2.2"
+
+  PIECE = /(?<space>\s+)|'(?<single>[^'\0]*)'|"(?<double>(?:[^"\\\0]|\\[^\0])*)"|\\(?<escaped>[^\0])|(?<plain>[^\s'"\\\0]+|\\\z)|./m
+  private_constant :PIECE
+
+  module_function
+
+  def shellsplit(line)
+    words = []
+    word = nil
+    line.scan(PIECE) do |space, single, double, escaped, plain|
+      next word = nil if space
+
+      text = single || plain || escaped&.sub("\n") { "\\\n" } || double&.gsub(/\\[$`"\\\n]/) { it[1] }
+      unless text
+        problem = Regexp.last_match(0).end_with?("\0") ? "Nul character" : "Unmatched quote"
+        raise ArgumentError, "#{problem} at #{Regexp.last_match.begin(0)}: #{line.inspect}"
+      end
+      word ? word << text : words << (word = text.dup)
+    end
+    words
+  end
+
+  def shellescape(word)
+    word = word.to_s
+    raise ArgumentError, "NUL character" if word.include?("\0")
+
+    word.empty? ? +"''" : word.gsub(%r{[^\w.,:+/@-]}) { it == "\n" ? "'\n'" : "\\#{it}" }
+  end
+
+  def shelljoin(words) = words.map { Shellwords.shellescape(it) }.join(" ")
+
+  alias shellwords shellsplit
+  module_function :shellwords
+
+  class << self
+    alias split shellsplit
+    alias escape shellescape
+    alias join shelljoin
+  end
+end
+
+class String
+  def shellsplit = Shellwords.split(self)
+  def shellescape = Shellwords.escape(self)
+end
+
+class Array
+  def shelljoin = Shellwords.join(self)
+end
