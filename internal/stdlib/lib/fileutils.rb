@@ -170,8 +170,7 @@ module FileUtils
   METHODS = singleton_methods(false).freeze
 
   # The keywords of each command.
-  OPT_TABLE = METHODS.to_h { |name| [name.to_s, method(name).parameters.filter_map { |kind, key| key if kind == :key }] }
-                     .reject { |_, keys| keys.empty? }.freeze
+  OPT_TABLE = METHODS.to_h { |name| [name.to_s, method(name).parameters.filter_map { |kind, key| key if kind == :key }] }.freeze
 
   class << self
     def commands = OPT_TABLE.keys

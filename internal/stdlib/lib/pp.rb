@@ -134,10 +134,7 @@ class PP < PrettyPrint
       end
     end
 
-    def pretty_print_instance_variables
-      chosen = instance_variables_to_inspect if respond_to?(:instance_variables_to_inspect, true)
-      (chosen || instance_variables).sort
-    end
+    def pretty_print_instance_variables = instance_variables.sort
 
     def pretty_print_inspect
       raise "pretty_print is not overridden for #{self.class}" if PP.mcall(self, Kernel, :method, :pretty_print).owner == ObjectMixin

@@ -17,8 +17,9 @@ module Shellwords
 
       text = single || plain || escaped&.sub("\n") { "\\\n" } || double&.gsub(/\\[$`"\\\n]/) { it[1] }
       unless text
-        problem = Regexp.last_match(0).end_with?("\0") ? "Nul character" : "Unmatched quote"
-        raise ArgumentError, "#{problem} at #{Regexp.last_match.begin(0)}: #{line.inspect}"
+        stray = Regexp.last_match
+        problem = stray[0] == "\0" ? "Nul character" : "Unmatched quote"
+        raise ArgumentError, "#{problem} at #{stray.begin(0)}: #{"..." unless stray.pre_match.empty?}#{stray}"
       end
       word ? word << text : words << (word = text.dup)
     end

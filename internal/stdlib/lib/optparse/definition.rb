@@ -16,10 +16,11 @@ class OptionParser
       end
     end
 
+    # Returns the switch, or if none was named, the description as plain lines of the summary.
     def switch
-      raise ArgumentError, "no switch given" if @fields[:short].empty? && @fields[:long].empty? && @style
+      return (@style || Switch::NoArgument).new(**@fields) if @fields[:short].any? || @fields[:long].any?
 
-      (@style || Switch::NoArgument).new(**@fields)
+      @style || @fields[:block] ? raise(ArgumentError, "no switch given") : @fields[:desc].join("\n")
     end
 
     private

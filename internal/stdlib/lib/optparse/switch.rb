@@ -25,6 +25,9 @@ class OptionParser
     def switch_name = (long.first || short.first).sub(/\A-+(\[no-\])?/, "")
     def negation = Negation.new(short:, long:, block:)
 
+    # Reports whether the letters after a short switch are its argument, rather than further switches.
+    def takes?(_letters) = true
+
     # Runs the block, and returns its result or else the value.
     def call(*values)
       return values.first unless block
@@ -86,6 +89,7 @@ class OptionParser
     # In each parse, attached is the rest of the switch's own word, and argv the words after it.
 
     class NoArgument < Switch
+      def takes?(_letters) = false
       def parse(attached, _argv) = attached ? raise(NeedlessArgument, attached) : [long.none? { it.start_with?("--no-") }]
     end
 
@@ -99,6 +103,7 @@ class OptionParser
 
     # As in "--name[=VALUE]".
     class OptionalArgument < Switch
+      def takes?(letters) = !pattern.is_a?(Regexp) || pattern.match?(letters)
       def parse(attached, _argv) = attached ? convert(attached) : []
     end
 

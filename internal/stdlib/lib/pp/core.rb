@@ -13,7 +13,17 @@ class Hash
 end
 
 class Set
-  def pretty_print(printer) = printer.group(1, "#{self.class.name}[", "]") { printer.seplist(self) { printer.pp(it) } }
+  def pretty_print(printer)
+    items = proc { printer.seplist(self) { printer.pp(it) } }
+    return printer.group(1, "Set[", "]", &items) if instance_of?(Set)
+
+    printer.object_group(self) do
+      printer.text ":"
+      printer.breakable
+      printer.group(1, "{", "}", &items)
+    end
+  end
+
   def pretty_print_cycle(printer) = printer.text("#{self.class.name}[#{"..." unless empty?}]")
 end
 
