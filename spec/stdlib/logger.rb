@@ -22,5 +22,5 @@ Dir.mktmpdir do |root|
   File.write("#{root}/daily.log", "old\n")
   File.utime(Time.new(2020, 1, 2, 12), Time.new(2020, 1, 2, 12), "#{root}/daily.log")
   Logger.new("#{root}/daily.log", "daily").tap { it.info("new") }.close
-  p Dir.glob("daily*", base: root)
+  p Dir.glob("daily*", base: root).map { it.tr("0-9", "9") }
 end

@@ -10,11 +10,11 @@ module Forwardable
 
     # Defines name in owner to call method on accessor: a method, a variable, a constant or any expression.
     def forward(owner, accessor, method, name)
-      place = caller_locations(1, 6).find { it.path != __FILE__ }
+      place = caller_locations(1, 10).find { it.path != __FILE__ }
       named = owner.method_defined?(accessor.to_s) || owner.private_method_defined?(accessor.to_s)
       source = "def #{name}(*args, &block) target = (#{accessor}#{"()" if named}); " \
                "#{direct_call(method)}target.__send__(#{method.to_sym.inspect}, *args, &block) end; ruby2_keywords(#{name.to_sym.inspect})"
-      owner.module_eval(source, place.path, place.lineno)
+      owner.module_eval(source, place&.path || __FILE__, place&.lineno || __LINE__)
       name.to_sym
     end
 

@@ -52,7 +52,7 @@ class Logger
       else
         @dev = open_file(@filename = target)
       end
-      @period_end = (period_end(File.mtime(@filename)) if @filename && !@shift_age.is_a?(Integer))
+      @period_end = (period_start(File.mtime(@filename), 1) if @filename && !@shift_age.is_a?(Integer))
     end
 
     def open_file(path)
@@ -92,7 +92,7 @@ class Logger
         @dev = open_file(@filename)
         @dev.chmod(mode) if @dev.stat.owned?
       end
-      @period_end &&= period_end(Time.now)
+      @period_end &&= period_start(Time.now, 1)
     end
 
     def archive_numbered
@@ -101,16 +101,17 @@ class Logger
     end
 
     def archive_period
-      base = "#{@filename}.#{(@period_end - 1).strftime(@shift_period_suffix)}"
+      base = "#{@filename}.#{(period_start(Time.now) - 1).strftime(@shift_period_suffix)}"
       File.rename(@filename, (0..).lazy.map { it.zero? ? base : "#{base}.#{it}" }.find { !File.exist?(it) })
     end
 
-    def period_end(time)
+    # Returns the start of the period that time lies in, or of one that many periods later.
+    def period_start(time, later = 0)
       days = case @shift_age.to_s
              when "now", "everytime" then return time
-             when "daily" then 1
-             when "weekly" then 7 - time.wday
-             when "monthly" then return Time.new(time.year + (time.month / 12), (time.month % 12) + 1)
+             when "daily" then later
+             when "weekly" then (7 * later) - time.wday
+             when "monthly" then return Time.new(time.year + ((time.month + later - 1) / 12), ((time.month + later - 1) % 12) + 1)
              else raise ArgumentError, "invalid :shift_age #{@shift_age.inspect}, should be daily, weekly, monthly, or everytime"
              end
       noon = Time.new(time.year, time.month, time.day, 12) + (days * 86_400) # a day is not always 24 hours
