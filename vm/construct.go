@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/iseq"
@@ -132,12 +134,8 @@ func (t *Thread) newArraySend(f *frame, values []Value, method int32) (Value, er
 		if name = idMax; method == iseq.NewArrayMin {
 			name, sign = idMin, -1
 		}
-		if len(values) == 2 && values[0].IsInt() && values[1].IsInt() && t.hasBuiltin(t.Classes.Array, name) {
-			order, err := t.Compare(values[1], values[0])
-			if order == sign {
-				return values[1], err
-			}
-			return values[0], err
+		if len(values) > 0 && !slices.ContainsFunc(values, Value.IsFloat) && t.hasBuiltin(t.Classes.Array, name) { // Array has the rules for NaN
+			return t.extreme(values, sign)
 		}
 	case iseq.NewArrayInclude:
 		name, values, args.Values = idInclude, values[:last], values[last:]
@@ -149,6 +147,19 @@ func (t *Thread) newArraySend(f *frame, values []Value, method int32) (Value, er
 		name, values, args = idPack, values[:last-1], Args{Values: []Value{values[last-1], keywords.Value()}, Keywords: true}
 	}
 	return t.callFrom(f, object.NewArray(values...).Value(), name, args)
+}
+
+// extreme is the max (sign 1) or min (sign -1) of an array literal. Unlike Array's, it asks each later value to compare itself.
+func (t *Thread) extreme(values []Value, sign int) (Value, error) {
+	best := values[0]
+	for _, v := range values[1:] {
+		if order, err := t.Compare(v, best); err != nil {
+			return object.Nil, err
+		} else if order == sign {
+			best = v
+		}
+	}
+	return best, nil
 }
 
 func (t *Thread) expandArray(f *frame, o *op, v Value, n int, flags int32) (Value, error) {

@@ -94,12 +94,24 @@ func (t *Thread) Raise(e *Exception) error {
 	return e
 }
 
+var idSetBacktrace = object.Intern("set_backtrace")
+
 // RaiseFromCaller is Raise for Kernel#raise, which leaves itself out of the backtrace.
 func (t *Thread) RaiseFromCaller(e *Exception) error {
 	fresh := e.Locations == nil || e.Backtrace.IsNil() && e.Field("backtrace") == object.False
 	err := t.Raise(e)
 	if fresh && len(e.Locations) > 0 && e.Locations[0].cfunc {
 		e.Locations = e.Locations[1:]
+	}
+	// A class that overrides set_backtrace is told of the new one.
+	if method := t.FindMethod(t.ClassOf(e.Value()), idSetBacktrace); fresh && err == error(e) && e.Locations != nil && method.Defined() && !method.Builtin {
+		lines := object.NewArray()
+		for _, location := range e.Locations {
+			lines.Push(object.Str(location.String()))
+		}
+		if _, failure := t.CallMethod(e.Value(), method, Args{Values: []Value{lines.Value()}}); failure != nil {
+			return failure
+		}
 	}
 	return err
 }
