@@ -27,7 +27,7 @@ func writeTree(t *testing.T, files map[string]string) string {
 func TestSwitches(t *testing.T) {
 	directory := writeTree(t, map[string]string{
 		"data.rb":      "print DATA.read\r\n__END__\r\nrest\r\n",
-		"shebang.rb":   "#!/usr/bin/ruby -l -s\r\nprint $name, ARGV",
+		"shebang.rb":   "#!/usr/bin/ruby -l -s\nprint $name, ARGV",
 		"mail.txt":     "Dear all,\n#!ruby\np __LINE__\n__END__\nBye\n",
 		"help":         "p :script",
 		"lib/greet.rb": "puts 'loaded'",
