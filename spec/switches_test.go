@@ -26,11 +26,15 @@ func writeTree(t *testing.T, files map[string]string) string {
 
 func TestSwitches(t *testing.T) {
 	directory := writeTree(t, map[string]string{
-		"data.rb":      "print DATA.read\r\n__END__\r\nrest\r\n",
-		"shebang.rb":   "#!/usr/bin/ruby -l -s\nprint $name, ARGV",
-		"mail.txt":     "Dear all,\n#!ruby\np __LINE__\n__END__\nBye\n",
-		"help":         "p :script",
-		"lib/greet.rb": "puts 'loaded'",
+		"data.rb":               "print DATA.read\r\n__END__\r\nrest\r\n",
+		"shebang.rb":            "#!/usr/bin/ruby -l -s\nprint $name, ARGV",
+		"mail.txt":              "Dear all,\n#!ruby\np __LINE__\n__END__\nBye\n",
+		"help":                  "p :script",
+		"lib/tsort.rb":          "puts 'mine'",
+		"cruby/bundled_gems.rb": "",
+		"cruby/tsort.rb":        "require 'tsort.so'",
+		"cruby/un.rb":           "puts 'borrowed'",
+		"lib/greet.rb":          "puts 'loaded'",
 	})
 	for _, c := range []struct {
 		args        []string
@@ -47,6 +51,8 @@ func TestSwitches(t *testing.T) {
 		{[]string{"-x", "mail.txt"}, "", "3\n"},
 		{[]string{"help"}, "", ":script\n"},
 		{[]string{"-C", "lib", "-I.", "-rgreet", "-e", ""}, "", "loaded\n"},
+		{[]string{"-Ilib", "-rtsort", "-e", ""}, "", "mine\n"},
+		{[]string{"-Icruby", "-rtsort", "-run", "-e", "p $\".grep(/cruby.tsort/)"}, "", "borrowed\n[]\n"}, // garv's own rule
 		{[]string{"-W0", "-Ebinary:utf-8", "-e", "p $VERBOSE, Encoding.default_internal"}, "", "nil\n#<Encoding:UTF-8>\n"},
 		{[]string{"--enable=frozen-string-literal", "--disable-gems", "-e", "p ''.frozen?, defined?(Gem)"}, "", "true\nnil\n"},
 		{[]string{"-e", "p ARGV", "--", "-n"}, "", "[\"-n\"]\n"},

@@ -154,6 +154,13 @@ func (l *Loader) search(t *vm.Thread, directories []string, file string) string 
 	return ""
 }
 
+// needsCRuby reports whether the file found at path is a C extension, or part of
+// CRuby's own library, which rests on those. A built-in library of its name stands in for it.
+func (l *Loader) needsCRuby(t *vm.Thread, path, file string) bool {
+	directory, relative := strings.CutSuffix(path, "/"+file)
+	return isExtension(path) || relative && (l.exists(t, directory+"/bundled_gems.rb") || l.exists(t, directory+"/enc/encdb.so"))
+}
+
 // resolve reports whether a feature is loaded, and if not, returns its file or "".
 func (l *Loader) resolve(t *vm.Thread, name string) (path string, loaded bool, err error) {
 	directories, err := l.directories(t, name)
@@ -166,10 +173,8 @@ func (l *Loader) resolve(t *vm.Thread, name string) (path string, loaded bool, e
 			return "", true, nil
 		}
 		if path = l.search(t, directories, file); path != "" {
-			if isExtension(path) { // a built-in library stands in for a C extension of its name
-				if builtIn := l.search(t, []string{EmbeddedRoot}, file); builtIn != "" {
-					path = builtIn
-				}
+			if builtIn := l.search(t, []string{EmbeddedRoot}, file); builtIn != "" && l.needsCRuby(t, path, file) {
+				path = builtIn
 			}
 			earlier, known := l.realPaths[RealPath(path)]
 			return path, known && l.index[earlier], nil

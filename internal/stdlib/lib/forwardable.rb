@@ -12,8 +12,8 @@ module Forwardable
     def forward(owner, accessor, method, name)
       place = caller_locations(1, 10).find { it.path != __FILE__ }
       named = owner.method_defined?(accessor.to_s) || owner.private_method_defined?(accessor.to_s)
-      source = "def #{name}(*args, &block) target = (#{accessor}#{"()" if named}); " \
-               "#{direct_call(method)}target.__send__(#{method.to_sym.inspect}, *args, &block) end; ruby2_keywords(#{name.to_sym.inspect})"
+      source = "def #{name}(...) target = (#{accessor}#{"()" if named}); " \
+               "#{direct_call(method)}target.__send__(#{method.to_sym.inspect}, ...) end"
       owner.module_eval(source, place&.path || __FILE__, place&.lineno || __LINE__)
       name.to_sym
     end
@@ -26,9 +26,9 @@ module Forwardable
     private
 
     def direct_call(method)
-      return "" unless method.match?(/\A[a-zA-Z_]\w*[?!]?\z/)
+      return "" unless method.match?(/\A([a-zA-Z_]\w*[?!]?|\[\]|<<)\z/)
 
-      "return target.#{method}(*args, &block) if defined?(target.#{method}); ::Forwardable.warn_private(target, :#{method}); "
+      "return target.#{method}(...) if defined?(target.#{method}); ::Forwardable.warn_private(target, :#{method}); "
     end
   end
 
