@@ -15,7 +15,7 @@ func (t *Thread) enter(c *calling, flags frameFlags, code *code, parent *env, me
 		return object.Nil, err
 	}
 	f := c.frame
-	var given []string
+	var given *givenArguments
 	if t.noting() {
 		given = t.showArguments(c)
 	}
@@ -30,7 +30,7 @@ func (t *Thread) enter(c *calling, flags frameFlags, code *code, parent *env, me
 		t.pop(f)
 		return object.Nil, err
 	}
-	if t.noting() {
+	if given != nil && t.noting() {
 		t.noteBinding(f, given)
 	}
 	return object.Undef, nil

@@ -21,6 +21,8 @@ type Recorder struct {
 	Settle func()
 	// Emit, if set, gets each step when it is complete, instead of Steps. next is nil after the last.
 	Emit func(step, next *recording.Step)
+	// AtLimit, if set, is called when Limit has ended the recording.
+	AtLimit func()
 
 	vm    *VM
 	hook  Hook
@@ -33,13 +35,18 @@ type Recorder struct {
 	crefs     map[*CREF]recording.CREF
 	codes     map[*iseq.ISeq]int
 	files     map[*iseq.ISeq]int // by the sequence that Compile returned
-	changedAt map[any]string     // where each assumption of a cache was broken
+	changedAt map[any]change     // where each assumption of a cache was broken
+}
+
+type change struct {
+	place string
+	step  int
 }
 
 // Record starts r. Call it before any code runs, and [Recorder.Finish] afterwards.
 func (m *VM) Record(r *Recorder) {
 	r.Version, r.vm = recording.Version, m
-	r.envs, r.crefs, r.changedAt = map[int32]recording.Env{}, map[*CREF]recording.CREF{}, map[any]string{}
+	r.envs, r.crefs, r.changedAt = map[int32]recording.Env{}, map[*CREF]recording.CREF{}, map[any]change{}
 	r.codes, r.files = map[*iseq.ISeq]int{}, map[*iseq.ISeq]int{}
 	r.hook = Hook{Events: EventInsn | EventRaise, Func: r.observe}
 	m.recording, m.recorder = true, r
@@ -61,6 +68,9 @@ func (r *Recorder) Write(output []byte) (int, error) {
 	const most = 4096
 	if s := r.step; s != nil && len(s.Output) < most {
 		s.Output += strings.ToValidUTF8(string(output[:min(len(output), most)]), "\ufffd")
+		if len(s.Output) >= most {
+			s.Output += "… (the rest of this step's output is not recorded)\n"
+		}
 	}
 	return len(output), nil
 }
@@ -88,7 +98,9 @@ func (r *Recorder) observe(t *Thread, event *Event) error {
 		r.Stopped = true
 		r.closeStep(r.snapshot(t, event)) // so that the last step's effect is known
 		r.step = nil
-		r.Finish()
+		if r.Finish(); r.AtLimit != nil {
+			r.AtLimit()
+		}
 	default:
 		r.count++
 		r.closeStep(r.snapshot(t, event))
@@ -161,6 +173,9 @@ func (r *Recorder) recordFrames(t *Thread, step *recording.Step) {
 	}
 	if f.depth > 0 { // it is the top frame, or one that has just passed a block on
 		r.recordEnv(t, step, &f.env)
+	}
+	if b := t.cf.outermost().block; b != nil && b.code != nil { // making a Proc of it moves an env that is not on this EP chain
+		r.recordEnv(t, step, b.env)
 	}
 }
 

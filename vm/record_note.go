@@ -51,7 +51,7 @@ const cacheEmpty = "it is still empty"
 
 func (r *Recorder) noteCache(n recording.Note) {
 	if n.Kind = recording.NoteCache; n.Hit {
-		n.Reason = ""
+		n.Reason, n.Cause = "", 0
 		r.note(n, "the cache for %s hits on %s", n.Name, n.Key)
 	} else {
 		r.note(n, "the cache for %s misses on %s: %s", n.Name, n.Key, n.Reason)
@@ -72,7 +72,8 @@ func (r *Recorder) askIvarCache(t *Thread, n *recording.Note, cache *ivarCache, 
 func (r *Recorder) askConstantCache(n *recording.Note, cache *constantCache, path iseq.ConstPath) {
 	n.Name, n.Key, n.Hit = strings.Join(path, "::"), "its names", cache.guards != nil
 	if i := slices.IndexFunc(cache.guards, (*object.ConstantGuard).Broken); i >= 0 {
-		n.Hit, n.Reason = false, "a constant of that name was changed at "+r.changedAt[cache.guards[i]]
+		change := r.changedAt[cache.guards[i]]
+		n.Hit, n.Reason, n.Cause = false, "a constant of that name was changed at "+change.place, change.step
 	}
 }
 
@@ -81,7 +82,8 @@ func (t *Thread) noteCallCache(site *callSite, class *object.Class) {
 	var others []string
 	for cache := &site.cache; cache != nil && cache.class != nil; cache = cache.next {
 		if cache.class == class {
-			n.Reason = "what it held was invalidated at " + t.recorder.changedAt[cache.found]
+			change := t.recorder.changedAt[cache.found]
+			n.Reason, n.Cause = "what it held was invalidated at "+change.place, change.step
 			break
 		}
 		others = append(others, t.showModule(cache.class))
@@ -95,7 +97,7 @@ func (r *Recorder) noteInvalidation(assumption any) {
 		return
 	}
 	code := r.Codes[r.step.Code].ISeq
-	r.changedAt[assumption] = fmt.Sprintf("%s:%d", code.Path, code.Insns[r.step.Index].Line)
+	r.changedAt[assumption] = change{fmt.Sprintf("%s:%d", code.Path, code.Insns[r.step.Index].Line), r.count}
 	if method, ok := assumption.(*object.Callable); !ok {
 		r.note(recording.Note{Kind: recording.NoteInvalidate}, "every cache of a constant of this name is invalidated")
 	} else if method.Def != nil {
@@ -132,35 +134,6 @@ func (t *Thread) noteCall(c *calling, name *object.Symbol, entry, method *object
 		text += "; a REFINED entry in " + t.showModule(method.Owner.Refinement.Target) + " has led there through the caller's CREF"
 	} else if entry != method {
 		text += ", behind a REFINED entry whose refinements are not active here"
-	}
-	t.recorder.note(n, "%s", text)
-}
-
-func (t *Thread) showArguments(c *calling) []string {
-	given := t.showAll(c.args())
-	for i, name := range c.keywords {
-		given[c.positional()+i] = name.Name() + ": " + given[c.positional()+i]
-	}
-	return given
-}
-
-// noteBinding describes the frame that a call with the given arguments has just pushed.
-func (t *Thread) noteBinding(f *frame, given []string) {
-	source := f.code.iseq
-	n := recording.Note{Kind: recording.NoteBind, Code: t.recorder.codeID(source), Given: given, Slots: t.showAll(f.values(valueSize, int32(source.Params.Size)))}
-	var parts []string
-	for i, v := range n.Slots {
-		if source.Locals[i] != iseq.Hidden {
-			parts = append(parts, source.Locals[i]+" = "+v)
-		}
-	}
-	text := source.Label + " starts"
-	if parts != nil {
-		text += " with " + strings.Join(parts, ", ")
-	}
-	if optional := slices.Index(f.code.entries, f.pc); source.Params.Opt() > 0 {
-		n.Entry = source.Params.OptEntries[optional]
-		text += fmt.Sprintf(", at %04d, since %d of %d optional arguments were given", source.PC(n.Entry), optional, source.Params.Opt())
 	}
 	t.recorder.note(n, "%s", text)
 }

@@ -24,6 +24,8 @@ type tool struct {
 	*flag.FlagSet
 	recorder vm.Recorder
 	program  []string // as garv itself would take it
+	file     string   // empty with -e
+	finished func()   // if set, is called when the main file has ended, before a signal can end the process
 }
 
 func newTool(name string, limit int) *tool {
@@ -55,7 +57,7 @@ func (c *tool) parse(args []string) (status int, ok bool) {
 			err = errors.New("no program")
 			c.Usage()
 		} else {
-			err = c.Parse(rest[1:])
+			c.file, err = rest[0], c.Parse(rest[1:])
 			rest = append(rest[:1:1], c.Args()...)
 		}
 	}
@@ -85,6 +87,9 @@ func (c *tool) run(echo io.Writer) (status int) {
 			if r.Error = e.Error(); len(e.Locations) > 0 {
 				r.Error = e.Locations[0].String() + ": " + r.Error
 			}
+		}
+		if c.finished != nil {
+			c.finished()
 		}
 		return err
 	})

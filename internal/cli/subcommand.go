@@ -12,6 +12,7 @@ type subcommand struct {
 func subcommands() []subcommand {
 	return []subcommand{
 		{"trace", "print each instruction as it runs", traceCommand},
+		{"explore", "write a web page that steps through a run", exploreCommand},
 		{"help", "show this text", func([]string) int { return Main([]string{"--help"}) }},
 	}
 }

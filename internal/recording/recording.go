@@ -90,12 +90,12 @@ type CREF struct {
 // The kinds of note.
 const (
 	NoteCall       = "call"       // a method was looked up: Name, Walk, Owner, Type, Refinement
-	NoteBind       = "bind"       // arguments reached their slots: Code, Given, Slots, Entry
+	NoteBind       = "bind"       // arguments reached their slots: Code, Given, Slots, Routes, Entry
 	NoteBlock      = "block"      // &obj became a block
 	NoteCapture    = "capture"    // Env moved to the heap
 	NoteSingleton  = "singleton"  // instance_eval's singleton class was made
 	NoteCatch      = "catch"      // an exit met the catch table of Code at Index: Verdicts
-	NoteCache      = "cache"      // this instruction's inline cache was asked: Name, Key, Hit, Reason
+	NoteCache      = "cache"      // this instruction's inline cache was asked: Name, Key, Hit, Reason, Cause
 	NoteInvalidate = "invalidate" // what was cached for Name no longer holds
 	NoteRaise      = "raise"      // an exception was raised
 	NoteReturn     = "return"     // a frame ended with Value
@@ -120,13 +120,15 @@ type Note struct {
 	Index    int       `json:"index,omitempty"`
 	Env      int       `json:"env,omitempty"`
 	Given    []string  `json:"given,omitempty"`
-	Slots    []string  `json:"slots,omitempty"` // one for each parameter
-	Entry    int       `json:"entry,omitempty"` // the instruction where the callee starts
+	Slots    []string  `json:"slots,omitempty"`  // one for each parameter
+	Routes   [][2]int  `json:"routes,omitempty"` // from a place in Given to one in Slots
+	Entry    int       `json:"entry,omitempty"`  // the instruction where the callee starts
 	Verdicts []Verdict `json:"verdicts,omitempty"`
 
 	Key    string `json:"key,omitempty"`
 	Hit    bool   `json:"hit,omitempty"`
 	Reason string `json:"reason,omitempty"`
+	Cause  int    `json:"cause,omitempty"` // the step, counted from 1, that invalidated the cache
 }
 
 // A Verdict says why one entry of a catch table was taken or passed.

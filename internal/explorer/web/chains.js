@@ -1,0 +1,149 @@
+// The caller chain, the EP chain and the CREF chain, side by side as boxes and arrows.
+
+import { Arrows } from "./arrows.js";
+import { byId, chip, counted, fill, make } from "./dom.js";
+/** @import { Activation, CREF, Env, View } from "./run.js" */
+
+/**
+ * A row of the figure: a frame with its environment, an environment alone, or frames that are left out.
+ * @typedef {{frame?: Activation, at?: number, env?: Env, skipped?: number}} ChainRow
+ */
+
+const mostFrames = 7, mostLinks = 12, mostLocals = 16;
+
+/**
+ * Picks the frames near the top and near the focus, the bottom one, and those that own the EP chain.
+ * @param {View} view
+ * @param {Env[]} chain
+ */
+function chainRows({ run, at, focus }, chain) {
+  const top = run.tops[at], ownerless = new Map(chain.map((env) => [env.id, env]));
+  /** @type {ChainRow[]} */
+  const rows = [];
+  /** @type {Activation | undefined} */
+  let frame = top;
+  for (let waitsAt = at; frame; waitsAt = frame.calledAt, frame = frame.caller) {
+    const last = rows[rows.length - 1];
+    if (ownerless.delete(frame.frame.env) || top.depth - frame.depth < mostFrames || Math.abs(focus.depth - frame.depth) < 2 || !frame.caller) {
+      rows.push({ frame, at: waitsAt, env: run.env(frame.frame.env, at) });
+    } else if (last.skipped) last.skipped++;
+    else rows.push({ skipped: 1 });
+  }
+  rows.splice(rows.findIndex((row) => row.frame === focus) + 1, 0, ...[...ownerless.values()].map((env) => ({ env })));
+  return rows;
+}
+
+/**
+ * @param {View} view
+ * @param {Activation} frame
+ * @param {number} at the step where it is, or -1
+ */
+function frameBox(view, frame, at) {
+  const kind = frame.frame.kind === "cfunc" ? "cfunc, written in Go" : frame.frame.kind;
+  const box = make("button", frame === view.focus ? "box frame focus" : "box frame",
+    make("b", "", frame.frame.label), make("small", "", at < 0 ? kind : `${kind}, at line ${view.run.insn(at).line}`));
+  box.disabled = at < 0;
+  box.onclick = () => view.look(frame, at);
+  return box;
+}
+
+/**
+ * @param {View} view
+ * @param {Env} env
+ * @param {Env[]} chain
+ */
+function envBox({ run, at, focusAt }, env, chain) {
+  const level = chain.indexOf(env), variable = run.insn(focusAt).variable;
+  const wanted = variable?.level === level ? variable.slot : -1, names = run.codes[env.code]?.locals ?? [];
+  const moving = run.notes(at).some((note) => note.kind === "capture" && note.env === env.id);
+  const outer = run.env(env.parent, at), before = run.env(env.id, at - 1);
+  const locals = (env.locals ?? []).map((value, slot) => (slot < mostLocals || slot === wanted) &&
+    chip(`${names[slot] || "(hidden)"} = ${value}`, slot === wanted ? "wanted" : before && before.locals?.[slot] !== value ? "pushed" : ""));
+  return make("div", `box env${level >= 0 ? " on-chain" : ""}${env.heap || moving ? " heap" : ""}${moving ? " moving" : ""}`,
+    env.code >= 0 && make("small", "",
+      level >= 0 && make("b", "", `level ${level} · `),
+      make("span", "place", moving ? "moves to the heap in this step" : env.heap ? "on the heap" : "on the stack")),
+    chip(`self = ${env.self}`, outer && outer.self !== env.self ? "changed" : ""),
+    ...locals, names.length > mostLocals && chip(`… ${names.length} in all`),
+    env.block && chip(`block: ${env.block}`, "faint"));
+}
+
+/**
+ * @param {View} view
+ * @param {CREF} cref
+ */
+function crefBox({ run, at }, cref) {
+  const appears = cref.unmade && run.notes(at).some((note) => note.kind === "singleton" && note.name === cref.class);
+  return make("div", `box cref${cref.unmade && !appears ? " unmade" : ""}${appears ? " moving" : ""}`,
+    make("b", "", cref.class),
+    cref.unmade && make("small", "place", appears ? "is made in this step" : "not made yet"),
+    make("small", "", `def is ${cref.visibility} here`),
+    cref.by_block && make("small", "", "constants skip this link"),
+    cref.refinements && make("small", "", `using ${cref.refinements}`));
+}
+
+/**
+ * Says what is worth seeing in the figure.
+ * @param {Env[]} chain
+ * @param {CREF[]} crefs
+ */
+function chainCaption(chain, crefs) {
+  const [env, outer] = chain;
+  if (outer && crefs[0]?.by_block && env.cref !== outer.cref) {
+    const method = crefs[0].class.startsWith("#<Class:") ? "instance_eval" : "class_eval";
+    return `As with ${method}, self is now ${env.self}, and a new CREF sends def to ${crefs[0].class}. The EP chain is unchanged, so outer variables still show.`;
+  }
+  if (outer && env.self !== outer.self) return `This code runs with ${env.self} as self, but still sees the variables of the place where it was written.`;
+  return undefined;
+}
+
+/**
+ * @param {string} classes
+ * @param {string} title
+ * @param {string} purpose
+ */
+function chainHeading(classes, title, purpose) {
+  return make("h3", classes, title, make("small", "", purpose));
+}
+
+/** @param {View} view */
+export function drawChains(view) {
+  const { run, at, focus, focusAt } = view;
+  const chain = run.epChain(focus.frame.env, at).slice(0, mostLinks), crefs = run.crefChain(chain[0]?.cref, at).slice(0, mostLinks);
+  const rows = chainRows(view, chain).map((row) => ({
+    ...row,
+    left: row.frame ? frameBox(view, row.frame, row.at ?? -1)
+      : row.env ? make("p", "aside outlived", `${run.codes[row.env.code]?.label ?? "this"} has no frame here any more`)
+        : make("div", "box skipped", counted(row.skipped ?? 0, "more frame")),
+    right: row.env ? envBox(view, row.env, chain) : make("div", ""),
+  }));
+  const crefBoxes = crefs.map((cref) => crefBox(view, cref)), column = make("div", "crefs", ...crefBoxes);
+  column.style.gridRow = `2 / span ${rows.length + 1}`;
+  const figure = make("div", "figure chains",
+    chainHeading("frame", "Control frames", "who called whom"),
+    chainHeading("env", "Environments (EP chain)", "where variables are found"),
+    chainHeading("cref", "CREF chain", "where def and constants go"),
+    column, ...rows.flatMap((row) => [row.left, row.right]));
+  figure.style.gridTemplateRows = `repeat(${rows.length + 1}, auto) 1fr`;
+  const caption = chainCaption(chain, crefs);
+  fill(byId("chains"), caption && make("p", "caption", caption), figure);
+
+  return () => {
+    const arrows = new Arrows(figure), hops = run.insn(focusAt).variable?.level ?? 0;
+    const frames = rows.filter((row) => row.frame || row.skipped);
+    frames.forEach((row, i) => {
+      if (frames[i + 1]) arrows.down(row.left, frames[i + 1].left, "frame", rows[rows.indexOf(row) + 1] === frames[i + 1] ? "caller" : "");
+      if (row.env) arrows.across(row.left, row.right, row.frame === focus ? "env" : "env faint", "EP");
+    });
+    for (const { env, right } of rows) {
+      const outer = env?.parent && rows.find((row) => row.env?.id === env.parent), level = env ? chain.indexOf(env) : -1;
+      if (outer && level >= 0 && level < hops) arrows.around(right, outer.right, "hop", `hop ${level + 1}`);
+      else if (outer) arrows.around(right, outer.right, level >= 0 ? "env" : "env faint", level >= 0 ? "outer" : "");
+      // An inner scope shares the CREF of the one around it, unless it has been given its own.
+      const cref = level >= 0 && chain[level + 1]?.cref !== env?.cref && crefBoxes[crefs.findIndex((c) => c.id === env?.cref)];
+      if (cref) arrows.across(right, cref, "cref");
+    }
+    crefBoxes.slice(1).forEach((box, i) => arrows.down(crefBoxes[i], box, "cref", "outer"));
+    arrows.finish();
+  };
+}

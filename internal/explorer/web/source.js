@@ -1,0 +1,76 @@
+// The source pane.
+
+import { byId, fill, make, reveal } from "./dom.js";
+/** @import { SourceFile, View } from "./run.js" */
+
+const linesPerPage = 500, longestLine = 1000;
+
+export class SourcePane {
+  /** @type {SourceFile | undefined} */
+  file;
+  /** @type {{text: string, start: number}[]} */
+  lines = [];
+  /** @type {Map<number, HTMLElement>} the rows of the lines near the present one */
+  rows = new Map();
+  current = -1;
+
+  /** @param {View} view */
+  draw(view) {
+    const { run, focusAt } = view, pane = byId("source");
+    const code = run.codes[run.steps[focusAt].code], file = run.recording.files[code.file], insn = run.insn(focusAt);
+    fill(byId("source-title"), `${code.path}:${insn.line}`);
+    if (file !== this.file || !file) this.load(file);
+    if (!file) return fill(pane, make("p", "aside", "This code is built into garv."));
+
+    const index = Math.max(0, Math.min(insn.line - file.first_line, this.lines.length - 1));
+    if (!this.rows.has(index)) this.layOut(index, file);
+    this.paint(this.current, undefined);
+    this.paint((this.current = index), insn.span);
+    reveal(pane, this.rows.get(index));
+    pane.onclick = (event) => {
+      const line = Number(/** @type {HTMLElement} */ (event.target).closest(".row")?.firstChild?.textContent);
+      const onLine = (/** @type {number} */ at) => at >= 0 && run.insn(at).line === line && run.codes[run.steps[at].code].file === code.file;
+      if (getSelection()?.isCollapsed) view.seek(run.next(view.at, (at) => onLine(at) && !onLine(at - 1)));
+    };
+  }
+
+  /** @param {SourceFile | undefined} file */
+  load(file) {
+    let start = 0;
+    this.file = file;
+    this.rows.clear();
+    this.lines = (file?.source ?? "").replace(/\n$/, "").split("\n").map((text) => {
+      const line = { text: text.replace(/\r$/, "").slice(0, longestLine) + (text.length > longestLine ? "…" : ""), start };
+      start += text.length + 1;
+      return line;
+    });
+  }
+
+  /**
+   * @param {number} index
+   * @param {SourceFile} file
+   */
+  layOut(index, file) {
+    const first = Math.max(0, Math.min(index - linesPerPage / 2, this.lines.length - linesPerPage));
+    const end = Math.min(this.lines.length, first + linesPerPage);
+    this.rows.clear();
+    for (let i = first; i < end; i++) {
+      this.rows.set(i, make("div", "row", make("span", "number", String(i + file.first_line)), make("span", "text", this.lines[i].text)));
+    }
+    fill(byId("source"), first > 0 && make("p", "aside", "…"), ...this.rows.values(), end < this.lines.length && make("p", "aside", "…"));
+  }
+
+  /**
+   * Marks a line as the present one, with the part that the instruction came from, or with no span unmarks it.
+   * @param {number} index
+   * @param {[number, number] | undefined} span
+   */
+  paint(index, span) {
+    const row = this.rows.get(index);
+    if (!row?.lastElementChild) return;
+    const { text, start } = this.lines[index];
+    const [from, to] = (span ?? [0, 0]).map((offset) => Math.max(0, offset - start));
+    row.classList.toggle("current", span !== undefined);
+    fill(row.lastElementChild, text.slice(0, from), from < to && make("mark", "", text.slice(from, to)), text.slice(to));
+  }
+}
