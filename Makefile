@@ -11,18 +11,32 @@ SPECS ?= language core
 
 MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
 
-.PHONY: all test lint bench conformance clean
+.PHONY: all site test test-browser lint lint-js bench-explorer bench conformance clean
 
 all:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/...
 
+site:
+	$(GO) run ./internal/explorer/playground -o site
+
 test:
 	$(GO) test ./...
 
+# These two need chromium.
+test-browser:
+	$(GO) test -tags browser -count 1 ./spec/browser
+
+bench-explorer:
+	$(GO) test -tags browser -run '^$$' -bench . -benchtime 5x ./spec/browser
+
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	$(GO) vet ./...
-	$(GO) tool staticcheck ./...
+	$(GO) vet -tags browser ./...
+	GOOS=js GOARCH=wasm $(GO) vet ./internal/explorer/playground/wasm
+	$(GO) tool staticcheck -tags browser ./...
+
+lint-js:
+	cd internal/explorer && npm ci --no-audit --no-fund && npx tsc -p . && npx eslint .
 
 bench: all
 	$(MEASURE) bench $(BENCH)
@@ -35,4 +49,4 @@ conformance: all
 	$(MEASURE) -mspec '$(MSPEC)' rubyspec $(addprefix $(RUBYSPEC)/,$(SPECS))
 
 clean:
-	rm -rf bin
+	rm -rf bin site

@@ -63,6 +63,16 @@ func (r *Recorder) Finish() {
 	r.vm.RemoveHook(&r.hook)
 }
 
+// End is Finish for a program that has ended with err, which may be nil.
+func (r *Recorder) End(t *Thread, err error) {
+	r.Finish()
+	if e := t.Rescue(err, t.Classes.Exception); e != nil && !t.IsA(e.Value(), t.Classes.SystemExit) {
+		if r.Error = e.Error(); len(e.Locations) > 0 {
+			r.Error = e.Locations[0].String() + ": " + r.Error
+		}
+	}
+}
+
 // Write adds the program's output to the running step.
 func (r *Recorder) Write(output []byte) (int, error) {
 	const most = 4096

@@ -82,12 +82,7 @@ func (c *tool) run(echo io.Writer) (status int) {
 		r.Settle = func() { system.Flush(t) }
 		t.Record(r)
 		err := runScript(t, o)
-		r.Finish()
-		if e := t.Rescue(err, t.Classes.Exception); e != nil && !t.IsA(e.Value(), t.Classes.SystemExit) {
-			if r.Error = e.Error(); len(e.Locations) > 0 {
-				r.Error = e.Locations[0].String() + ": " + r.Error
-			}
-		}
+		r.End(t, err)
 		if c.finished != nil {
 			c.finished()
 		}

@@ -112,6 +112,9 @@ func describeCode(c *recording.Code, offsets []int32) code {
 		Label: s.Label, Path: s.Path, File: c.File, Size: s.PC(len(s.Insns)), Roles: roles(&s.Params),
 		Locals: append([]string{}, s.Locals...), Entries: append([]int{}, s.Params.OptEntries...), Catches: []catchEntry{},
 	}
+	if s.Type == iseq.Eval { // its own label is that of the code around it
+		out.Label = "eval in " + s.Label
+	}
 	convert := func(offset int32) int32 { return offsets[max(0, min(int(offset), len(offsets)-1))] }
 	for i := range s.Insns {
 		in := &s.Insns[i]

@@ -39,6 +39,16 @@ export function lookupFigure(note, cached) {
 }
 
 /**
+ * Says only what the figure does not.
+ * @param {Note} note
+ * @param {Code} code
+ */
+export function bindingText(note, code) {
+  const entry = note.entry ? `, and starts at ${addressOf(code, note.entry)}, past the defaults that it does not need` : "";
+  return `${code.label} gets a new frame${entry}`;
+}
+
+/**
  * @param {Note} note
  * @param {Code} code
  * @param {(() => void)[]} later collects what must wait for layout
@@ -60,7 +70,7 @@ export function bindingFigure(note, code, later) {
     arrows.finish();
   });
   const entries = code.entries.map((index, n) => chip(`${n} given → ${addressOf(code, index)}`, index === (note.entry ?? 0) ? "wanted" : "faint"));
-  return make("div", "", given.length + slots.length > 0 && figure, entries.length > 0 && make("p", "entries", "Entry points: ", ...entries));
+  return make("div", "", entries.length > 0 && make("p", "entries", "Entry points: ", ...entries), given.length + slots.length > 0 && figure);
 }
 
 /** @param {Note} note */

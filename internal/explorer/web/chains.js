@@ -71,15 +71,17 @@ function envBox({ run, at, focusAt }, env, chain) {
 /**
  * @param {View} view
  * @param {CREF} cref
+ * @param {boolean} innermost
  */
-function crefBox({ run, at }, cref) {
+function crefBox({ run, at, focus }, cref, innermost) {
+  const isBody = focus.frame.kind === "top" || focus.frame.kind === "class";
   const appears = cref.unmade && run.notes(at).some((note) => note.kind === "singleton" && note.name === cref.class);
   return make("div", `box cref${cref.unmade && !appears ? " unmade" : ""}${appears ? " moving" : ""}`,
     make("b", "", cref.class),
     cref.unmade && make("small", "place", appears ? "is made in this step" : "not made yet"),
-    make("small", "", `def is ${cref.visibility} here`),
+    innermost && make("small", "", isBody ? `gets each def, as ${cref.visibility}` : "gets each def"),
     cref.by_block && make("small", "", "constants skip this link"),
-    cref.refinements && make("small", "", `using ${cref.refinements}`));
+    cref.refinements && make("small", "", `refinements: ${cref.refinements.replace(/#<refinement:([^,]*)>/g, "$1")}`));
 }
 
 /**
@@ -117,12 +119,12 @@ export function drawChains(view) {
         : make("div", "box skipped", counted(row.skipped ?? 0, "more frame")),
     right: row.env ? envBox(view, row.env, chain) : make("div", ""),
   }));
-  const crefBoxes = crefs.map((cref) => crefBox(view, cref)), column = make("div", "crefs", ...crefBoxes);
+  const crefBoxes = crefs.map((cref, i) => crefBox(view, cref, i === 0)), column = make("div", "crefs", ...crefBoxes);
   column.style.gridRow = `2 / span ${rows.length + 1}`;
   const figure = make("div", "figure chains",
     chainHeading("frame", "Control frames", "who called whom"),
     chainHeading("env", "Environments (EP chain)", "where variables are found"),
-    chainHeading("cref", "CREF chain", "where def and constants go"),
+    chainHeading("cref", "CREF chain", "the classes around the code"),
     column, ...rows.flatMap((row) => [row.left, row.right]));
   figure.style.gridTemplateRows = `repeat(${rows.length + 1}, auto) 1fr`;
   const caption = chainCaption(chain, crefs);
@@ -139,8 +141,8 @@ export function drawChains(view) {
       const outer = env?.parent && rows.find((row) => row.env?.id === env.parent), level = env ? chain.indexOf(env) : -1;
       if (outer && level >= 0 && level < hops) arrows.around(right, outer.right, "hop", `hop ${level + 1}`);
       else if (outer) arrows.around(right, outer.right, level >= 0 ? "env" : "env faint", level >= 0 ? "outer" : "");
-      // An inner scope shares the CREF of the one around it, unless it has been given its own.
-      const cref = level >= 0 && chain[level + 1]?.cref !== env?.cref && crefBoxes[crefs.findIndex((c) => c.id === env?.cref)];
+      // Scopes that share a CREF share one arrow, from the innermost.
+      const cref = level >= 0 && chain[level - 1]?.cref !== env?.cref && crefBoxes[crefs.findIndex((c) => c.id === env?.cref)];
       if (cref) arrows.across(right, cref, "cref");
     }
     crefBoxes.slice(1).forEach((box, i) => arrows.down(crefBoxes[i], box, "cref", "outer"));

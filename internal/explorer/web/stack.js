@@ -14,7 +14,7 @@ const mostValues = 30, mostWrites = 60;
  */
 function stackColumn(title, values, marked, mark) {
   const shown = values.slice(-mostValues).reverse().map((value, i) => chip(value, i < marked ? mark : ""));
-  return make("div", "column", make("h3", "", title), ...shown,
+  return make("div", "column", make("h3", "", title, marked > 0 && make("small", mark, ` ${mark === "popped" ? "pops" : "pushes"} ${marked}`)), ...shown,
     values.length > mostValues && make("p", "aside", `${values.length - mostValues} more`),
     values.length === 0 && make("p", "aside", "empty"));
 }
@@ -26,8 +26,7 @@ export function drawStack({ run, focus, focusAt }) {
   const after = run.tops[resumed] === focus
     ? stackColumn("after", run.steps[resumed].stack ?? [], insn.pushes, "pushed")
     : make("div", "column", make("h3", "", "after"), make("p", "aside", resumed < 0 && run.recording.stopped ? "not recorded" : "the frame is left"));
-  fill(byId("stack"), stackColumn("before", run.steps[focusAt].stack ?? [], insn.pops, "popped"), after,
-    make("p", "legend", chip("popped", "popped"), " ", chip("pushed", "pushed")));
+  fill(byId("stack"), stackColumn("before", run.steps[focusAt].stack ?? [], insn.pops, "popped"), after);
 }
 
 /** @param {View} view */

@@ -1,8 +1,8 @@
 // The pane that explains the present step: its instruction, and a card for each thing that then happens.
 
 import { cacheFigure } from "./cache.js";
-import { bindingFigure, blockFigure, lookupFigure } from "./call.js";
-import { byId, chip, fill, make } from "./dom.js";
+import { bindingFigure, bindingText, blockFigure, lookupFigure } from "./call.js";
+import { byId, chip, counted, fill, make } from "./dom.js";
 import { catchFigure } from "./unwind.js";
 /** @import { Child } from "./dom.js" */
 /** @import { Note, View } from "./run.js" */
@@ -10,7 +10,7 @@ import { catchFigure } from "./unwind.js";
 /** @type {Record<string, string>} */
 const cardTitles = {
   call: "Method lookup",
-  bind: "Arguments",
+  bind: "Call",
   block: "&block",
   hop: "Variable",
   capture: "Move to heap",
@@ -44,7 +44,7 @@ function variableCard({ run, at }) {
   if (variable.level === 0) return card("hop", `${name} is slot ${variable.slot} of this frame's own environment`, undefined);
   const stops = chain.map((env, level) => make("li", "", make("span", env === home ? "box found" : "box",
     make("b", "", run.codes[env.code]?.label), make("small", "", env === home ? `level ${level}, slot ${variable.slot}` : `level ${level}`))));
-  return card("hop", `${name} is ${variable.level} ${variable.level === 1 ? "hop" : "hops"} out along the EP chain; the compiler has counted them, so no name is searched for`,
+  return card("hop", `${name} is ${counted(variable.level, "hop")} out along the EP chain. The compiler has worked that out, so no name is searched for`,
     make("ol", "walk", ...stops));
 }
 
@@ -71,11 +71,12 @@ export function drawStep(view) {
   const { run, at } = view, insn = run.insn(at), notes = run.notes(at), pane = byId("step");
   /** @type {(() => void)[]} */
   const later = [];
-  const cards = notes.map((note, i) => card(note.kind, note.text, noteFigure(view, note, notes[i - 1], later)));
+  const cards = notes.map((note, i) => card(note.kind, note.kind === "bind" ? bindingText(note, run.codes[note.code ?? 0]) : note.text, noteFigure(view, note, notes[i - 1], later)));
   // The first miss of a cache is the least of what a call does, so it goes last.
   const dull = notes.findIndex((note) => note.kind === "cache" && run.caches.get(insn)?.steps[0] === at);
   if (dull >= 0) cards.push(...cards.splice(dull, 1));
-  fill(pane, make("p", "summary", chip(insn.name, "wanted"), " ", run.recording.summaries[insn.name]), variableCard(view), ...cards);
+  const summary = run.recording.summaries[insn.name].replace(`${insn.name} `, "");
+  fill(pane, make("p", "summary", chip(insn.name, "wanted"), " ", summary), variableCard(view), ...cards);
   return () => {
     pane.scrollTop = 0;
     for (const draw of later) draw();

@@ -1,3 +1,5 @@
+//go:build unix
+
 // Package process is Process and Signal, and the Kernel functions that run
 // other programs. All of it is particular to Unix, so it makes its system calls itself.
 package process

@@ -106,7 +106,8 @@ func (f *IO) drain(t *vm.Thread, p *[]byte) error {
 	}
 	e, _ := f.Fail(t, err, "io_write").(*vm.Exception)
 	if f.mode&standard != 0 { // unrescued, it ends the program quietly, as the signal would have
-		e.With("signo", object.Int(int(syscall.SIGPIPE)))
+		const sigpipe = 13 // on every Unix; package syscall lacks it in a browser
+		e.With("signo", object.Int(sigpipe))
 	}
 	return e
 }

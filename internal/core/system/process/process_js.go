@@ -1,0 +1,37 @@
+package process
+
+import (
+	"syscall"
+
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+// Install defines what can be said of processes in a browser: that there are none.
+func Install(m *vm.VM) {
+	m.Methods(m.DefineModule("Process"), func(c *vm.Methods) {
+		for _, name := range []string{"clock_gettime", "exec", "fork", "kill", "pid", "spawn", "times", "wait"} {
+			c.Singleton().NotImplemented(name, object.Public)
+		}
+	})
+	m.Methods(m.Classes.Kernel, func(c *vm.Methods) {
+		for _, name := range []string{"`", "exec", "exit!", "fork", "spawn", "syscall", "system", "trap"} {
+			c.NotImplemented(name, object.Private)
+		}
+	})
+}
+
+// SetArgv0 does nothing in a browser.
+func SetArgv0(*vm.VM, string) {}
+
+// CatchSignals does nothing in a browser.
+func CatchSignals(*vm.VM) {}
+
+// StopSignals does nothing in a browser.
+func StopSignals(*vm.VM) {}
+
+// RunExitTrap does nothing in a browser, where no trap can be set.
+func RunExitTrap(*vm.Thread) error { return nil }
+
+// Die does nothing in a browser.
+func Die(syscall.Signal) {}
