@@ -3,6 +3,7 @@ package vm
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/garv-vm/garv/internal/recording"
 	"github.com/garv-vm/garv/iseq"
@@ -17,8 +18,8 @@ type Recorder struct {
 	Limit int
 	// Skip, if set, picks files whose instructions are left out.
 	Skip func(path string) bool
-	// Settle, if set, is called before each step is closed, to flush output into it.
-	Settle func()
+	// Settle, if set, is called before each step is closed, to flush output into it. Other threads may run meanwhile.
+	Settle func(*Thread)
 	// Emit, if set, gets each step when it is complete, instead of Steps. next is nil after the last.
 	Emit func(step, next *recording.Step)
 	// AtLimit, if set, is called when Limit has ended the recording.
@@ -28,6 +29,9 @@ type Recorder struct {
 	hook  Hook
 	step  *recording.Step // the one that is running
 	count int
+
+	outputLock sync.Mutex
+	output     []byte // of the running step
 
 	frames    []int32 // the env of each control frame, as last recorded
 	envs      map[int32]recording.Env
@@ -65,6 +69,7 @@ func (r *Recorder) Finish() {
 
 // End is Finish for a program that has ended with err, which may be nil.
 func (r *Recorder) End(t *Thread, err error) {
+	r.settle(t)
 	r.Finish()
 	if e := t.Rescue(err, t.Classes.Exception); e != nil && !t.IsA(e.Value(), t.Classes.SystemExit) {
 		if r.Error = e.Error(); len(e.Locations) > 0 {
@@ -73,21 +78,36 @@ func (r *Recorder) End(t *Thread, err error) {
 	}
 }
 
-// Write adds the program's output to the running step.
+// Write adds the program's output to the running step. A thread writes without the VM's lock.
 func (r *Recorder) Write(output []byte) (int, error) {
-	const most = 4096
-	if s := r.step; s != nil && len(s.Output) < most {
-		s.Output += strings.ToValidUTF8(string(output[:min(len(output), most)]), "\ufffd")
-		if len(s.Output) >= most {
-			s.Output += "… (the rest of this step's output is not recorded)\n"
-		}
-	}
+	r.outputLock.Lock()
+	defer r.outputLock.Unlock()
+	r.output = append(r.output, output[:min(len(output), mostOutput-len(r.output))]...)
 	return len(output), nil
 }
 
-func (r *Recorder) closeStep(next *recording.Step) {
+const mostOutput = 4096 // in one step
+
+func (r *Recorder) takeOutput() string {
+	r.outputLock.Lock()
+	defer r.outputLock.Unlock()
+	text := strings.ToValidUTF8(string(r.output), "\ufffd")
+	if len(r.output) == mostOutput {
+		text += "… (the rest of this step's output is not recorded)\n"
+	}
+	r.output = r.output[:0]
+	return text
+}
+
+func (r *Recorder) settle(t *Thread) {
 	if r.Settle != nil {
-		r.Settle()
+		r.Settle(t)
+	}
+}
+
+func (r *Recorder) closeStep(next *recording.Step) {
+	if output := r.takeOutput(); r.step != nil {
+		r.step.Output = output
 	}
 	switch {
 	case r.step == nil:
@@ -100,7 +120,11 @@ func (r *Recorder) closeStep(next *recording.Step) {
 }
 
 func (r *Recorder) observe(t *Thread, event *Event) error {
+	if event.Kind == EventInsn && !r.skips(event.frame) {
+		r.settle(t)
+	}
 	switch {
+	case t.recorder == nil: // another thread has met the limit
 	case event.Kind == EventRaise:
 		r.note(recording.Note{Kind: recording.NoteRaise, Value: t.show(event.Value)}, "%s is raised", t.show(event.Value))
 	case r.skips(event.frame):

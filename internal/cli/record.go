@@ -79,7 +79,7 @@ func (c *tool) run(echo io.Writer) (status int) {
 		if echo != nil {
 			host.Of(t.VM).Stdout = io.MultiWriter(r, echo)
 		}
-		r.Settle = func() { system.Flush(t) }
+		r.Settle = system.Flush
 		t.Record(r)
 		err := runScript(t, o)
 		r.End(t, err)

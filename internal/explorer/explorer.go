@@ -11,7 +11,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
-	"html/template"
+	"html"
 	"io"
 	"io/fs"
 	"strings"
@@ -38,16 +38,15 @@ func Write(w io.Writer, r *recording.Recording, title string) error {
 	if err != nil {
 		return err
 	}
-	page, err := template.ParseFS(Web, "web/page.html", "web/panes.html")
-	if err != nil {
-		return err
-	}
-	return page.Execute(w, map[string]any{
-		"Title":     recording.Printable(title),
-		"Style":     template.CSS(asset("web/explorer.css")),
-		"Script":    template.JS(script()),
-		"Recording": template.HTMLAttr(`data-recording="` + base64.StdEncoding.EncodeToString(packed) + `"`),
-	})
+	// Not html/template, whose reflection would add megabytes to the garv command.
+	_, err = strings.NewReplacer(
+		"{{title}}", html.EscapeString(recording.Printable(title)),
+		"{{style}}", asset("web/explorer.css"),
+		"{{panes}}", asset("web/panes.html"),
+		"{{script}}", script(),
+		"{{recording}}", base64.StdEncoding.EncodeToString(packed),
+	).WriteString(w, asset("web/page.html"))
+	return err
 }
 
 func asset(name string) string {

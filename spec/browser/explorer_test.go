@@ -105,7 +105,7 @@ func TestEveryStepDraws(t *testing.T) {
 		def deep(n, ...) = n == 0 ? [1].each { Fiber.yield } : deep(n - 1, ...)
 		fiber = Fiber.new { deep(12, 1, k: 2) }
 		2.times { fiber.resume }
-		Thread.new { catch(:done) { throw :done } }.join
+		Array.new(3) { Thread.new { 3.times { puts catch(:done) { throw :done } } } }.each(&:join)
 		{ a: [1, 2] }.each { |key, (first, second)| eval("key", binding, "made.rb", -4) }
 		require "json"
 		JSON.pretty_generate([1])`))

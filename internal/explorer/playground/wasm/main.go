@@ -56,7 +56,7 @@ func main() {
 	out := &console{job: job}
 	t := vm.New(func(m *vm.VM) { *host.Of(m) = host.Host{Stdout: io.MultiWriter(r, out), Stderr: out} }, core.Install, stdlib.Install)
 	t.Global("$0").Value = object.Str(path)
-	r.Settle, r.AtLimit = func() { system.Flush(t) }, send
+	r.Settle, r.AtLimit = system.Flush, send
 	t.Record(r)
 
 	program, err := t.Compile([]byte(job.Get("source").String()), compiler.Options{Path: path})
