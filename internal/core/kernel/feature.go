@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -154,11 +155,22 @@ func (l *Loader) search(t *vm.Thread, directories []string, file string) string 
 	return ""
 }
 
-// needsCRuby reports whether the file found at path is a C extension, or part of
-// CRuby's own library, which rests on those. A built-in library of its name stands in for it.
-func (l *Loader) needsCRuby(t *vm.Thread, path, file string) bool {
-	directory, relative := strings.CutSuffix(path, "/"+file)
-	return isExtension(path) || relative && (l.exists(t, directory+"/bundled_gems.rb") || l.exists(t, directory+"/enc/encdb.so"))
+// standIn returns the built-in library to load in place of the file found at
+// path, or else path. One stands in for a C extension of its name, and for its
+// namesake in CRuby's own library, which rests on such extensions.
+func (l *Loader) standIn(t *vm.Thread, path, file string) string {
+	if isExtension(path) {
+		return cmp.Or(l.search(t, []string{EmbeddedRoot}, file), path)
+	}
+	for _, entry := range l.Path.Elems() {
+		if directory, ok := entry.AsString(); ok && strings.HasPrefix(path, directory.View()) {
+			builtIn := filepath.Join(EmbeddedRoot, path[directory.Len():])
+			if _, ok := l.embedded(builtIn); ok && (l.exists(t, directory.View()+"/bundled_gems.rb") || l.exists(t, directory.View()+"/enc/encdb.so")) {
+				return builtIn
+			}
+		}
+	}
+	return path
 }
 
 // resolve reports whether a feature is loaded, and if not, returns its file or "".
@@ -173,9 +185,7 @@ func (l *Loader) resolve(t *vm.Thread, name string) (path string, loaded bool, e
 			return "", true, nil
 		}
 		if path = l.search(t, directories, file); path != "" {
-			if builtIn := l.search(t, []string{EmbeddedRoot}, file); builtIn != "" && l.needsCRuby(t, path, file) {
-				path = builtIn
-			}
+			path = l.standIn(t, path, file)
 			earlier, known := l.realPaths[RealPath(path)]
 			return path, known && l.index[earlier], nil
 		}

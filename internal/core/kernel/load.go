@@ -77,7 +77,7 @@ func loadError(t *vm.Thread, name string) error {
 
 // ExtensionError returns the LoadError for a feature that is written in C.
 func ExtensionError(t *vm.Thread, name string) error {
-	return t.NewError(t.Classes.LoadError, "cannot load such file -- %s (it is a C extension, and garv runs only Ruby code)", name).With("path", object.Str(name))
+	return t.NewError(t.Classes.LoadError, "cannot load such file -- %s (it is a C extension, and garv runs only Ruby code)", name)
 }
 
 func kernelRequire(t *vm.Thread, _, v Value) (Value, error) {

@@ -21,6 +21,14 @@ module Gem
   class MissingSpecVersionError < MissingSpecError; end
   class ConflictError < LoadError; end
 
+  # The platform that a gem is built for. Only those of plain Ruby run here.
+  Platform = Struct.new(:cpu, :os) do
+    def self.local = new(*RUBY_PLATFORM.split("-", 2))
+    def to_s = to_a.compact.join("-")
+  end
+  Platform::RUBY = "ruby"
+  Platform::CURRENT = "current"
+
   # A need for some versions of a gem.
   class Dependency
     attr_reader :name, :requirement, :type
