@@ -25,10 +25,12 @@ printer.say "hi"
 
 class Loud < SimpleDelegator
   def upcase = "#{super}!"
+  def introspect = [block_given?, __method__]
   def formatted = format("%5s", __getobj__)
 end
 loud = Loud.new("hey")
 p loud, loud.upcase, loud.formatted, loud == "hey", loud.is_a?(String), loud.respond_to?(:size), loud.dup.class, "#{loud}"
+p(loud.introspect {})
 attempt { loud.nothing }
 class Tally < DelegateClass(Array)
   def push(item) = super(item * 2)

@@ -44,6 +44,7 @@ rescue OptionParser::ParseError => e
   p [e.class, e.message, e.args]
 end
 
+OptionParser.new { |o| o.on("-[0-9]") { p it }; o.on("--off", FalseClass) { p it } }.parse(%w[-12 --off])
 p parser([]).order(%w[-v a -q])
 found = {}
 OptionParser.new { |o| o.on("-a"); o.on("-b N", Integer); o.on("--dry-run"); o.on("--[no-]x"); o.on("--no-y"); o.on("--opt [V]") }

@@ -8,7 +8,9 @@ class Delegator < BasicObject
   include(::Module.new do
     kept = ::Kernel.public_instance_methods(false) - %i[to_s inspect =~ !~ === <=> hash]
     kept += %i[initialize_copy initialize_dup initialize_clone respond_to_missing?]
-    kept.each { define_method(it, ::Kernel.instance_method(it)) }
+    about_caller = %i[__callee__ __method__ __dir__ binding block_given? lambda proc local_variables] # method_missing would be the caller
+    (kept + about_caller).each { define_method(it, ::Kernel.instance_method(it)) }
+    private(*about_caller)
   end)
 
   KERNEL_RESPONDS = ::Kernel.instance_method(:respond_to?)

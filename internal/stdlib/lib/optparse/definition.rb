@@ -18,6 +18,7 @@ class OptionParser
 
     # Returns the switch, or if none was named, the description as plain lines of the summary.
     def switch
+      @style ||= Switch::RequiredArgument if @fields[:short].any? { it.size > 2 } # "-[0-9]" is its own argument
       return (@style || Switch::NoArgument).new(**@fields) if @fields[:short].any? || @fields[:long].any?
 
       @style || @fields[:block] ? raise(ArgumentError, "no switch given") : @fields[:desc].join("\n")

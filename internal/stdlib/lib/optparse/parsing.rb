@@ -67,7 +67,7 @@ class OptionParser
     letter = word[1]
     rest = word[2..]
     switch = lookup(:short, letter) || find_long(letter, word, exact)
-    return [switch, word[1..]] if switch.short.any? { it.size > 2 } && !switch.is_a?(Switch::NoArgument)
+    return [switch, word[1..]] if switch.short.any? { it.size > 2 }
     return [switch, (rest unless rest.empty?)] if rest.start_with?("=") || switch.takes?(rest)
 
     argv.unshift("-#{rest.sub(/\A-+/, "")}") unless rest.delete("-").empty?

@@ -90,7 +90,12 @@ class OptionParser
 
     class NoArgument < Switch
       def takes?(_letters) = false
-      def parse(attached, _argv) = attached ? raise(NeedlessArgument, attached) : [long.none? { it.start_with?("--no-") }]
+
+      def parse(attached, _argv)
+        raise NeedlessArgument, attached if attached
+
+        [conv && pattern.is_a?(Hash) ? conv.call(nil) : long.none? { it.start_with?("--no-") }]
+      end
     end
 
     class Negation < NoArgument

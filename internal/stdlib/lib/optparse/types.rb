@@ -30,7 +30,8 @@ class OptionParser
   accept(Array) { |text| text.split(",").map { it unless it.empty? } }
 
   truths = { "yes" => true, "true" => true, "+" => true, "no" => false, "false" => false, "-" => false, "nil" => false }
-  top.atype[TrueClass] = top.atype[FalseClass] = [truths, nil]
+  top.atype[TrueClass] = [truths, proc { it.nil? || it }]
+  top.atype[FalseClass] = [truths, proc { it || false }]
 
   accept(Regexp) do |text|
     source, flags = text.match(%r{\A/(.*)/([a-z]*)\z}m)&.captures
