@@ -11,9 +11,11 @@ import (
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/thread"
 	"github.com/garv-vm/garv/internal/stdlib/console"
+	"github.com/garv-vm/garv/internal/stdlib/date"
 	"github.com/garv-vm/garv/internal/stdlib/json"
 	"github.com/garv-vm/garv/internal/stdlib/objspace"
 	"github.com/garv-vm/garv/internal/stdlib/platform"
+	"github.com/garv-vm/garv/internal/stdlib/psych"
 	"github.com/garv-vm/garv/internal/stdlib/stringio"
 	"github.com/garv-vm/garv/internal/stdlib/strscan"
 	"github.com/garv-vm/garv/vm"
@@ -37,6 +39,8 @@ func find(name string) (kernel.Library, bool) {
 
 // extensions are the libraries, or parts of them, that are written in Go.
 var extensions = map[string]func(*vm.Thread) error{
+	"psych":    psych.Install,
+	"date":     date.Install,
 	"json":     json.Install,
 	"strscan":  strscan.Install,
 	"stringio": stringio.Install,
