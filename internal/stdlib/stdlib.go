@@ -12,6 +12,8 @@ import (
 	"github.com/garv-vm/garv/internal/core/thread"
 	"github.com/garv-vm/garv/internal/stdlib/console"
 	"github.com/garv-vm/garv/internal/stdlib/date"
+	"github.com/garv-vm/garv/internal/stdlib/digest"
+	"github.com/garv-vm/garv/internal/stdlib/escape"
 	"github.com/garv-vm/garv/internal/stdlib/json"
 	"github.com/garv-vm/garv/internal/stdlib/objspace"
 	"github.com/garv-vm/garv/internal/stdlib/platform"
@@ -39,6 +41,8 @@ func find(name string) (kernel.Library, bool) {
 
 // extensions are the libraries, or parts of them, that are written in Go.
 var extensions = map[string]func(*vm.Thread) error{
+	"cgi/html": escape.Install,
+	"digest":   digest.Install,
 	"psych":    psych.Install,
 	"date":     date.Install,
 	"json":     json.Install,

@@ -1,0 +1,75 @@
+# frozen_string_literal: true
+
+class CSV
+  # Fields with their headers. It is ordered, and a header may repeat.
+  class Row
+    include Enumerable
+
+    def initialize(headers, fields, header_row = false)
+      @header_row = header_row
+      @pairs = Array.new([headers.size, fields.size].max) { |i| [headers[i], fields[i]] }
+    end
+
+    def initialize_copy(_other) = (@pairs = @pairs.map(&:dup))
+    def header_row? = @header_row
+    def field_row? = !@header_row
+    def headers = @pairs.map(&:first)
+    def size = @pairs.size
+    alias length size
+    def empty? = @pairs.empty?
+    def index(header, from = 0) = (from...size).find { |i| @pairs[i][0] == header }
+    def header?(header) = !@pairs.assoc(header).nil?
+    %i[has_key? include? key? member?].each { |name| alias_method name, :header? }
+    def field?(value) = fields.include?(value)
+    def ==(other) = @pairs == (other.is_a?(Row) ? other.to_a : other)
+    def to_h(&) = @pairs.uniq(&:first).to_h(&)
+    alias to_hash to_h
+    def deconstruct = fields
+    def deconstruct_keys(keys) = keys ? keys.to_h { |key| [key, self[key]] } : to_h
+    def to_csv(**) = fields.to_csv(**)
+    alias to_s to_csv
+    def dig(key, *rest) = rest.empty? ? field(key) : field(key)&.dig(*rest)
+    def inspect = "#<#{self.class}#{@pairs.map { |key, value| " #{key.is_a?(Symbol) ? key : key.inspect}:#{value.inspect}" }.join}>"
+    def push(*items) = items.inject(self, :<<)
+    def delete_if(&block) = block ? tap { @pairs.delete_if(&block) } : enum_for(:delete_if) { size }
+    def each(&block) = block ? tap { @pairs.each(&block) } : enum_for(:each) { size }
+    alias each_pair each
+    def delete(key, from = 0) = (at = key.is_a?(Integer) ? key : index(key, from)) ? @pairs.delete_at(at) : []
+
+    def field(key, from = 0)
+      return fields[key] if key.is_a?(Range)
+
+      pairs = from.zero? ? @pairs : @pairs.drop(from)
+      (key.is_a?(Integer) ? pairs[key] : pairs.assoc(key))&.last
+    end
+    alias [] field
+
+    def fetch(header, *default)
+      return field(header) if header?(header)
+
+      block_given? ? yield(header) : default.fetch(0) { raise KeyError, "key not found: #{header}" }
+    end
+
+    def []=(key, *from, value)
+      at = key.is_a?(Integer) ? key : index(key, *from)
+      @pairs << [nil, nil] while at && at >= size
+      at ? @pairs[at][1] = value : @pairs << [key, value]
+    end
+
+    def <<(item)
+      @pairs.concat(item.is_a?(Hash) ? item.to_a : [item.is_a?(Array) && item.size == 2 ? item : [nil, item]])
+      self
+    end
+
+    def fields(*keys)
+      return @pairs.map(&:last) if keys.empty?
+
+      keys.flat_map do |key|
+        next [field(*key)] unless key.is_a?(Range)
+
+        fields.values_at(Range.new(*[key.begin, key.end].map { |bound| bound.is_a?(Integer) ? bound : index(bound) }, key.exclude_end?))
+      end
+    end
+    alias values_at fields
+  end
+end
