@@ -97,6 +97,9 @@ func (p *parser) next() Span {
 	if p.tok.End == 0 {
 		p.tok.End = int32(p.pos)
 	}
+	if k := p.tok.kind; p.opts.KeepTokens && k != tEOF {
+		p.result.Tokens = append(p.result.Tokens, Token{p.tok.Span, p.tok.keyword, tStringOpen <= k && k <= tHeredocOpen})
+	}
 	return p.prev
 }
 

@@ -67,6 +67,9 @@ type Options struct {
 	// GrammarOnly lets pass what CRuby finds only when it compiles: a broken regexp, a stray yield.
 	GrammarOnly bool
 
+	// KeepTokens fills in Result.Tokens.
+	KeepTokens bool
+
 	// The switches -n, -p, -l and -a. The first two wrap the program in a loop over gets.
 	Loop, Print, Chomp, Split bool
 }
@@ -84,6 +87,15 @@ type Result struct {
 	// DataOffset is the offset of the line after __END__, or -1.
 	DataOffset int
 	Warnings   []Warning
+	// Tokens are in the order in which they were read, if Options.KeepTokens is set.
+	Tokens []Token
+}
+
+// A Token is a word or a piece of punctuation. The text and closer of a literal are found only in the tree.
+type Token struct {
+	Span
+	Keyword      bool
+	OpensLiteral bool
 }
 
 // A Warning is a remark on source that is valid but suspect.

@@ -18,6 +18,7 @@ import (
 	"github.com/garv-vm/garv/internal/stdlib/objspace"
 	"github.com/garv-vm/garv/internal/stdlib/platform"
 	"github.com/garv-vm/garv/internal/stdlib/psych"
+	"github.com/garv-vm/garv/internal/stdlib/ripper"
 	"github.com/garv-vm/garv/internal/stdlib/stringio"
 	"github.com/garv-vm/garv/internal/stdlib/strscan"
 	"github.com/garv-vm/garv/vm"
@@ -56,4 +57,5 @@ var extensions = map[string]func(*vm.Thread) error{
 	"io/console":   console.Install,
 	"monitor":      thread.InstallMonitor,
 	"objspace":     objspace.Install,
+	"ripper":       ripper.Install,
 }
