@@ -75,3 +75,7 @@ kept = "kept"
 p WeakRef.new(kept).upcase, WeakRef.new(kept).weakref_alive?
 "abc" =~ /b/
 p $PREMATCH, $MATCH, $POSTMATCH, $PID == $$
+
+require "mutex_m"
+guarded = Class.new { include Mutex_m }.new
+p guarded.synchronize { guarded.locked? }, guarded.mu_try_lock, [].extend(Mutex_m).locked?
