@@ -55,6 +55,10 @@ func (e *Error) Error() string {
 		text, marker := excerpt(text, column, column+int(e.Span.End-e.Span.Start))
 		fmt.Fprintf(&b, "> %*d | %s\n  %*s | %s%s\n", width, line, text, width, "", marker, label)
 	}
+	// Programs that read code a line at a time look for these words.
+	if e.Incomplete && !strings.Contains(e.Message, "end-of-input") {
+		fmt.Fprintf(&b, "  %*s | unexpected end-of-input\n", width, "")
+	}
 	return b.String()
 }
 
