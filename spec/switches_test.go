@@ -85,7 +85,7 @@ func TestEditingInPlace(t *testing.T) {
 
 func TestInstalledGems(t *testing.T) {
 	files := map[string]string{"gems/fast-1.0/lib/fast.so": "\x7fELF"}
-	for name, extra := range map[string]string{"paint-1.2": "", "paint-1.10": "", "fence-2.0": `s.add_dependency "paint", "< 1.5"`} {
+	for name, extra := range map[string]string{"paint-1.2": "", "paint-1.10": "", "fence-2.0": `s.add_dependency "paint", "< 1.5"; s.add_dependency "net-protocol"`} {
 		gem, version, _ := strings.Cut(name, "-")
 		files["gems/"+name+"/lib/"+gem+".rb"] = "puts '" + name + "'"
 		files["specifications/"+name+".gemspec"] = "Gem::Specification.new('" + gem + "', '" + version + "') { |s| " + extra + " }"

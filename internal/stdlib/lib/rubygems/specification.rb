@@ -39,12 +39,13 @@ module Gem
         full_require_paths.product(["", ".rb", ".so"]).any? { |base, suffix| File.file?(File.join(base, feature + suffix)) }
       end
 
-      # Puts the gem on the load path, after the gems that it needs.
+      # Puts the gem on the load path, after the gems that it needs. One that is not installed at all may
+      # be part of Ruby itself, so it is left for require to find or miss.
       def activate
         return false if Gem.loaded_specs.key?(name)
 
         Gem.loaded_specs[name] = self
-        runtime_dependencies.each { Gem.activate(it) }
+        runtime_dependencies.each { Gem.activate(it) if Specification.find_all_by_name(it.name).any? }
         $LOAD_PATH.concat(full_require_paths - $LOAD_PATH)
         true
       rescue Gem::LoadError
