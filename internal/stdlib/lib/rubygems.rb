@@ -11,7 +11,7 @@ module Gem
   autoload :Deprecate, File.join(__dir__, "rubygems/deprecate.rb")
 
   class Exception < RuntimeError; end
-  class GemNotFoundException < Exception; end
+  class GemNotFoundException < Gem::Exception; end
 
   class LoadError < ::LoadError
     attr_accessor :name, :requirement

@@ -11,7 +11,13 @@ class Tempfile < DelegateClass(File)
   class Lease
     attr_reader :path
 
-    def self.cleaner(path) = proc { File.unlink(path) if File.exist?(path) }
+    def self.cleaner(path) = proc { remove(path) }
+
+    def self.remove(path)
+      File.unlink(path)
+    rescue Errno::ENOENT
+      nil # the program has moved or deleted it
+    end
 
     def initialize(path)
       @path = path
@@ -19,7 +25,7 @@ class Tempfile < DelegateClass(File)
     end
 
     def release
-      File.unlink(@path) if @path && File.exist?(@path)
+      Lease.remove(@path)
       ObjectSpace.undefine_finalizer(self)
       @path = nil
     end
@@ -47,7 +53,7 @@ class Tempfile < DelegateClass(File)
         yield file
       ensure
         file.close
-        File.unlink(path) if !anonymous && File.exist?(path)
+        Lease.remove(path) unless anonymous
       end
     end
 

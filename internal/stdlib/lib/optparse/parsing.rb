@@ -21,10 +21,9 @@ class OptionParser
   def order!(argv = default_argv, into: nil, exact: require_exact)
     stopper = catch(:terminate) do
       while (word = argv.shift) && word != "--"
-        if word.start_with?("-") && word != "-" then read_switch(word, argv, into, exact)
-        elsif block_given? then yield word
-        else terminate(word)
-        end
+        next read_switch(word, argv, into, exact) if word.start_with?("-") && word != "-"
+
+        block_given? ? yield(word) : terminate(word)
       end
     end
     stopper ? argv.unshift(stopper) : argv
