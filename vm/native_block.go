@@ -19,6 +19,7 @@ type block struct {
 	done     bool
 	generic  bool // it begins by leaving its first op to Go
 	incoming []edge
+	path     []int32 // of its place, kept because a large case has hundreds of blocks waiting
 }
 
 type place struct {
@@ -113,8 +114,13 @@ func (c *translator) trim(s *scope, o *op) {
 
 // nextBlock takes the waiting block that comes first, and connects the jumps to it.
 func (c *translator) nextBlock() *block {
+	for _, b := range c.waiting {
+		if b.path == nil {
+			b.path = b.scope.path(b.op)
+		}
+	}
 	b := slices.MinFunc(c.waiting, func(a, b *block) int {
-		return cmp.Or(slices.Compare(a.scope.path(a.op), b.scope.path(b.op)), cmp.Compare(a.label, b.label))
+		return cmp.Or(slices.Compare(a.path, b.path), cmp.Compare(a.label, b.label))
 	})
 	c.waiting = slices.DeleteFunc(c.waiting, func(other *block) bool { return other == b })
 	for _, e := range b.incoming {
