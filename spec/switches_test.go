@@ -93,14 +93,15 @@ func TestInstalledGems(t *testing.T) {
 	home := writeTree(t, files)
 	t.Setenv("GEM_HOME", home)
 	for code, want := range map[string]string{
-		`require "paint"`:                                    "paint-1.10\n",
-		`gem "paint", "~> 1.2.0"; require "paint"`:           "paint-1.2\n",
-		`require "fence"; require "paint"`:                   "fence-2.0\npaint-1.2\n",
-		`require "json"; p $".grep(/rubygems/)`:              "[]\n",
-		`require "paint"; require "fence"`:                   "already activated paint-1.10",
-		`gem "paint", "> 3"`:                                 "did find: [paint-1.10,paint-1.2]",
-		`require "fast"`:                                     "it is a C extension",
-		`gem "logger"; require "logger"; puts Logger::ERROR`: "3\n",
+		`require "paint"`:                                                "paint-1.10\n",
+		`gem "paint", "~> 1.2.0"; require "paint"`:                       "paint-1.2\n",
+		`require "fence"; require "paint"`:                               "fence-2.0\npaint-1.2\n",
+		`require "json"; p $".grep(/rubygems/)`:                          "[]\n",
+		`require "paint"; require "fence"`:                               "already activated paint-1.10",
+		`gem "paint", "> 3"`:                                             "did find: [paint-1.10,paint-1.2]",
+		`require "rubygems/requirement"; puts Gem::Requirement.new("1")`: "= 1\n",
+		`require "fast"`:                                                 "it is a C extension",
+		`gem "logger"; require "logger"; puts Logger::ERROR`:             "3\n",
 	} {
 		got := garv(t, home, "", "-e", code)
 		if got.Status == 0 && got.Stdout != want || got.Status != 0 && !strings.Contains(got.Stderr, want) {

@@ -1,3 +1,7 @@
+require "rubygems/version"
+require "did_you_mean/levenshtein"
+
+p DidYouMean::Levenshtein.distance("kitten", "sitting")
 versions = %w[1.10 1.2.0 1.2 1.2.a 1.2.0.rc1 1.2-beta 0.9.9 1.2.b.1 2].map { Gem::Version.new(it) }
 p versions.sort_by.with_index { |version, at| [version, at] }.map(&:to_s)
 versions.each { p [it, it.segments, it.canonical_segments, it.prerelease?, it.release.to_s, it.bump.to_s, it.approximate_recommendation] }

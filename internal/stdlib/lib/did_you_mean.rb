@@ -1,11 +1,13 @@
 # frozen_string_literal: true
 
-require_relative "did_you_mean/spell_checker"
 require_relative "did_you_mean/checkers"
 
 # Suggests what a misspelled name, key or library might have been.
 module DidYouMean
   VERSION = "2.0.0"
+
+  { SpellChecker: "spell_checker", Levenshtein: "levenshtein", Jaro: "jaro_winkler", JaroWinkler: "jaro_winkler" }
+    .each { |name, file| autoload name, File.join(__dir__, "did_you_mean/#{file}.rb") }
 
   # Words the suggestions.
   class Formatter

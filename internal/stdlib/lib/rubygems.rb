@@ -1,14 +1,10 @@
 # frozen_string_literal: true
 
-require_relative "rubygems/version"
-require_relative "rubygems/requirement"
-
 # Finds and activates the gems that are installed under GEM_HOME and GEM_PATH. It installs nothing.
 module Gem
   VERSION = "4.0.6"
 
-  autoload :Specification, File.join(__dir__, "rubygems/specification.rb")
-  autoload :Deprecate, File.join(__dir__, "rubygems/deprecate.rb")
+  %i[Version Requirement Specification Deprecate].each { autoload it, File.join(__dir__, "rubygems/#{it.downcase}.rb") }
 
   class Exception < RuntimeError; end
   class GemNotFoundException < Gem::Exception; end

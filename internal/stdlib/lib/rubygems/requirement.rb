@@ -1,7 +1,5 @@
 # frozen_string_literal: true
 
-require_relative "version"
-
 module Gem
   # Conditions on a version, such as "~> 1.2" and ">= 1.2.3".
   class Requirement
