@@ -34,9 +34,12 @@ func TestExploreWithBadInput(t *testing.T) {
 	}{
 		{source: "def inspect = raise\ndef to_s = raise\np 1", stdout: "1\n", page: true},
 		{source: "p 1\nraise 'no'", stdout: "1\n", stderr: "no (RuntimeError)", status: 1, page: true},
+		{source: "system('echo hi')\np $stdout.stat.ftype", stdout: "hi\n\"fifo\"\n", page: true},
+		{source: "File.open('b', 'w') { it << 'buffered'; p File.read('b') }", stdout: "\"\"\n", page: true},
 		{source: "a + )", stderr: "a.rb:1:", status: 1, page: true},
 		{source: "Dir.chdir('..')\nexit 3", status: 3, page: true},
 		{source: "9.times { }\np 2\n$stdout.flush\nexit!(0)", args: "--max-steps=3", stdout: "2\n", stderr: "the first 3 steps", page: true},
+		{source: "$stdout.reopen(File::NULL)\n9999.times { puts 'a' * 4000 }", stderr: "the first", page: true},
 		{source: "Process.kill(:INT, $$)\nsleep", stderr: "Interrupt", status: -1, page: true},
 		{source: "p 1", args: "-o a.rb", stderr: "would replace a.rb", status: 1},
 		{source: "p 1", args: "-o absent/page.html", stderr: "no such file", status: 1},

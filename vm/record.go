@@ -3,7 +3,6 @@ package vm
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/garv-vm/garv/internal/recording"
 	"github.com/garv-vm/garv/iseq"
@@ -15,23 +14,24 @@ import (
 type Recorder struct {
 	recording.Recording
 	// Limit is how many steps are recorded. After that the program runs on unobserved.
+	// Steps that are kept, not emitted, also end at a size: see stepWeight.
 	Limit int
 	// Skip, if set, picks files whose instructions are left out.
 	Skip func(path string) bool
-	// Settle, if set, is called before each step is closed, to flush output into it. Other threads may run meanwhile.
+	// Settle, if set, is called before each step is closed. Other threads may run meanwhile.
 	Settle func(*Thread)
 	// Emit, if set, gets each step when it is complete, instead of Steps. next is nil after the last.
 	Emit func(step, next *recording.Step)
 	// AtLimit, if set, is called when Limit has ended the recording.
 	AtLimit func()
 
-	vm    *VM
-	hook  Hook
-	step  *recording.Step // the one that is running
-	count int
+	vm     *VM
+	hook   Hook
+	step   *recording.Step // the one that is running
+	count  int
+	weight int // of Steps
 
-	outputLock sync.Mutex
-	output     []byte // of the running step
+	output []byte // of the running step
 
 	frames    []int32 // the env of each control frame, as last recorded
 	envs      map[int32]recording.Env
@@ -78,19 +78,14 @@ func (r *Recorder) End(t *Thread, err error) {
 	}
 }
 
-// Write adds the program's output to the running step. A thread writes without the VM's lock.
-func (r *Recorder) Write(output []byte) (int, error) {
-	r.outputLock.Lock()
-	defer r.outputLock.Unlock()
-	r.output = append(r.output, output[:min(len(output), mostOutput-len(r.output))]...)
-	return len(output), nil
+// Output adds what the program writes to the running step.
+func (r *Recorder) Output(text []byte) {
+	r.output = append(r.output, text[:min(len(text), mostOutput-len(r.output))]...)
 }
 
 const mostOutput = 4096 // in one step
 
 func (r *Recorder) takeOutput() string {
-	r.outputLock.Lock()
-	defer r.outputLock.Unlock()
 	text := strings.ToValidUTF8(string(r.output), "\ufffd")
 	if len(r.output) == mostOutput {
 		text += "… (the rest of this step's output is not recorded)\n"
@@ -114,9 +109,28 @@ func (r *Recorder) closeStep(next *recording.Step) {
 	case r.Emit != nil:
 		r.Emit(r.step, next)
 	default:
-		r.Steps = append(r.Steps, r.step)
+		r.Steps, r.weight = append(r.Steps, r.step), r.weight+weigh(r.step)
 	}
 	r.step = next
+}
+
+// stepWeight is what a step may weigh on average. Most weigh a tenth of it, but
+// a switch between deep fibers, say, records every frame again.
+const stepWeight = 400
+
+// weigh estimates the bytes that a step takes in a page.
+func weigh(s *recording.Step) int {
+	text := func(values []string) (n int) {
+		for _, v := range values {
+			n += len(v) + 3
+		}
+		return n
+	}
+	weight := 60*len(s.Push) + text(s.Stack) + 8*len(s.Output) // output may not compress
+	for _, env := range s.Envs {
+		weight += text(env.Locals)
+	}
+	return weight
 }
 
 func (r *Recorder) observe(t *Thread, event *Event) error {
@@ -128,7 +142,7 @@ func (r *Recorder) observe(t *Thread, event *Event) error {
 	case event.Kind == EventRaise:
 		r.note(recording.Note{Kind: recording.NoteRaise, Value: t.show(event.Value)}, "%s is raised", t.show(event.Value))
 	case r.skips(event.frame):
-	case r.count == r.Limit:
+	case r.count == r.Limit || r.weight/stepWeight > max(r.Limit, 100_000):
 		r.Stopped = true
 		r.closeStep(r.snapshot(t, event)) // so that the last step's effect is known
 		r.step = nil

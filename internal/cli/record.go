@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/garv-vm/garv/internal/core/kernel"
-	"github.com/garv-vm/garv/internal/core/system"
+	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/internal/recording"
 	"github.com/garv-vm/garv/internal/tracer"
@@ -77,9 +77,9 @@ func (c *tool) run(echo io.Writer) (status int) {
 	return withVM(c.program, func(t *vm.Thread, o *options) error {
 		r := &c.recorder
 		if echo != nil {
-			host.Of(t.VM).Stdout = io.MultiWriter(r, echo)
+			host.Of(t.VM).Stdout = echo
+			stream.Standard(t.VM, 1).Tap(r.Output)
 		}
-		r.Settle = system.Flush
 		t.Record(r)
 		err := runScript(t, o)
 		r.End(t, err)
@@ -125,6 +125,8 @@ func traceCommand(args []string) int {
 		}
 		buffered := bufio.NewWriter(file)
 		trace.Out, finish = buffered, func() error { return errors.Join(buffered.Flush(), file.Close()) }
+	} else { // the program's output takes its place among the steps
+		c.recorder.Settle = stream.FlushStandardOutput
 	}
 	c.recorder.Emit = trace.Step
 	status := c.run(nil)

@@ -168,7 +168,11 @@ func (p *tab) picture(name string, width int64, scheme string) {
 		p.Fatal(err)
 	}
 	eval[bool](p, `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`)
-	picture, err := chromedp.Run(p.ctx, chromedp.FullScreenshot(100))
+	capture := chromedp.CaptureScreenshot()
+	if width < 1000 { // the narrow layout is taller than its window
+		capture = chromedp.FullScreenshot(100)
+	}
+	picture, err := chromedp.Run(p.ctx, capture)
 	if err == nil {
 		err = os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)), picture, 0o644)
 	}

@@ -139,7 +139,7 @@ func TestAProgramsTextStaysText(t *testing.T) {
 func TestPagesOfRunsThatEndEarly(t *testing.T) {
 	openPage(t, explore(t, "-e", "a + )")).shows("#notice", "SyntaxError")
 	p := openPage(t, explore(t, "--max-steps=7", "-e", "99.times { it }"))
-	p.shows("#notice", "limit of 7 steps")
+	p.shows("#notice", "limit after 7 steps")
 	p.click("#last")
 	p.shows("#position", "Step 7 of 7")
 }

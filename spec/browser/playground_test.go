@@ -69,7 +69,7 @@ func TestPlayground(t *testing.T) {
 		for _, source := range []string{"i = 0\nloop { puts i += 1 }", "puts 1\nwhile true do end"} {
 			p.runProgram(source)
 			p.await(`!explorer.hidden`)
-			p.shows("#notice", "limit of 10,000 steps")
+			p.shows("#notice", "limit after 10,000 steps")
 			p.click("#stop")
 			p.shows("#status", "Stopped")
 			p.shows("#console", "1\n")

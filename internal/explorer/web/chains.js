@@ -93,7 +93,7 @@ function chainCaption(chain, crefs) {
   const [env, outer] = chain;
   if (outer && crefs[0]?.by_block && env.cref !== outer.cref) {
     const method = crefs[0].class.startsWith("#<Class:") ? "instance_eval" : "class_eval";
-    return `As with ${method}, self is now ${env.self}, and a new CREF sends def to ${crefs[0].class}. The EP chain is unchanged, so outer variables still show.`;
+    return `As in any ${method}, self is now ${env.self}, and a new CREF sends def to ${crefs[0].class}. The EP chain is unchanged, so outer variables still show.`;
   }
   if (outer && env.self !== outer.self) return `This code runs with ${env.self} as self, but still sees the variables of the place where it was written.`;
   return undefined;

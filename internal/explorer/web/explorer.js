@@ -64,7 +64,7 @@ export class Explorer {
     const run = await Run.unpack(packed), { stopped, error } = run.recording;
     this.close();
     this.notify([
-      stopped && `Recording stopped at its limit of ${counted(run.steps.length, "step")}, and the program ran on. Raise the limit (--max-steps) to see more.`,
+      stopped && `Recording reached its limit after ${counted(run.steps.length, "step")}, and the program ran on. Raise the limit (--max-steps) to see more.`,
       error && `The program ended with an error: ${error}`,
     ].filter(Boolean).join("\n"));
     if (run.steps.length === 0) return;

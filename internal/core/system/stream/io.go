@@ -51,6 +51,7 @@ type IO struct {
 	guessed          bool // in was filled only to make short reads faster
 	listed           bool // in state.unflushed
 	writing          writeLock
+	tap              func([]byte)
 }
 
 var ioType = object.NewType[IO]()

@@ -92,6 +92,7 @@ func ioWriteNonblock(t *vm.Thread, f *IO, args []Value, keywords *object.Hash) (
 	}
 	_ = posix.SetNonblock(f.d.fd, true)
 	n, err := f.d.write(t, s.Bytes())
+	f.tell(s.Bytes()[:max(n, 0)])
 	switch {
 	case err == syscall.EAGAIN && raise:
 		return object.Nil, errno.New(t, t.Builtin("IO::EAGAINWaitWritable"), syscall.EAGAIN, " - write would block")
@@ -151,6 +152,7 @@ func ioSyswrite(t *vm.Thread, f *IO, v Value) (Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
+	f.tell(p)
 	n, err := f.persist(t, posix.Writable, func() (int, error) { return f.d.write(t, p) })
 	if err == nil && n == posix.PipeBuffer { // write(2) would have blocked until it had taken the rest
 		rest := p[n:]

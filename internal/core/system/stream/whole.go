@@ -225,6 +225,7 @@ func (c *copier) run(t *vm.Thread, to *IO) (Value, error) {
 		}
 		total, c.left = total+len(chunk), c.left-len(chunk)
 		if to != nil {
+			to.tell(chunk)
 			err = to.drain(t, &chunk)
 		} else {
 			err = Write(t, c.destination, deliver(chunk, nil))

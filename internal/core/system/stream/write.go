@@ -129,6 +129,13 @@ func (f *IO) Flush(t *vm.Thread) error {
 	return f.flushOut(t)
 }
 
+// FlushStandardOutput writes what STDOUT has buffered. A failure is left for the program's own next write to meet.
+func FlushStandardOutput(t *vm.Thread) {
+	if f := Standard(t.VM, 1); f.d != nil {
+		_ = f.flushOut(t)
+	}
+}
+
 // FlushAll writes what every IO of the VM has buffered, and returns the first error.
 func FlushAll(t *vm.Thread) (err error) {
 	for _, f := range slices.Collect(maps.Keys(states.Of(t.VM).unflushed)) {
@@ -151,8 +158,18 @@ func (f *IO) unlist(t *vm.Thread) {
 	}
 }
 
+// Tap has fn called with each text that Ruby code gives to f, before any buffer holds it back.
+func (f *IO) Tap(fn func(text []byte)) { f.tap = fn }
+
+func (f *IO) tell(text []byte) {
+	if f.tap != nil {
+		f.tap(text)
+	}
+}
+
 // put adds p to the output. It writes only if the buffer is full.
 func (f *IO) put(t *vm.Thread, p []byte) error {
+	f.tell(p)
 	if len(f.out)+len(p) > bufferSize {
 		if f.d.examine() != instant { // p may change while this thread waits
 			p = bytes.Clone(p)

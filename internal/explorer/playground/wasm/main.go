@@ -5,14 +5,13 @@
 package main
 
 import (
-	"io"
 	"strings"
 	"syscall/js"
 
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/internal/core"
 	"github.com/garv-vm/garv/internal/core/kernel"
-	"github.com/garv-vm/garv/internal/core/system"
+	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/explorer"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/internal/stdlib"
@@ -25,7 +24,8 @@ const (
 	mostOutput = 64 << 10
 )
 
-// A console passes output to the page, though not so much that an endless loop would keep the page from its stop button.
+// A console passes output to the page, though not so much that
+// an endless loop would keep the page from its stop button.
 type console struct {
 	job             js.Value
 	written, writes int
@@ -54,9 +54,12 @@ func main() {
 		job.Call("show", array)
 	}
 	out := &console{job: job}
-	t := vm.New(func(m *vm.VM) { *host.Of(m) = host.Host{Stdout: io.MultiWriter(r, out), Stderr: out} }, core.Install, stdlib.Install)
+	t := vm.New(func(m *vm.VM) { *host.Of(m) = host.Host{Stdout: out, Stderr: out} }, core.Install, stdlib.Install)
 	t.Global("$0").Value = object.Str(path)
-	r.Settle, r.AtLimit = system.Flush, send
+	stdout := stream.Standard(t.VM, 1)
+	stdout.Tap(r.Output)
+	_, _ = t.Call(stdout.Value(), object.Intern("sync="), object.True) // so that Stop loses nothing
+	r.AtLimit = send
 	t.Record(r)
 
 	program, err := t.Compile([]byte(job.Get("source").String()), compiler.Options{Path: path})
@@ -67,7 +70,6 @@ func main() {
 		send()
 	}
 	err, _ = kernel.RunExitHandlers(t, err)
-	system.Flush(t)
 	if e, raised := err.(*vm.Exception); raised && !t.IsA(e.Value(), t.Classes.SystemExit) {
 		kernel.Report(t, e)
 	}
