@@ -44,12 +44,14 @@ func (r *Recorder) noteInstruction(t *Thread, f *frame, index int) {
 	default:
 		return
 	}
-	r.noteCache(n)
+	r.noteCache(n, f, o)
 }
 
 const cacheEmpty = "it is still empty"
 
-func (r *Recorder) noteCache(n recording.Note) {
+// noteCache names the instruction, which need not be the running step's: a to_proc may have run since.
+func (r *Recorder) noteCache(n recording.Note, f *frame, o *op) {
+	n.Code, n.Index = r.codeID(f.code.iseq), int(o.at)
 	if n.Kind = recording.NoteCache; n.Hit {
 		n.Reason, n.Cause = "", 0
 		r.note(n, "the cache for %s hits on %s", n.Name, n.Key)
@@ -77,7 +79,8 @@ func (r *Recorder) askConstantCache(n *recording.Note, cache *constantCache, pat
 	}
 }
 
-func (t *Thread) noteCallCache(site *callSite, class *object.Class) {
+func (t *Thread) noteCallCache(f *frame, o *op, class *object.Class) {
+	site := (*callSite)(o.data)
 	n := recording.Note{Name: site.name.Name(), Key: t.showModule(class), Hit: site.find(class) != nil, Reason: cacheEmpty}
 	var others []string
 	for cache := &site.cache; cache != nil && cache.class != nil; cache = cache.next {
@@ -89,7 +92,7 @@ func (t *Thread) noteCallCache(site *callSite, class *object.Class) {
 		others = append(others, t.showModule(cache.class))
 		n.Reason = "it knows only " + strings.Join(others, ", ")
 	}
-	t.recorder.noteCache(n)
+	t.recorder.noteCache(n, f, o)
 }
 
 func (r *Recorder) noteInvalidation(assumption any) {

@@ -36,7 +36,7 @@ func (t *Thread) sendGeneral(f *frame, o *op) (Value, error) {
 	}
 	class := t.ClassOf(c.frame.window[0])
 	if t.noting() {
-		t.noteCallCache(site, class)
+		t.noteCallCache(f, o, class)
 	}
 	return t.sendCached(&c, f, site, t.lookup(site, class))
 }

@@ -95,7 +95,7 @@ const (
 	NoteCapture    = "capture"    // Env moved to the heap
 	NoteSingleton  = "singleton"  // instance_eval's singleton class was made
 	NoteCatch      = "catch"      // an exit met the catch table of Code at Index: Verdicts
-	NoteCache      = "cache"      // this instruction's inline cache was asked: Name, Key, Hit, Reason, Cause
+	NoteCache      = "cache"      // the inline cache of Code at Index was asked: Name, Key, Hit, Reason, Cause
 	NoteInvalidate = "invalidate" // what was cached for Name no longer holds
 	NoteRaise      = "raise"      // an exception was raised
 	NoteReturn     = "return"     // a frame ended with Value

@@ -100,6 +100,12 @@ func TestAMissLeadsToItsCause(t *testing.T) {
 	p.shows("#source .current", "remove_const")
 }
 
+func TestACacheKeepsToItsInstruction(t *testing.T) {
+	p := openPage(t, explore(t, "-e", "def to_proc = :size.to_proc\n[].map(&self)"))
+	p.click("#last")
+	p.shows("#listing .row:has(.badge)", "mid:map")
+}
+
 func TestEveryStepDraws(t *testing.T) {
 	p := openPage(t, explore(t, "-e", `
 		def deep(n, ...) = n == 0 ? [1].each { Fiber.yield } : deep(n - 1, ...)

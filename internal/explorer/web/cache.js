@@ -2,16 +2,17 @@
 
 import { chip, counted, link, make } from "./dom.js";
 import { countUpTo } from "./run.js";
-/** @import { Note, View } from "./run.js" */
+/** @import { Insn, Note, View } from "./run.js" */
 
 const mostSpells = 8;
 
 /**
- * Lists the uses of the present instruction's cache until now. Like uses in a row are one spell.
+ * Lists the uses of an instruction's cache until now. Like uses in a row are one spell.
  * @param {View} view
+ * @param {Insn} site
  */
-export function cacheFigure({ run, at, seek }) {
-  const log = run.caches.get(run.insn(at)) ?? { steps: [], items: [] };
+export function cacheFigure({ run, at, seek }, site) {
+  const log = run.caches.get(site) ?? { steps: [], items: [] };
   /** @type {{note: Note, first: number, count: number}[]} */
   const spells = [];
   let use = countUpTo(log.steps, at) - 1;

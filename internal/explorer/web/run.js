@@ -142,8 +142,7 @@ export class Run {
 
   /** @param {number} at */
   indexEvents(at) {
-    const insn = this.insn(at);
-    if (insn.variable?.level) this.mark("hop", at);
+    if (this.insn(at).variable?.level) this.mark("hop", at);
     for (const number of this.steps[at].notes ?? []) {
       const note = this.recording.notes[number];
       if (note.kind !== "catch" || note.verdicts) this.mark(note.kind, at);
@@ -151,7 +150,7 @@ export class Run {
       if (note.kind === "bind" && this.codes[note.code ?? 0].entries.length > 0) this.mark("entry", at);
       if (note.kind !== "cache") continue;
       if (!note.hit) this.mark("miss", at);
-      const hits = this.caches.get(insn)?.items.at(-1)?.hits ?? 0;
+      const insn = this.site(note), hits = this.caches.get(insn)?.items.at(-1)?.hits ?? 0;
       append(this.caches, insn, at, { note, hits: hits + (note.hit ? 1 : 0) });
     }
   }
@@ -169,6 +168,14 @@ export class Run {
   insn(at) {
     const step = this.steps[at];
     return this.codes[step.code].insns[step.index];
+  }
+
+  /**
+   * Returns the instruction whose cache a note is about.
+   * @param {Note} note
+   */
+  site(note) {
+    return this.codes[note.code ?? 0].insns[note.index ?? 0];
   }
 
   /** @param {number} at */

@@ -61,7 +61,7 @@ function noteFigure(view, note, previous, later) {
     case "bind": return bindingFigure(note, code, later);
     case "block": return blockFigure(note);
     case "catch": return catchFigure(note, code);
-    case "cache": return cacheFigure(view);
+    case "cache": return cacheFigure(view, view.run.site(note));
     default: return undefined;
   }
 }
@@ -73,7 +73,7 @@ export function drawStep(view) {
   const later = [];
   const cards = notes.map((note, i) => card(note.kind, note.kind === "bind" ? bindingText(note, run.codes[note.code ?? 0]) : note.text, noteFigure(view, note, notes[i - 1], later)));
   // The first miss of a cache is the least of what a call does, so it goes last.
-  const dull = notes.findIndex((note) => note.kind === "cache" && run.caches.get(insn)?.steps[0] === at);
+  const dull = notes.findIndex((note) => note.kind === "cache" && run.caches.get(run.site(note))?.steps[0] === at);
   if (dull >= 0) cards.push(...cards.splice(dull, 1));
   const summary = run.recording.summaries[insn.name].replace(`${insn.name} `, "");
   fill(pane, make("p", "summary", chip(insn.name, "wanted"), " ", summary), variableCard(view), ...cards);
