@@ -23,6 +23,13 @@ func Text(s *iseq.ISeq) string {
 	return string(p.out)
 }
 
+// Sequence returns the listing of s alone, without the sequences inside it.
+func Sequence(s *iseq.ISeq) string {
+	p := printer{alone: true}
+	p.sequence(s, "")
+	return string(p.out)
+}
+
 // Line returns the line of the listing for instruction i of s, with no newline.
 func Line(s *iseq.ISeq, i int) string {
 	var p printer
@@ -37,7 +44,10 @@ func Instruction(s *iseq.ISeq, i int) string {
 	return string(bytes.TrimRight(p.out, " "))
 }
 
-type printer struct{ out []byte }
+type printer struct {
+	out   []byte
+	alone bool
+}
 
 func (p *printer) printf(format string, args ...any) { p.out = fmt.Appendf(p.out, format, args...) }
 
@@ -63,7 +73,7 @@ func (p *printer) sequence(s *iseq.ISeq, indent string) {
 		p.instruction(s, i)
 	}
 	for i := range s.Insns {
-		if child := s.Insns[i].Child(); child != nil && !listed[child] {
+		if child := s.Insns[i].Child(); child != nil && !listed[child] && !p.alone {
 			p.print("\n")
 			p.sequence(child, indent)
 		}
@@ -80,7 +90,7 @@ func (p *printer) catchTable(s *iseq.ISeq, indent string) map[*iseq.ISeq]bool {
 	for _, entry := range s.Catch {
 		p.printf("%s| catch type: %-6s st: %04d ed: %04d sp: %04d cont: %04d\n",
 			indent, entry.Type, s.PC(entry.Start), s.PC(entry.End), entry.SP, s.PC(entry.Cont))
-		if entry.ISeq != nil && !listed[entry.ISeq] {
+		if entry.ISeq != nil && !listed[entry.ISeq] && !p.alone {
 			listed[entry.ISeq] = true
 			p.sequence(entry.ISeq, indent+"| ")
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func listing(path string) string {
+func listingOf(path string) string {
 	return "== disasm: #<ISeq:<main>@" + path + `:1 (1,0)-(1,1)>
 0000 putobject_INT2FIX_1_                                             (   1)[Li]
 0001 leave
@@ -23,7 +23,7 @@ func TestListsEachKindOfInput(t *testing.T) {
 	for args, path := range map[string]string{"one.rb": "one.rb", "-e 1": "-e", "-": "-", "": "-"} {
 		var out, errs strings.Builder
 		status := run(strings.Fields(args), strings.NewReader("1"), &out, &errs)
-		if diff := cmp.Diff(listing(path), out.String()); status != 0 || diff != "" {
+		if diff := cmp.Diff(listingOf(path), out.String()); status != 0 || diff != "" {
 			t.Errorf("disasm %s: status %d, %s(-want +got):\n%s", args, status, &errs, diff)
 		}
 	}
@@ -39,6 +39,13 @@ func TestMessages(t *testing.T) {
 		{"-e 1 -e )", "-e:2: syntax error", 1},
 		{"missing.rb", "missing.rb", 1},
 		{"a.rb b.rb", "give one FILE", 2},
+		{"-e 1 --no-opt --explain", "Pushes 1.", 0},
+		{"-e tap{} --only nothing", "there are: <main>, block in <main>", 1},
+		{"--insn opt_plus", "recv arg -- val", 0},
+		{"--insn plus", "try opt_plus", 1},
+		{"--json --cfg", "does not go with --json", 2},
+		{"--notation=1.9", "2.1 and 4.0", 2},
+		{"-e 1 --color=always", "\x1b[36mleave", 0},
 		{"--bogus", "bogus", 2},
 	} {
 		var out strings.Builder

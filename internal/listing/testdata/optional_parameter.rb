@@ -1,0 +1,9 @@
+def foo
+  "foo"
+end
+
+def bar(str = foo)
+  p str
+end
+
+bar()
