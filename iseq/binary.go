@@ -18,6 +18,9 @@ const (
 	checksumSize  = 4
 )
 
+// IsEncoded reports whether data begins as the result of Encode does.
+func IsEncoded(data []byte) bool { return bytes.HasPrefix(data, []byte(magic)) }
+
 // Encode returns s and the sequences inside it in garv's binary format, along
 // with extra, which is for the caller's own use. It fails if s uses variables
 // of an enclosing scope, since that scope is not stored.
@@ -36,7 +39,7 @@ func Encode(s *ISeq, extra string) ([]byte, error) {
 
 // Decode reads what [Encode] wrote. It refuses data that fails the checksum or [ISeq.Verify].
 func Decode(data []byte) (s *ISeq, extra string, err error) {
-	if !bytes.HasPrefix(data, []byte(magic)) {
+	if !IsEncoded(data) {
 		return nil, "", errors.New("unknown binary format")
 	}
 	end := len(data) - checksumSize
