@@ -10,6 +10,7 @@ import (
 
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/thread"
+	"github.com/garv-vm/garv/internal/stdlib/bigdecimal"
 	"github.com/garv-vm/garv/internal/stdlib/console"
 	"github.com/garv-vm/garv/internal/stdlib/date"
 	"github.com/garv-vm/garv/internal/stdlib/digest"
@@ -21,6 +22,7 @@ import (
 	"github.com/garv-vm/garv/internal/stdlib/ripper"
 	"github.com/garv-vm/garv/internal/stdlib/stringio"
 	"github.com/garv-vm/garv/internal/stdlib/strscan"
+	"github.com/garv-vm/garv/internal/stdlib/zlib"
 	"github.com/garv-vm/garv/vm"
 )
 
@@ -42,14 +44,16 @@ func find(name string) (kernel.Library, bool) {
 
 // extensions are the libraries, or parts of them, that are written in Go.
 var extensions = map[string]func(*vm.Thread) error{
-	"cgi/html": escape.Install,
-	"digest":   digest.Install,
-	"psych":    psych.Install,
-	"date":     date.Install,
-	"json":     json.Install,
-	"strscan":  strscan.Install,
-	"stringio": stringio.Install,
-	"rbconfig": installRbConfig,
+	"bigdecimal": bigdecimal.Install,
+	"zlib":       zlib.Install,
+	"cgi/html":   escape.Install,
+	"digest":     digest.Install,
+	"psych":      psych.Install,
+	"date":       date.Install,
+	"json":       json.Install,
+	"strscan":    strscan.Install,
+	"stringio":   stringio.Install,
+	"rbconfig":   installRbConfig,
 
 	"did_you_mean": installDidYouMean,
 	"etc":          platform.InstallEtc,
