@@ -18,7 +18,7 @@ module Psych
   class Omap < ::Hash; end
 
   class AliasesNotEnabled < BadAlias
-    def initialize = super("Alias parsing was not enabled. To enable it, pass `aliases: true` to `Psych.load` or `Psych.safe_load`.")
+    def initialize = super("Alias parsing was not enabled. To enable it, pass `aliases: true` to `Psych::load` or `Psych::safe_load`.")
   end
 
   class AnchorNotDefined < BadAlias
