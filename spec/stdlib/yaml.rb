@@ -27,12 +27,12 @@ word = +"same"
 end
 puts YAML.dump({ a: { b: ["word " * 10 + "x", { c: 1 }] } }, indentation: 4, line_width: 20, stringify_names: true), YAML.dump_stream(1, nil, [2]), YAML.dump(1, header: true)
 ["", "a: b: c", "a: [1\nb: 2", "a:\n\t- b", "a: \"x", "a: *b", "a: &b 1\nc: *b", "d: 2024-01-02", "--- !ruby/object:Shop {}", "a: \x01",
- "[1_0, 0o7, 010, 0b1, 1., 1.e+3, 1e3, -.5, .inf, 1:30, 1:30.5, Yes, oFF, ~, :s, !!str 1, !!float 1, !x 1, '1', 1,000, 0.1.2]",
+ "[1_0, 0o7, 010, 0b1, 1., 1.e+3, 1e3, -.5, .inf, 1:30, 1:30.5, Yes, oFF, ~, !!str 1, !!float 1, !x 1, '1', 1,000, 0.1.2]",
  "a: 1\r\nb: |\r\n  x\r\n  y\r\n", "a: é".encode("ISO-8859-1"), "a: é".encode("UTF-16LE"), "<<: {a: 1}\nb: 2"].each { |text| show { YAML.load(text) } }
 show { YAML.load("a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  x: 0\n  <<: [*a, *b]\n  z: 3", aliases: true, symbolize_names: true) }
 show { YAML.safe_load("- 2024-01-02 03:04:05.5 +9\n- 2024-02-30\n- 2024-01-02T03:04:05Z", permitted_classes: [Time, Date]) }
 show { YAML.safe_load(":a") }
 show { YAML.safe_dump([:a]) }
 show { YAML.load_stream("--- 1\n--- 2\n") }
-show { YAML.parse("a: [1, 'b']").map { |node| [node.class, node.start_line, node.start_column] } }
+show { YAML.parse("a: [1, 'b']").root.map { |node| [node.class, node.start_line, node.start_column] } }
 puts YAML.parse_stream("a: [1, 'b', {c: d}]\ne: &f >\n  g\n\n  h\ni: *f\n--- !t\n- \"x\"\n").to_yaml

@@ -165,7 +165,7 @@ func (op operator) limited(t *vm.Thread, n *number, v, digits Value) (Value, err
 		d = n.add(other.negated())
 	case op == "*":
 		d = n.multiply(other)
-	case other.isZero() && (n.digits != nil || n.isZero()):
+	case other.isZero() && n.digits != nil && s.exceptions&16 != 0:
 		return object.Nil, t.ZeroDivisionError()
 	case other.isZero():
 		d = n.multiply(decimal{sign: 3 * other.sign})

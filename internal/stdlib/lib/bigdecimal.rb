@@ -60,7 +60,7 @@ class BigDecimal
       return settings[1] if mode.nil? || mode == { half: nil }
       return MODES.fetch(:"half_#{mode[:half]}") { raise ArgumentError, "invalid rounding mode (#{mode[:half]})" } if mode.is_a?(Hash)
 
-      MODES[mode] || (MODES.value?(mode) ? mode : raise(ArgumentError, "invalid rounding mode"))
+      MODES[mode] || (MODES.value?(mode) ? mode : raise(ArgumentError, "invalid rounding mode#{" (#{mode})" if mode.is_a?(Symbol)}"))
     end
 
     def convert(value, digits)
@@ -120,8 +120,7 @@ class BigDecimal
   def to_f = finite? ? to_s.to_f : [Float::NAN, Float::INFINITY, -Float::INFINITY][sign <=> 0]
   def to_r = finite? ? (sign <=> 0) * figures.to_i * (10r**(exponent - n_significant_digits)) : to_i
   def coerce(other) = core?(other) ? [operand(other), self] : raise(TypeError, "#{other.class} can't be coerced into BigDecimal")
-  def inspect = to_s
-  def _dump(_depth = nil) = "#{[(n_significant_digits + 8) / 9, 1].max * 9}:#{self}"
+  def _dump(_depth = nil) = "#{[((exponent + 8) / 9) - ((exponent - n_significant_digits) / 9), 1].max * 9}:#{self}"
   def quo(other, digits = 0) = div(other, digits)
   def %(other) = core?(other) ? quotient_and_modulus(operand(other)).last : coerced(:%, other)
   alias modulo %
@@ -150,7 +149,7 @@ class BigDecimal
     return coerced(:remainder, other) unless core?(other)
 
     other = operand(other)
-    return NAN if !finite? || other.nan? || other.zero?
+    return NAN if !finite? || other.nan?
 
     other.infinite? ? self : (abs % other.abs).then { |rest| sign.negative? ? -rest : rest }
   end
@@ -192,6 +191,7 @@ class BigDecimal
     end
     "#{sign.negative? ? "-" : (style[/\A[+ ]/] unless nan?)}#{text}".force_encoding(Encoding::US_ASCII)
   end
+  alias inspect to_s
 
   private
 

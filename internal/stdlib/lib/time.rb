@@ -96,7 +96,7 @@ class Time
     def shown_in(time, zone, offset)
       return time.utc if zone.match?(/\A(?:Z|UTC|-00(?::?00)?)\z/i)
 
-      offset.nil? || (time.utc_offset == offset && !zone.start_with?("+", "-")) ? time : time.localtime(offset)
+      offset.nil? || time.utc_offset == offset ? time : time.localtime(offset)
     end
   end
 

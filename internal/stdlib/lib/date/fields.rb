@@ -19,7 +19,7 @@ class Date
         jd = fields[:jd] || day(fields, start, timed)
         return type.jd(jd, start) unless timed
 
-        second = [fields[:sec] || 0, 59].min + (fields[:sec_fraction] || 0)
+        second = (fields[:sec] == 60 ? 59 : fields[:sec] || 0) + (fields[:sec_fraction] || 0)
         type.jd(jd, fields[:hour] || 0, fields[:min] || 0, second, Rational(fields[:offset] || 0, 86_400), start)
       end
 

@@ -19,8 +19,8 @@ module Psych
 
     def push(object)
       document = Nodes::Document.new(@options[:header] ? [1, 1] : @options[:version] || [])
-      document.children << (root = accept(object))
-      document.implicit_end = !(root.scalar? && root.value.empty? && !root.quoted)
+      document.children << accept(object)
+      document.implicit_end = true
       tree.children << document
       self
     end
@@ -83,7 +83,7 @@ module Psych
       return Scalar::LITERAL if text.match?(/\n(?!\Z)/)
       return Scalar::DOUBLE_QUOTED if text.match?(/\A[yYnN]\z/)
       return Scalar::FOLDED if width && width >= 0 && text.length > width
-      return Scalar::DOUBLE_QUOTED if text.match?(/\A[^[:word:]][^"]*$/)
+      return Scalar::DOUBLE_QUOTED if text.match?(/^[^[:word:]][^"]*$/)
 
       @scanner.tokenize(text).is_a?(String) && !text.match?(/\A0[0-7]*[89]/) ? Scalar::PLAIN : Scalar::SINGLE_QUOTED
     end
@@ -135,7 +135,9 @@ module Psych
                    when ::Exception then ["exception:#{object.class}", { "message" => object.message, "backtrace" => object.backtrace }]
                    else ["object#{suffix(object, Object)}", []]
                    end
-      mapping(object, Psych.dump_tags[object.class] || "!ruby/#{tag}", [*pairs, *variables(object)])
+      node = mapping(object, Psych.dump_tags[object.class] || "!ruby/#{tag}", [*pairs, *variables(object)])
+      node.children.each_slice(2) { |name, _| name.style = Scalar::ANY if name.scalar? }
+      node
     end
 
     def members(record) = record.members.map(&:to_s).zip(record.deconstruct)

@@ -42,7 +42,7 @@ module URI
     def make_regexp(schemes = nil)
       scheme = schemes ? "(?i:#{Regexp.union(schemes).source})" : "[A-Za-z][A-Za-z0-9+.-]*"
       char = "(?:%\\h\\h|[\\w!~*'();/?:@&=+$,\\[\\].-])"
-      /(#{scheme}):#{char}+(?:\#(#{char}*))?/
+      /(#{scheme}):#{char}*(?:\#(#{char}*))?/
     end
 
     def extract(text, schemes = nil, &block)

@@ -131,19 +131,27 @@ module Zlib
       raise GzipFile::Error, "not in gzip format" unless @header
     end
 
-    %i[read readpartial getc getbyte readchar readbyte readlines eof? eof pos tell rewind lineno lineno= ungetc ungetbyte gets readline].each do |name|
+    %i[read readpartial getc getbyte readchar readbyte readlines eof? rewind lineno lineno= gets readline].each do |name|
       define_method(name) { |*args, **options| text.public_send(name, *args, **options) }
     end
 
-    %i[each each_line each_char each_byte].each do |name|
+    %i[each each_char each_byte].each do |name|
       define_method(name) do |*args, **options, &block|
         next to_enum(name, *args, **options) unless block
 
         text.public_send(name, *args, **options, &block)
-        self if name == :each || name == :each_line
+        self if name == :each
       end
     end
 
+    alias each_line each
+    alias eof eof?
+
+    # Bytes pushed back before the start make the text longer, and the position negative.
+    def pos = text.pos - (text.size - @size)
+    alias tell pos
+    def ungetc(char) = text.ungetc(char || raise(TypeError, "no implicit conversion of nil into String"))
+    def ungetbyte(byte) = text.ungetbyte(byte || raise(TypeError, "no implicit conversion from nil to integer"))
     def unused = (@unused unless @unused.to_s.empty? || !eof?)
 
     private
@@ -159,6 +167,7 @@ module Zlib
       raise CRCError, "invalid compressed data -- crc error" unless crc == Zlib.crc32(plain)
       raise LengthError, "invalid compressed data -- length error" unless size == plain.bytesize & 0xffffffff
 
+      @size = plain.bytesize
       plain
     end
   end
