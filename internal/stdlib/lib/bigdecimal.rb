@@ -10,7 +10,8 @@ class BigDecimal
   SIGN_NEGATIVE_ZERO, SIGN_NEGATIVE_FINITE, SIGN_NEGATIVE_INFINITE = -1, -2, -3
   INFINITY = read("Infinity", false)
   NAN = read("NaN", false)
-  MODES = { up: 1, down: 2, truncate: 2, half_up: 3, default: 3, half_down: 4, ceiling: 5, ceil: 5, floor: 6, half_even: 7, banker: 7 }.freeze
+  MODES =
+    { up: 1, down: 2, truncate: 2, half_up: 3, default: 3, half_down: 4, ceiling: 5, ceil: 5, floor: 6, half_even: 7, banker: 7 }.freeze
   USUAL = [0, ROUND_HALF_UP, 0].freeze
   private_constant :MODES, :USUAL
 
@@ -72,10 +73,13 @@ class BigDecimal
         raise ArgumentError, "precision too large." if digits.to_i > 16 && value.finite?
 
         read(digits.to_i.zero? || !value.finite? ? value : format("%.#{digits - 1}e", value), false)
-      when Rational then read(value.numerator, false).div(value.denominator, digits || raise(ArgumentError, "can't omit precision for a Rational."))
-      when Complex then value.imag.zero? ? convert(value.real, digits) : raise(ArgumentError, "Unable to make a BigDecimal from non-zero imaginary part")
+      when Rational
+        read(value.numerator, false).div(value.denominator, digits || raise(ArgumentError, "can't omit precision for a Rational."))
+      when Complex
+        value.imag.zero? ? convert(value.real, digits) : raise(ArgumentError, "Unable to make a BigDecimal from non-zero imaginary part")
       else
-        text = String.try_convert(value) or raise TypeError, "can't convert #{[nil, true, false].include?(value) ? value.inspect : value.class} into BigDecimal"
+        text = String.try_convert(value) or
+          raise TypeError, "can't convert #{[nil, true, false].include?(value) ? value.inspect : value.class} into BigDecimal"
         read(text, false) or raise ArgumentError, "invalid value for BigDecimal(): \"#{text}\""
       end
     end
@@ -91,7 +95,9 @@ class BigDecimal
       next order.__send__(relation, 0) if order
       next false if core?(other)
 
-      other.respond_to?(:coerce) ? other.coerce(self).inject(relation) : raise(ArgumentError, "comparison of BigDecimal with #{other.class} failed")
+      raise ArgumentError, "comparison of BigDecimal with #{other.class} failed" unless other.respond_to?(:coerce)
+
+      other.coerce(self).inject(relation)
     end
   end
 

@@ -72,7 +72,9 @@ class CSV
       io&.close if block_given? || csv.nil?
     end
 
-    def foreach(path, mode = "r", **, &block) = block ? self.open(path, mode, **) { |csv| csv.each(&block) } : to_enum(:foreach, path, mode, **)
+    def foreach(path, mode = "r", **, &block)
+      block ? self.open(path, mode, **) { |csv| csv.each(&block) } : to_enum(:foreach, path, mode, **)
+    end
     def read(path, **) = self.open(path, **, &:read)
     alias readlines read
     def table(path, **) = read(path, headers: true, converters: :numeric, header_converters: :symbol, **)
@@ -214,7 +216,8 @@ class CSV
       next if field.nil?
 
       converters.each do |convert|
-        field = convert.arity == 1 || convert.arity == -2 ? convert[field] : convert[field, FieldInfo.new(i, lineno, names&.at(i), @reader&.quoted?(i))]
+        field = convert.arity == 1 ? convert[field] :
+          convert[field, FieldInfo.new(i, lineno, names&.at(i), @reader&.quoted?(i))]
         break unless field.is_a?(String)
       end
       field

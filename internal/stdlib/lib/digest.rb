@@ -49,7 +49,8 @@ module Digest
     def initialize(bits = 256)
       super()
       @bits = bits
-      @state = { 256 => SHA256, 384 => SHA384, 512 => SHA512 }.fetch(bits) { raise ArgumentError, "unsupported bit length: #{bits.inspect}" }.new
+      @state =
+        { 256 => SHA256, 384 => SHA384, 512 => SHA512 }.fetch(bits) { raise ArgumentError, "unsupported bit length: #{bits.inspect}" }.new
     end
 
     def update(text) = tap { @state << text }
@@ -65,4 +66,6 @@ module Digest
   end
 end
 
-def Digest(name) = Digest.const_defined?(name, false) ? Digest.const_get(name) : raise(LoadError, "library not found for class Digest::#{name}")
+def Digest(name)
+  Digest.const_defined?(name, false) ? Digest.const_get(name) : raise(LoadError, "library not found for class Digest::#{name}")
+end

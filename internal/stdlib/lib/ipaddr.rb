@@ -32,7 +32,9 @@ class IPAddr
       parse(address)
       raise AddressFamilyError, "address family mismatch" unless family.zero? || family == @family
     else
-      raise AddressFamilyError, family.zero? ? "address family must be specified" : "unsupported address family" unless [V4, V6].include?(family)
+      unless [V4, V6].include?(family)
+        raise AddressFamilyError, family.zero? ? "address family must be specified" : "unsupported address family"
+      end
 
       @family = family
       @mask = all
@@ -136,7 +138,9 @@ class IPAddr
   def coerce_other(other) = other.is_a?(IPAddr) ? other : self.class.new(other, other.is_a?(String) ? 0 : family)
   def within?(*networks) = networks.any? { |network| IPAddr.new(network).include?(ipv4_mapped? ? native : self) }
   def nibbles = ipv6? ? hton.unpack1("H*").reverse.chars.join(".") : raise(InvalidAddressError, "not an IPv6 address: #{self}")
-  def embedded(high) = ipv4? ? self.class.new(high | to_i, V6).mask(prefix + 96) : raise(InvalidAddressError, "not an IPv4 address: #{self}")
+  def embedded(high)
+    ipv4? ? self.class.new(high | to_i, V6).mask(prefix + 96) : raise(InvalidAddressError, "not an IPv4 address: #{self}")
+  end
 
   def parse(text)
     address, length = text.split("/", 2)

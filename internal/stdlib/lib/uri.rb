@@ -37,7 +37,9 @@ module URI
         name = encode_www_form_component(key, encoding)
         next name if value.nil?
 
-        (Array.try_convert(value) || [value]).map { |item| "#{name}=#{encode_www_form_component(item, encoding)}" unless item.nil? }.join("&")
+        (Array.try_convert(value) || [value]).map do |item|
+          "#{name}=#{encode_www_form_component(item, encoding)}" unless item.nil?
+        end.join("&")
       end.join("&")
     end
 

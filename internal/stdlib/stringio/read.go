@@ -130,9 +130,10 @@ func (f *stringIO) lineRule(t *vm.Thread, args []Value, keywords *object.Hash) (
 		r.limit, err = t.ToInt(limit)
 	}
 	if err == nil && byDefault {
-		var v Value
-		v, err = t.GetGlobal("$/")
-		r.separator, _ = v.AsString()
+		if f.recordSeparator == nil {
+			f.recordSeparator = t.Global("$/")
+		}
+		r.separator, _ = f.recordSeparator.Value.AsString()
 	}
 	if enc := f.encoding(); r.separator != nil && !enc.ASCIICompatible() && r.separator.Encoding() != enc {
 		if b, err := transcode.Bytes(r.separator.Bytes(), r.separator.Encoding(), enc); err == nil {

@@ -30,6 +30,11 @@ type stringIO struct {
 	object.Header
 	*cursor
 	open stream.Mode
+
+	// These save a lookup for each line.
+	recordSeparator *vm.Global
+	write           *object.Callable
+	writeOf         *object.Class
 }
 
 var ioType = object.NewType[stringIO]()

@@ -111,8 +111,10 @@ func write(t *vm.Thread, f *stringIO, args []Value) (Value, error) {
 }
 
 func shovel(t *vm.Thread, f *stringIO, v Value) (_ Value, err error) {
-	method := t.FindMethod(t.ClassOf(f.Value()), idWrite)
-	if s, ok := v.AsString(); ok && method.Defined() && method.Builtin {
+	if class := t.ClassOf(f.Value()); class != f.writeOf || f.write.Stale() {
+		f.write, f.writeOf = t.FindMethod(class, idWrite), class
+	}
+	if s, ok := v.AsString(); ok && f.write.Defined() && f.write.Builtin {
 		_, err = f.put(t, s)
 	} else {
 		_, err = t.Call(f.Value(), idWrite, v)

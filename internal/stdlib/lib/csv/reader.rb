@@ -11,7 +11,8 @@ class CSV
       @io, @encoding, @lineno, @ahead = io, encoding, 0, []
       @wide = !encoding.ascii_compatible?
       @io = StringIO.new(io.read.encode(Encoding::UTF_8)) if @wide
-      @separator, @quote, @liberal, @skip_blanks, @skip = options.values_at(:col_sep, :quote_char, :liberal_parsing, :skip_blanks, :skip_lines)
+      @separator, @quote, @liberal, @skip_blanks, @skip =
+        options.values_at(:col_sep, :quote_char, :liberal_parsing, :skip_blanks, :skip_lines)
       raise ArgumentError, ":col_sep must be 1 or more characters: #{@separator.inspect}" if @separator.to_s.empty?
       raise ArgumentError, ":quote_char has to be nil or a single character String" if @quote && @quote.size != 1
 

@@ -5,7 +5,8 @@ module JSON
   module Hooks
     class << self
       def add_to(options)
-        objects, arrays, decimals, additions, last = options.values_at(:object_class, :array_class, :decimal_class, :create_additions, :on_load)
+        objects, arrays, decimals, additions, last =
+          options.values_at(:object_class, :array_class, :decimal_class, :create_additions, :on_load)
         if additions && options[:symbolize_names]
           raise ArgumentError, "options :symbolize_names and :create_additions cannot be  used in conjunction"
         end

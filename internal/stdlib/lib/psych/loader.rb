@@ -127,7 +127,9 @@ module Psych
       end
     end
 
-    def subclassed_hash(type, node) = type.method_defined?(:init_with) ? instance(type, node) : fill_hash(remember(node, type.allocate), node)
+    def subclassed_hash(type, node)
+      type.method_defined?(:init_with) ? instance(type, node) : fill_hash(remember(node, type.allocate), node)
+    end
 
     def container(node, name, contents)
       object = remember(node, name ? @classes.load(name).allocate : +"")

@@ -75,7 +75,8 @@ module Psych
       when /\A[-+]?(?:\d[\d_,]*\.\d*|\.\d+)(?:[eE][-+]\d+)?\z/ then Float(text.delete(",_").sub(/\.(?!\d)/, ""))
       when /\A[-+]?(?:0b[_,]*[01][01_,]*|0[_,]*[0-7][0-7_,]*|[1-9](?:[_,]?\d)*|0x[_,]*\h[\h_,]*)\z/
         @strict_integer && text.include?(",") ? text : Integer(text.delete(",_"))
-      when /\A\d{4}-(?:1[0-2]|0?\d)-(?:[0-2]?\d|3[01])\z/ then class_loader.load("Date").civil(*text.split("-").map(&:to_i), Date::GREGORIAN)
+      when /\A\d{4}-(?:1[0-2]|0?\d)-(?:[0-2]?\d|3[01])\z/
+        class_loader.load("Date").civil(*text.split("-").map(&:to_i), Date::GREGORIAN)
       when TIME then parse_time(text)
       when /\A[-+]?\d[\d_]*(?::[0-5]?\d){1,2}(\.[\d_]*)?\z/ then sexagesimal(text, Regexp.last_match(1) ? :to_f : :to_i)
       else WORDS.fetch(text.downcase, text)

@@ -54,7 +54,10 @@ module URI
 
     { scheme: :scheme, userinfo: :userinfo, user: :userinfo, password: :userinfo, host: :host, path: :path }.each do |name, rule|
       define_method(:"#{name}=") do |value|
-        raise InvalidURIError, "#{name == :path ? "path conflicts" : "cannot set #{name}"} with opaque" if value && opaque && name != :scheme
+        if value && opaque && name != :scheme
+          raise InvalidURIError, "#{name == :path ? "path conflicts" : "cannot set #{name}"} with opaque"
+        end
+
         raise InvalidURIError, "password component depends user component" if value && name == :password && !user
 
         text = value.is_a?(Array) ? value.compact.join(":") : value
@@ -119,7 +122,9 @@ module URI
       base = Kernel.URI(other)
       raise BadURIError, "relative URI: #{relative? ? self : base}" if relative? || base.relative?
       return dup if scheme != base.scheme || !hierarchical?
-      return URI.parse(to_s.delete_prefix("#{scheme}:")) if [userinfo, host&.downcase, port] != [base.userinfo, base.host&.downcase, base.port]
+      if [userinfo, host&.downcase, port] != [base.userinfo, base.host&.downcase, base.port]
+        return URI.parse(to_s.delete_prefix("#{scheme}:"))
+      end
 
       same = path == base.path
       Generic.new(nil, nil, nil, nil, nil, same ? +"" : path_from(base.path), nil, (query unless same && query == base.query), fragment)
@@ -148,7 +153,9 @@ module URI
     def coerce(other) = other.is_a?(String) ? [URI.parse(other), self] : super
 
     def select(*names)
-      names.map { |name| component.include?(name) ? __send__(name) : raise(ArgumentError, "expected of components of #{self.class} (#{component.join(", ")})") }
+      names.map do |name|
+        component.include?(name) ? __send__(name) : raise(ArgumentError, "expected of components of #{self.class} (#{component.join(", ")})")
+      end
     end
 
     def find_proxy(env = ENV)
@@ -163,13 +170,16 @@ module URI
 
     def self.use_proxy?(hostname, _address, port, no_proxy)
       no_proxy.downcase.scan(/([^:,\s]+)(?::(\d+))?/).none? do |domain, only|
-        (only.nil? || only.to_i == port) && (domain.start_with?(".") ? hostname : ".#{hostname}").downcase.end_with?(domain.sub(/\A\.?/, "."))
+        (only.nil? || only.to_i == port) &&
+          (domain.start_with?(".") ? hostname : ".#{hostname}").downcase.end_with?(domain.sub(/\A\.?/, "."))
       end
     end
 
     protected
 
-    %i[user password host path opaque fragment].each { |name| define_method(:"set_#{name}") { |value| instance_variable_set(:"@#{name}", value) } }
+    %i[user password host path opaque fragment].each do |name|
+      define_method(:"set_#{name}") { |value| instance_variable_set(:"@#{name}", value) }
+    end
     def set_scheme(name) = @scheme = name&.downcase
     def set_port(number) = @port = number.to_s.empty? ? nil : number.to_i
     def set_userinfo(text) = (@user, @password = text&.split(":", 2))
@@ -190,7 +200,9 @@ module URI
 
     private
 
-    def tidy(text, unsafe) = text.to_str.b.delete("\t\r\n").gsub(unsafe) { |byte| format("%%%02X", byte.ord) }.force_encoding(Encoding::US_ASCII)
+    def tidy(text, unsafe)
+      text.to_str.b.delete("\t\r\n").gsub(unsafe) { |byte| format("%%%02X", byte.ord) }.force_encoding(Encoding::US_ASCII)
+    end
     def path_text = (host || port) && path&.match?(%r{\A[^/]}) ? "/#{path}" : path
 
     def authority_text

@@ -65,7 +65,9 @@ module URI
 
     def dn = path.delete_prefix("/")
     def hierarchical? = false
-    COMPONENT.last(4).each_with_index { |name, i| define_method(name) { query.to_s.split("?")[i]&.then { |part| part unless part.empty? } } }
+    COMPONENT.last(4).each_with_index do |name, i|
+      define_method(name) { query.to_s.split("?")[i]&.then { |part| part unless part.empty? } }
+    end
   end
 
   class LDAPS < LDAP

@@ -77,7 +77,9 @@ module Zlib
     end
 
     def <<(text) = tap { write(text) }
-    %i[puts print printf putc].each { |name| define_method(name) { |*args| StringIO.new.then { |io| io.__send__(name, *args).tap { write(io.string) } } } }
+    %i[puts print printf putc].each do |name|
+      define_method(name) { |*args| StringIO.new.then { |io| io.__send__(name, *args).tap { write(io.string) } } }
+    end
 
     def flush(flush = SYNC_FLUSH)
       emit(@stream.flush(flush))
@@ -95,7 +97,8 @@ module Zlib
     def emit(bytes)
       name, note = header.values_at(:orig_name, :comment)
       unless @started
-        fields = [0x1f, 0x8b, 8, (name ? 8 : 0) | (note ? 16 : 0), header[:mtime] ||= Time.now.to_i, { 1 => 4, 9 => 2 }.fetch(level, 0), OS_CODE]
+        fields =
+          [0x1f, 0x8b, 8, (name ? 8 : 0) | (note ? 16 : 0), header[:mtime] ||= Time.now.to_i, { 1 => 4, 9 => 2 }.fetch(level, 0), OS_CODE]
         bytes = fields.pack("C4VCC") + [name, note].compact.map { |text| "#{text.b}\0" }.join + bytes
         @started = true
       end
