@@ -42,12 +42,12 @@ type Header struct {
 type flags uint8
 
 const (
-	frozen       flags = 1 << iota
-	shared             // another String or Array reads the same memory: copy before writing
-	chilled            // a String literal that warns when first modified
-	chilledName        // the same for the result of Symbol#to_s
-	keywordsFlag       // a Hash that ruby2_keywords collected
-	_
+	frozen         flags = 1 << iota
+	shared               // another String or Array reads the same memory: copy before writing
+	chilled              // a String literal that warns when first modified
+	chilledName          // the same for the result of Symbol#to_s
+	keywordsFlag         // a Hash that ruby2_keywords collected
+	weighed              // see WeighNew
 	codeRangeShift       = iota
 	codeRangeMask  flags = 3 << codeRangeShift
 )

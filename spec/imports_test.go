@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"/internal/core"},
 	{"/internal/stdlib"},
 	{"", "/internal"}, // package garv, and the tools
-	{"/cmd", "/examples", "/spec"},
+	{"/cmd", "/console", "/examples", "/spec"},
 }
 
 func layerOf(path string) (layer int) {

@@ -63,6 +63,9 @@ func (p *Proc) Copy(class *object.Class, lambda bool) *Proc {
 	return dup
 }
 
+// Proc returns the block as a Proc, which is a new one unless the block is part of one.
+func (b *Block) Proc() *Proc { return b.toProc() }
+
 func (b *Block) toProc() *Proc {
 	if b.proc != nil {
 		return b.proc
@@ -305,7 +308,9 @@ func (t *Thread) invokeGoBlock(c *calling, b *Block, context blockContext) (Valu
 	t.push(f, flags, nil, b.env, context.method, c.block)
 	f.captured.fn = b.fn // tells Break which call to end
 	v, err := b.fn.call(t, f.window[1:1+c.argc:1+c.argc])
-	f.captured.fn = nil
+	if f.captured.fn = nil; err == nil && t.meter.on {
+		err = t.tick()
+	}
 	if err == nil {
 		err = t.Poll() // a loop may consist of Go functions alone
 	}

@@ -103,6 +103,9 @@ func (d *decoder) survey() {
 	for _, entry := range source.Catch {
 		if entry.Start < entry.End {
 			d.labels[entry.Start], d.labels[entry.Cont] = true, true
+			if d.notes != nil && (entry.Type == iseq.CatchRetry || entry.Type == iseq.CatchRedo || entry.Type == iseq.CatchNext) && d.t.meter.on {
+				d.loopHeads[entry.Cont] = true
+			}
 		}
 	}
 	for i := range d.insns {

@@ -35,6 +35,17 @@ func (t *Thread) defineClass(f *frame, def *definition, flags int32, scope, supe
 	return object.Undef, err
 }
 
+// OpenModule finds or makes a module or class in scope, as the keywords do. superclass may be Undef.
+func (t *Thread) OpenModule(scope Value, name *object.Symbol, isModule bool, superclass Value) (*object.Class, error) {
+	flags := int32(iseq.DefineClass)
+	if isModule {
+		flags = iseq.DefineModule
+	} else if !superclass.IsUndef() {
+		flags |= iseq.DefineHasSuperclass
+	}
+	return t.openClass(name, flags, scope, superclass)
+}
+
 func (t *Thread) openClass(name *object.Symbol, flags int32, scope, given Value) (*object.Class, error) {
 	isModule, superclass := flags&iseq.DefineTypeMask == iseq.DefineModule, t.Classes.Object
 	if flags&iseq.DefineHasSuperclass != 0 {

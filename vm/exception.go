@@ -293,5 +293,9 @@ func (t *Thread) Reserve(count, size int) error {
 	if count < 0 || size > 0 && count > MaxAllocation/size {
 		return t.NewError(t.Classes.NoMemoryError, "failed to allocate memory")
 	}
+	if m := &t.meter; m.budget.Bytes > 0 && int64(count*size) > m.budget.Bytes {
+		m.used.Bytes += int64(count * size)
+		return t.Overspent()
+	}
 	return nil
 }

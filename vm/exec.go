@@ -314,6 +314,10 @@ func (t *Thread) exec() (Value, error) {
 			}
 			a, err = t.enterNative(f, o)
 			goto result
+		case opMetered:
+			f.pc = o
+			a, err = t.stepMetered(f, o)
+			goto result
 		case opFresh:
 			t.firstRun(f, o)
 			f = t.cf

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"runtime"
 	"runtime/metrics"
+	"sync"
 
 	"github.com/garv-vm/garv/object"
 )
@@ -18,13 +19,14 @@ type Fiber struct {
 	// Data is the library's own. It must not lead to a handle whose collection is to call Abandon.
 	Data any
 
-	thread *Thread
-	cf     *frame // while suspended
-	body   FiberBody
-	resume func() (struct{}, bool)
-	stop   func()
-	yield  func(struct{}) bool
-	stowed bool // see Stowage
+	abandoned *abandonedFibers
+	thread    *Thread
+	cf        *frame // while suspended
+	body      FiberBody
+	resume    func() (struct{}, bool)
+	stop      func()
+	yield     func(struct{}) bool
+	stowed    bool // see Stowage
 
 	// What Switch is bringing.
 	value Value
@@ -46,7 +48,7 @@ type FiberBody func(t *Thread, v Value, err error) (*Fiber, Value, error)
 
 // NewFiber returns a fiber of t that has not started. origin is as for [VM.Spawn].
 func (t *Thread) NewFiber(origin *Proc, body FiberBody) *Fiber {
-	f := &Fiber{thread: t, body: body, cf: newFrame(nil)}
+	f := &Fiber{abandoned: t.abandoned, thread: t, body: body, cf: newFrame(nil)}
 	f.cf.flags = frameIFunc
 	f.setOrigin(origin)
 	return f
@@ -124,11 +126,11 @@ func (f *Fiber) take() (Value, error) {
 type fiberAbandoned struct{}
 
 func (f *Fiber) run(yield func(struct{}) bool) {
-	f.thread.coroutines.count++
+	f.thread.suspended[f] = true
 	defer func() {
-		f.thread.coroutines.count--
+		delete(f.thread.suspended, f)
 		if reason := recover(); reason != nil && reason != (fiberAbandoned{}) {
-			panic(reason)
+			panic(fiberFault(f.thread.DescribeFault(reason)))
 		}
 	}()
 	f.yield = yield
@@ -139,18 +141,30 @@ func (f *Fiber) run(yield func(struct{}) bool) {
 
 // Abandon frees a suspended fiber that nothing can resume any more. Any goroutine may call it.
 func (f *Fiber) Abandon() {
-	m := f.thread.VM
-	m.postMutex.Lock()
-	defer m.postMutex.Unlock()
-	m.abandoned = append(m.abandoned, f)
+	f.abandoned.mutex.Lock()
+	defer f.abandoned.mutex.Unlock()
+	f.abandoned.fibers = append(f.abandoned.fibers, f)
+}
+
+// abandonedFibers is apart from its VM, so that a pending Abandon does not keep a closed one alive.
+type abandonedFibers struct {
+	mutex  sync.Mutex
+	fibers []*Fiber
+}
+
+// dissolve ends the coroutine of f, and lets go of its VM.
+func (f *Fiber) dissolve() {
+	f.stop()
+	f.thread, f.cf, f.body, f.Data, f.resume, f.stop, f.yield = nil, nil, nil, nil, nil, nil, nil
+	f.rootEnv, f.rootSvar, f.errInfo, f.catchTags, f.visits = nil, svar{}, object.Nil, nil, visits{}
 }
 
 func (t *Thread) reapFibers() {
 	t.stowFibers()
-	t.postMutex.Lock()
-	dead := t.abandoned
-	t.abandoned = nil
-	t.postMutex.Unlock()
+	t.abandoned.mutex.Lock()
+	dead := t.abandoned.fibers
+	t.abandoned.fibers = nil
+	t.abandoned.mutex.Unlock()
 	for _, f := range dead {
 		if f.stop != nil && f != f.thread.fiber {
 			f.stop()
@@ -159,9 +173,8 @@ func (t *Thread) reapFibers() {
 	t.paceFibers()
 }
 
-// coroutines counts the fibers that have a goroutine.
+// coroutines is what paceFibers remembers.
 type coroutines struct {
-	count  int
 	lowest int // since the last collection that paceFibers asked for
 	slack  int
 }
@@ -171,11 +184,11 @@ type coroutines struct {
 // more of them pile up. A large heap is dear to collect, and allows more.
 func (m *VM) paceFibers() {
 	c := &m.coroutines
-	if c.lowest = min(c.lowest, c.count); c.count < 2*c.lowest+max(c.slack, 1024) {
+	if c.lowest = min(c.lowest, len(m.suspended)); len(m.suspended) < 2*c.lowest+max(c.slack, 1024) {
 		return
 	}
 	runtime.GC()
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	c.lowest, c.slack = c.count, int(live[0].Value.Uint64()>>14)
+	c.lowest, c.slack = len(m.suspended), int(live[0].Value.Uint64()>>14)
 }

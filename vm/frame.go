@@ -209,7 +209,7 @@ func newFrame(caller *frame) *frame {
 func (t *Thread) nextFrame(size int) (*frame, error) {
 	f := t.cf.callee
 	if f == nil {
-		if t.cf.depth >= MaxFrames {
+		if t.cf.depth >= t.maxFrames {
 			return nil, t.stackOverflow()
 		}
 		f = newFrame(t.cf)

@@ -124,7 +124,10 @@ func (m *VM) WaitForCollector() { m.native.patient = true }
 // returns a value for the op that the current frame is then at, or Undef.
 func (t *Thread) enterNative(f *frame, o *op) (Value, error) {
 	entry := (*entryPoint)(o.data)
-	if entry.countdown = 0; entry.address == 0 && !t.compile(f.code, o) {
+	if entry.countdown = 0; t.meter.on {
+		return t.step(f, o)
+	}
+	if entry.address == 0 && !t.compile(f.code, o) {
 		entry.countdown = math.MaxInt32
 	}
 	if f.pc = o.next(); entry.address == 0 {

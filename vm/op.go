@@ -42,6 +42,7 @@ const (
 	opGeneral opcode = iota // none: step runs the instruction's handler
 	opTraced                // the same, after reporting events
 	opFresh                 // the same, after noting its operands for the native tier
+	opMetered               // the same, and weighs what it has allocated
 	opEntry                 // counts, and passes to native code
 	opMove
 	opConstant

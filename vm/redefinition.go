@@ -120,6 +120,8 @@ func (m *VM) patch(code *code) {
 		switch o := &code.ops[i]; {
 		case traced:
 			o.code = opTraced
+		case m.meter.budget.Bytes > 0 && (o.fast == opGeneral || o.fast == opSetIvar || o.fast == opSend || o.fast == opSuper || o.fast >= opToString):
+			o.code = opMetered
 		case code.notes != nil && !code.notes[i].ran:
 			o.code = opFresh
 		default:

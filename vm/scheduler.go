@@ -4,6 +4,7 @@ import (
 	"math"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/garv-vm/garv/object"
@@ -26,6 +27,11 @@ type scheduler struct {
 	stuck    int // the number of threads that only another can wake
 	inPosted bool
 
+	goroutines sync.WaitGroup  // of the threads that Spawn has started
+	suspended  map[*Fiber]bool // the fibers that have a goroutine
+	abandoned  *abandonedFibers
+	closing    atomic.Pointer[Halt]
+
 	mutex   sync.Mutex // guards the next four
 	running *Thread
 	ready   []*Thread
@@ -34,7 +40,6 @@ type scheduler struct {
 
 	postMutex sync.Mutex // guards the rest
 	posted    []func(*Thread) error
-	abandoned []*Fiber
 }
 
 const timeslice = 50 * time.Millisecond

@@ -18,6 +18,9 @@ func (t *Thread) step(f *frame, o *op) (Value, error) {
 	case opGeneral:
 		return t.instruction(f, o)
 	case opEntry:
+		if err := t.tick(); err != nil {
+			return object.Nil, err
+		}
 		return f.goTo(o.next())
 	case opMove:
 		return *slot(f.slots, o.a), nil

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"context"
 	"slices"
 	"sync/atomic"
 
@@ -14,6 +15,9 @@ type Thread struct {
 	interrupts atomic.Uint32 // polled at backward jumps and returns
 	*VM
 	context nativeContext
+
+	// Context is that of the host's call that the thread works for, or nil.
+	Context context.Context
 
 	// Object is the library's Thread object for this thread.
 	Object Value
@@ -32,6 +36,9 @@ type Thread struct {
 	timed            bool // that Park has a timeout
 	stuck            bool // only another thread can end that Park
 
+	job     *Job        // the host's call that the thread works for, if that can be stopped
+	lending atomic.Bool // see Lend
+
 	turn chan struct{} // receives the lock
 	// These two are guarded by scheduler.mutex.
 	asleep bool   // in Park, and not in line for the lock
@@ -49,12 +56,18 @@ const (
 	interruptPending               // Thread.pending is not empty
 	interruptPosted                // scheduler.posted is not empty
 	interruptCollected             // Go has collected since the stack was last deep
+	interruptHalt                  // the job may have been stopped, or the VM closed
 )
 
-func (m *VM) newThread() *Thread {
+func (m *VM) blankThread() *Thread {
 	t := &Thread{VM: m, turn: make(chan struct{}, 1)}
 	t.rootFiber = t.NewFiber(nil, nil)
 	t.fiber, t.cf = t.rootFiber, t.rootFiber.cf
+	return t
+}
+
+func (m *VM) newThread() *Thread {
+	t := m.blankThread()
 	m.threads = append(m.threads, t)
 	return t
 }
@@ -77,15 +90,19 @@ func (m *VM) Spawn(origin *Proc, body func(t *Thread)) *Thread {
 	t := m.newThread()
 	t.rootFiber.setOrigin(origin)
 	m.mutex.Lock()
+	job := m.running.job
+	t.Context = m.running.Context
 	t.joinLine()
 	m.mutex.Unlock()
-	go func() {
+	if t.join(job); job != nil {
+		job.spawned.Store(true)
+	}
+	m.goroutines.Go(func() {
 		<-t.turn
+		defer t.End()
+		defer t.reportFault()
 		body(t)
-		m.threads = slices.DeleteFunc(m.threads, func(other *Thread) bool { return other == t })
-		t.checkDeadlock()
-		t.release()
-	}()
+	})
 	return t
 }
 
@@ -113,6 +130,10 @@ func (t *Thread) Recheck() error {
 
 func (t *Thread) deliver(blocking bool) error {
 	flags := t.interrupts.Swap(0)
+	if halt := t.halted(); halt != nil {
+		t.interrupts.Or(flags | interruptHalt) // in case a built-in drops the error
+		return halt
+	}
 	if flags&interruptTimeslice != 0 {
 		t.giveWay()
 	}

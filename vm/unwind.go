@@ -193,6 +193,12 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 	for {
 		f := t.cf
 		f.resume = nil
+		if _, halts := err.(*Halt); halts {
+			if t.pop(f); f.flags&flagFinish != 0 {
+				return object.Nil, err, true
+			}
+			continue
+		}
 		j, isJump := err.(*jump)
 		var thrown Value
 		if isJump {
@@ -262,7 +268,7 @@ func (t *Thread) land(f *frame, c *catcher, j *jump, thrown Value) error {
 // past MaxFrames, so that a clause runs even at the depth that overflowed.
 func (t *Thread) pushClause(f *frame, clause *code) (*frame, error) {
 	const leeway = 64
-	if f.callee == nil && f.depth < MaxFrames+leeway {
+	if f.callee == nil && f.depth < t.maxFrames+leeway {
 		f.callee = newFrame(f)
 	}
 	return t.pushBody(frameRescue, clause, f.self(), &f.env, nil)
@@ -276,4 +282,10 @@ func (t *Thread) toException(err error) *Exception {
 		e.Wrapped = err
 	}
 	return e
+}
+
+// IsJump reports whether err is a break, return, throw or the like on its way.
+func IsJump(err error) bool {
+	_, ok := err.(*jump)
+	return ok
 }

@@ -44,6 +44,9 @@ type VM struct {
 	// Main is the top-level self.
 	Main Value
 
+	// OnFault, if set, is told of a Go panic in a thread that Spawn has started.
+	OnFault func(reason any, report string)
+
 	// Verbose is $VERBOSE: nil, false or true.
 	Verbose Value
 	// Warnings holds the categories that Warning[] reports as on.
@@ -75,6 +78,8 @@ type VM struct {
 	redefined [insns.NumOpcodes]coreClass // the classes whose operator no longer has its fast path
 	twins     map[twinKey]*code
 	native    native
+	meter     meter
+	maxFrames int
 	tracing
 	scheduler
 }
@@ -111,6 +116,7 @@ func New(install ...func(*VM)) *Thread {
 		states:          make([]any, stateCount.Load()),
 	}
 	m.Space.Init()
+	m.suspended, m.abandoned, m.maxFrames = map[*Fiber]bool{}, new(abandonedFibers), MaxFrames
 	m.CompileAfter(DefaultThreshold)
 	m.defineHierarchy()
 	t := m.startMainThread()

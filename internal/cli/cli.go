@@ -20,6 +20,9 @@ import (
 
 // Main runs the command with the arguments that follow its name.
 func Main(args []string) (status int) {
+	if archive := ownArchive(); archive != nil {
+		return runBuilt(archive, args)
+	}
 	if len(args) > 0 {
 		if command, ok := findSubcommand(args[0]); ok {
 			return command.run(args[1:])
@@ -27,6 +30,9 @@ func Main(args []string) (status int) {
 	}
 	return withVM(args, runScript)
 }
+
+// faultStatus is the exit status after a bug in garv: EX_SOFTWARE of sysexits.h.
+const faultStatus = 70
 
 // complain writes a message of the command itself.
 func complain(format string, args ...any) { fmt.Fprintf(os.Stderr, "garv: "+format+"\n", args...) }
@@ -60,6 +66,15 @@ func withVM(args []string, body func(t *vm.Thread, o *options) error) (status in
 		complain("%s", err)
 		return 1
 	}
+	t.OnFault = func(_ any, report string) {
+		fmt.Fprint(os.Stderr, report)
+		os.Exit(faultStatus)
+	}
+	defer func() {
+		if reason := recover(); reason != nil {
+			t.OnFault(reason, t.DescribeFault(reason))
+		}
+	}()
 	defer stop()
 	defer system.Flush(t)
 	return finish(t, body(t, o))

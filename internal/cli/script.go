@@ -2,15 +2,15 @@ package cli
 
 import (
 	"bytes"
-	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/internal/core/system/disk"
+	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
@@ -40,10 +40,13 @@ func (o *options) load(t *vm.Thread) (*compiler.Result, error) {
 		Inline: o.code != nil, Loop: o.loop, Print: o.print, Chomp: o.chomp, Split: o.split, CheckOnly: o.check,
 	}
 	if o.code == nil && s.path != "-" {
-		settings.RealPath = kernel.RealPath(s.path)
+		settings.RealPath = kernel.RealPath(t.VM, s.path)
 	}
 	if err := o.apply(t, s.path); err != nil {
 		return nil, err
+	}
+	if iseq.IsEncoded(s.text) {
+		return s.decode(t)
 	}
 	program, err := t.Compile(s.text[s.start:], settings)
 	if err == nil && program.DataOffset >= 0 && o.code == nil {
@@ -65,10 +68,10 @@ func (o *options) readScript(t *vm.Thread) (s script, err error) {
 	if s.path == "-" {
 		s.text, err = io.ReadAll(os.Stdin)
 	} else {
-		s.text, err = os.ReadFile(s.path)
+		s.text, err = disk.ReadFile(disk.Available(t.VM), s.path)
 	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		reason := failure.Err.Error()
+	if failure, ok := errno.Of(err); ok {
+		reason := failure.Error()
 		return s, t.NewError(t.Classes.LoadError, "%s -- %s", strings.ToUpper(reason[:1])+reason[1:], s.path)
 	}
 	if !o.embedded && !bytes.HasPrefix(s.text, []byte("#!")) {

@@ -13,6 +13,9 @@ func subcommands() []subcommand {
 	return []subcommand{
 		{"trace", "print each instruction as it runs", traceCommand},
 		{"explore", "write a web page that steps through a run", exploreCommand},
+		{"compile", "write a program's instruction sequences to a file", compileCommand},
+		{"build", "make a program into one executable", buildCommand},
+		{"attach", "open the live console of a Go program", attachCommand},
 		{"help", "show this text", func([]string) int { return Main([]string{"--help"}) }},
 	}
 }

@@ -125,7 +125,7 @@ const (
 
 // reserve raises unless an Array could have n elements.
 func reserve(t *vm.Thread, n int) error {
-	if uint(n) <= vm.MaxAllocation/valueSize {
+	if uint(n) <= 1<<12 { // the usual case, with no division
 		return nil
 	}
 	return t.Reserve(n, valueSize)

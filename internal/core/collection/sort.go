@@ -27,7 +27,9 @@ func (c *comparator) compare(a, b Value) (order int) {
 	switch {
 	case c.err != nil:
 	case !c.block:
-		order, c.err = c.t.Compare(a, b)
+		if c.err = c.t.Poll(); c.err == nil {
+			order, c.err = c.t.Compare(a, b)
+		}
 	default:
 		var result Value
 		if result, c.err = c.t.Yield(a, b); result.IsInt() {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garv-vm/garv/internal/core/system/disk"
+	"github.com/garv-vm/garv/internal/core/system/posix"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -83,22 +85,21 @@ func spellings(name string) []string {
 	return []string{name + ".rb", name + ".so"}
 }
 
-func expand(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		path = home + path[1:]
+func expand(m *vm.VM, path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		if home, err := os.UserHomeDir(); err == nil && host.Of(m).Has(host.Environment) {
+			path = home + path[1:]
+		}
 	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
+	return disk.Absolute(m, path)
 }
 
-// RealPath returns path made absolute with every link followed, or as it is if that fails.
-func RealPath(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return expand(real)
+// RealPath returns path made absolute with every link followed, as far as that can be done.
+func RealPath(m *vm.VM, path string) string {
+	if path = disk.Absolute(m, path); strings.HasPrefix(path, EmbeddedRoot) {
+		return path
 	}
-	return path
+	return disk.Real(disk.Available(m), path)
 }
 
 // directories lists where name is looked for. A name that says where it is gets just "".
@@ -112,16 +113,16 @@ func (l *Loader) directories(t *vm.Thread, name string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		directories = append(directories, l.realDirectory(directory))
+		directories = append(directories, l.realDirectory(t.VM, directory))
 	}
 	return append(directories, EmbeddedRoot), nil
 }
 
 // realDirectory follows the links in an entry of the load path, once if it is absolute.
-func (l *Loader) realDirectory(directory string) string {
+func (l *Loader) realDirectory(m *vm.VM, directory string) string {
 	real, known := l.realDirectories[directory]
 	if !known {
-		if real = RealPath(directory); filepath.IsAbs(directory) {
+		if real = RealPath(m, directory); filepath.IsAbs(directory) {
 			if l.realDirectories == nil {
 				l.realDirectories = map[string]string{}
 			}
@@ -131,24 +132,25 @@ func (l *Loader) realDirectory(directory string) string {
 	return real
 }
 
-func locate(directory, file string) string {
+func locate(m *vm.VM, directory, file string) string {
 	if directory == EmbeddedRoot && isExtension(file) { // what CRuby has in C is built in
 		file = strings.TrimSuffix(file, filepath.Ext(file)) + ".rb"
 	}
-	return expand(filepath.Join(directory, file))
+	return expand(m, filepath.Join(directory, file))
 }
 
 func (l *Loader) exists(t *vm.Thread, path string) bool {
-	if _, ok := l.embedded(path); ok || !host.Of(t.VM).Has(host.Files) {
+	fs := disk.Available(t.VM)
+	if _, ok := l.embedded(path); ok || fs == nil {
 		return ok
 	}
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
+	stat, err := fs.Stat(path, true)
+	return err == nil && stat.Type() != posix.TypeDir
 }
 
 func (l *Loader) search(t *vm.Thread, directories []string, file string) string {
 	for _, directory := range directories {
-		if path := locate(directory, file); l.exists(t, path) {
+		if path := locate(t.VM, directory, file); l.exists(t, path) {
 			return path
 		}
 	}
@@ -181,12 +183,12 @@ func (l *Loader) resolve(t *vm.Thread, name string) (path string, loaded bool, e
 	}
 	l.refreshIndex()
 	for _, file := range spellings(name) {
-		if l.index[file] || slices.ContainsFunc(directories, func(directory string) bool { return l.index[locate(directory, file)] }) {
+		if l.index[file] || slices.ContainsFunc(directories, func(directory string) bool { return l.index[locate(t.VM, directory, file)] }) {
 			return "", true, nil
 		}
 		if path = l.search(t, directories, file); path != "" {
 			path = l.standIn(t, path, file)
-			earlier, known := l.realPaths[RealPath(path)]
+			earlier, known := l.realPaths[RealPath(t.VM, path)]
 			return path, known && l.index[earlier], nil
 		}
 	}

@@ -1,13 +1,12 @@
 package kernel
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/garv-vm/garv/compiler"
-	"github.com/garv-vm/garv/internal/host"
+	"github.com/garv-vm/garv/internal/core/system/disk"
 	"github.com/garv-vm/garv/internal/quote"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -98,7 +97,7 @@ func kernelRequireRelative(t *vm.Thread, _, v Value) (Value, error) {
 		return object.Nil, err
 	}
 	if !filepath.IsAbs(name) {
-		name = expand(filepath.Join(filepath.Dir(base), name))
+		name = expand(t.VM, filepath.Join(filepath.Dir(base), name))
 	}
 	return Require(t, name)
 }
@@ -173,7 +172,7 @@ func (l *Loader) require(t *vm.Thread, path string) error {
 	}
 	if err == nil {
 		l.features.Push(object.Str(path).Freeze())
-		l.realPaths[RealPath(path)] = path
+		l.realPaths[RealPath(t.VM, path)] = path
 	}
 	return err
 }
@@ -188,17 +187,18 @@ func (l *Loader) run(t *vm.Thread, path string, wrap *object.Class) (err error) 
 	case isExtension(path):
 		return ExtensionError(t, path)
 	default:
-		if err = host.Require(t, host.Files); err != nil {
+		fs, err := disk.Of(t)
+		if err != nil {
 			return err
 		}
-		if library.Source, err = os.ReadFile(path); err != nil {
+		if library.Source, err = disk.ReadFile(fs, path); err != nil {
 			return loadError(t, path)
 		}
 	}
 	if err != nil || len(library.Source) == 0 {
 		return err
 	}
-	program, err := t.Compile(library.Source, compiler.Options{Kind: compiler.Top, Path: path, RealPath: RealPath(path)})
+	program, err := t.Compile(library.Source, compiler.Options{Kind: compiler.Top, Path: path, RealPath: RealPath(t.VM, path)})
 	if err == nil {
 		_, err = t.Run(program.ISeq, wrap)
 	}

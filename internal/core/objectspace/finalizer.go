@@ -143,3 +143,11 @@ func RunFinalizers(t *vm.Thread) {
 		}
 	}
 }
+
+// DropFinalizers forgets every finaliser, so that none keeps a closed VM alive.
+func DropFinalizers(m *vm.VM) {
+	for _, f := range *finalizers.Of(m) {
+		f.cleanup.Stop()
+	}
+	clear(*finalizers.Of(m))
+}

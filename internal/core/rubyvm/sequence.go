@@ -2,7 +2,6 @@ package rubyvm
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/disasm"
@@ -163,11 +162,11 @@ func sequenceCompileFile(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	source, err := os.ReadFile(options.Path)
+	source, err := disk.ReadFile(disk.Available(t.VM), options.Path)
 	if err != nil {
 		return object.Nil, errno.At(t, err, "rb_sysopen", options.Path)
 	}
-	options.Kind, options.Label, options.RealPath = compiler.Top, "<main>", kernel.RealPath(options.Path)
+	options.Kind, options.Label, options.RealPath = compiler.Top, "<main>", kernel.RealPath(t.VM, options.Path)
 	return compile(t, source, options)
 }
 

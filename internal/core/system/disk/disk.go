@@ -6,24 +6,16 @@ import (
 	"bytes"
 
 	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/core/system/posix"
-	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/internal/transcode"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
-// FS is the file system that a VM sees.
-type FS = posix.Disk
-
-// Of returns the file system of t's VM, or raises SecurityError.
-func Of(t *vm.Thread) (FS, error) { return FS{}, host.Require(t, host.Files) }
-
 // Locate is Path and Of together, for a call that is about to use the path.
 func Locate(t *vm.Thread, v object.Value) (FS, string, error) {
 	path, err := Path(t, v)
 	if err != nil {
-		return FS{}, "", err
+		return nil, "", err
 	}
 	fs, err := Of(t)
 	return fs, path.String(), err

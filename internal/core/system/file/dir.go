@@ -153,7 +153,7 @@ func listDirectory(fs disk.FS, path string) ([]posix.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := posix.ReadDir(fd)
+	entries, err := fs.ReadDir(fd)
 	return entries, cmp.Or(err, posix.Close(fd))
 }
 
@@ -186,7 +186,7 @@ func (d *dir) next(t *vm.Thread, dots bool) (Value, error) {
 	err := d.check(t)
 	if err == nil && d.entries == nil {
 		if _, err = posix.Seek(d.fd, 0, io.SeekStart); err == nil {
-			d.entries, err = posix.ReadDir(d.fd)
+			d.entries, err = disk.Available(t.VM).ReadDir(d.fd)
 		}
 	}
 	for err == nil && d.position < len(d.entries) {

@@ -78,3 +78,6 @@ func retry[T any](call func() (T, error)) (T, error) {
 		}
 	}
 }
+
+// ReadDir is the function of that name.
+func (Disk) ReadDir(fd int) ([]Entry, error) { return ReadDir(fd) }

@@ -138,6 +138,9 @@ func FlushStandardOutput(t *vm.Thread) {
 
 // FlushAll writes what every IO of the VM has buffered, and returns the first error.
 func FlushAll(t *vm.Thread) (err error) {
+	if len(states.Of(t.VM).unflushed) == 0 {
+		return nil
+	}
 	for _, f := range slices.Collect(maps.Keys(states.Of(t.VM).unflushed)) {
 		f.unlist(t)
 		if f.d != nil && len(f.out) > 0 {

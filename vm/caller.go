@@ -1,0 +1,147 @@
+package vm
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// How a Go program that embeds the VM comes in and goes out. The main thread
+// belongs to whichever caller has it at the time; others get threads of their own.
+
+// Leave gives up the lock, until Enter.
+func (t *Thread) Leave() {
+	t.EndJob()
+	t.release()
+}
+
+// EndJob has t work for no job, so that it can tidy up after one that was stopped.
+func (t *Thread) EndJob() { t.job = nil }
+
+// Enter takes the lock for a thread that has left, to work for job, which may
+// be nil. It reports whether the lock came from a thread that is lending it.
+func (t *Thread) Enter(job *Job) (borrowed bool) {
+	t.mutex.Lock()
+	if r := t.running; r == nil || r.lending.Swap(false) {
+		t.running, borrowed = t, r != nil
+		t.mutex.Unlock()
+	} else {
+		t.joinLine()
+		t.mutex.Unlock()
+		<-t.turn
+	}
+	t.join(job)
+	return borrowed
+}
+
+// Visit returns a new thread, which holds the lock, for the calling goroutine. [Thread.End] ends it.
+func (m *VM) Visit(job *Job) *Thread {
+	t := m.blankThread()
+	t.Enter(job)
+	m.threads = append(m.threads, t)
+	return t
+}
+
+// End removes t from the VM, and gives up the lock.
+func (t *Thread) End() {
+	t.threads = slices.DeleteFunc(t.threads, func(other *Thread) bool { return other == t })
+	t.checkDeadlock()
+	t.Leave()
+}
+
+// Lend comes before a host's own code, which may call into the VM again from any
+// goroutine. Such a caller may take the lock; other Ruby threads may not.
+func (t *Thread) Lend() { t.lending.Store(true) }
+
+// Reclaim ends what Lend began.
+func (t *Thread) Reclaim() {
+	if !t.lending.Swap(false) {
+		t.acquire()
+	}
+}
+
+// A Halt ends a thread at once: no rescue or ensure clause runs.
+type Halt struct{ Cause error }
+
+func (h *Halt) Error() string { return h.Cause.Error() }
+
+// Unwrap returns the cause.
+func (h *Halt) Unwrap() error { return h.Cause }
+
+// A Job is one call from the host, with all the threads that it starts. The zero value is ready.
+type Job struct {
+	halt    atomic.Pointer[Halt]
+	spawned atomic.Bool
+	mutex   sync.Mutex
+	threads []*Thread
+	sweepAt int
+}
+
+// Stop halts the threads of j. Any goroutine may call it.
+func (j *Job) Stop(cause error) {
+	j.halt.CompareAndSwap(nil, &Halt{cause})
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	for _, t := range j.threads {
+		t.signal(interruptHalt)
+	}
+}
+
+// HasSpawned reports whether j has started threads, which may outlast the call.
+func (j *Job) HasSpawned() bool { return j.spawned.Load() }
+
+func (t *Thread) join(job *Job) {
+	if t.job = job; job != nil {
+		job.mutex.Lock()
+		if len(job.threads) > job.sweepAt {
+			job.threads = slices.DeleteFunc(job.threads, func(other *Thread) bool { return other.job != job })
+			job.sweepAt = 2*len(job.threads) + 8
+		}
+		job.threads = append(job.threads, t)
+		job.mutex.Unlock()
+	}
+	if t.halted() != nil {
+		t.interrupts.Or(interruptHalt)
+	}
+}
+
+func (t *Thread) halted() *Halt {
+	if halt := t.closing.Load(); halt != nil || t.job == nil {
+		return halt
+	}
+	return t.job.halt.Load()
+}
+
+// Close halts every thread, waits for them, and frees the goroutines of all
+// fibers. last runs when it is the only thread. The caller is none of the
+// threads, and the main one has left.
+func (m *VM) Close(cause error, last func(t *Thread)) {
+	m.closing.Store(&Halt{cause})
+	for waiting := true; waiting; {
+		t := m.Visit(nil)
+		if waiting = len(m.threads) > 2; waiting {
+			for _, other := range m.threads {
+				other.unstick()
+				other.signal(interruptHalt)
+			}
+		} else {
+			m.closing.Store(nil) // so that it can write
+			last(t)
+			m.closing.Store(&Halt{cause})
+			for fiber := range m.suspended {
+				fiber.dissolve()
+			}
+			m.discardNative()
+		}
+		t.End()
+		runtime.Gosched()
+	}
+	m.goroutines.Wait()
+}
+
+// HaltMain is the first step of closing: it ends any call that the main thread is in.
+func (m *VM) HaltMain(cause error) {
+	m.closing.Store(&Halt{cause})
+	m.main.signal(interruptHalt)
+}
