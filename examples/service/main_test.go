@@ -59,15 +59,15 @@ func TestLiveConsole(t *testing.T) {
 	expectPrice("4")
 
 	looping := dial()
-	if err := looping.Send(attach.Request{Source: "$looper = Thread.current; loop {}"}); err != nil {
+	if err := looping.Send(attach.Request{Source: "$turns = 0; loop { $turns += 1 }"}); err != nil {
 		t.Fatal(err)
 	}
-	if got, _ := client.Evaluate("sleep 0.01 until $looper", &out); got.Error != "" {
+	if got, _ := client.Evaluate("sleep 0.01 until $turns", &out); got.Error != "" {
 		t.Error(got.Error)
 	}
 	expectPrice("4")
 	looping.Close()
-	if got, _ := client.Evaluate("sleep 0.01 while Thread.list.include?($looper)", &out); got.Error != "" {
+	if got, _ := client.Evaluate("begin; seen = $turns; sleep 0.01; end until seen == $turns", &out); got.Error != "" {
 		t.Error(got.Error)
 	}
 }
