@@ -14,6 +14,8 @@ import (
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/core/thread"
 	"github.com/garv-vm/garv/internal/host"
+	"github.com/garv-vm/garv/internal/lineedit"
+	"github.com/garv-vm/garv/internal/repl"
 	"github.com/garv-vm/garv/internal/stdlib"
 	"github.com/garv-vm/garv/vm"
 )
@@ -27,6 +29,9 @@ func Main(args []string) (status int) {
 		if command, ok := findSubcommand(args[0]); ok {
 			return command.run(args[1:])
 		}
+	}
+	if len(args) == 0 && lineedit.IsTerminal(os.Stdin) {
+		return irbCommand(nil)
 	}
 	return withVM(args, runScript)
 }
@@ -60,7 +65,7 @@ func withVM(args []string, body func(t *vm.Thread, o *options) error) (status in
 		return 0
 	}
 	tuneCollector()
-	t := vm.New(func(m *vm.VM) { host.Of(m).GrantAll() }, core.Install, stdlib.Install)
+	t := vm.New(func(m *vm.VM) { host.Of(m).GrantAll() }, core.Install, stdlib.Install, repl.Install)
 	stop, err := o.tuning.start(t)
 	if err != nil {
 		complain("%s", err)

@@ -25,7 +25,9 @@ type tool struct {
 	recorder vm.Recorder
 	program  []string // as garv itself would take it
 	file     string   // empty with -e
-	finished func()   // if set, is called when the main file has ended, before a signal can end the process
+	// keepsInput is set if standard input is the tool's own, so that the program gets none.
+	keepsInput bool
+	finished   func() // if set, is called when the main file has ended, before a signal can end the process
 }
 
 func newTool(name string, limit int) *tool {
@@ -76,6 +78,9 @@ func (c *tool) parse(args []string) (status int, ok bool) {
 func (c *tool) run(echo io.Writer) (status int) {
 	return withVM(c.program, func(t *vm.Thread, o *options) error {
 		r := &c.recorder
+		if c.keepsInput {
+			host.Of(t.VM).Stdin = nil
+		}
 		if echo != nil {
 			host.Of(t.VM).Stdout = echo
 			stream.Standard(t.VM, 1).Tap(r.Output)

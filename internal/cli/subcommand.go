@@ -11,7 +11,9 @@ type subcommand struct {
 
 func subcommands() []subcommand {
 	return []subcommand{
+		{"irb", "read and run Ruby interactively", irbCommand},
 		{"trace", "print each instruction as it runs", traceCommand},
+		{"step", "step through a run in the terminal", stepCommand},
 		{"explore", "write a web page that steps through a run", exploreCommand},
 		{"compile", "write a program's instruction sequences to a file", compileCommand},
 		{"build", "make a program into one executable", buildCommand},
