@@ -12,7 +12,7 @@ import (
 	"github.com/garv-vm/garv/internal/recording"
 )
 
-const hint = "s step  l line  o over  n next  u out  c continue  (Shift: back)  b break  : command  ? help  q quit"
+const hint = "s step  l line  o over  n next  u out  c continue  Shift: back  ? help  q quit"
 
 var keyCommands = map[string]string{
 	lineedit.Right: "s", lineedit.Left: "S", lineedit.Down: "n", lineedit.Up: "N", lineedit.Home: "g", lineedit.End: "G",
