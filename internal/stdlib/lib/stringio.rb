@@ -37,6 +37,14 @@ class StringIO
 
   def sync=(_value); end
 
+  # These two stand in for a terminal, as io/console has them.
+  def getch(*) = getc
+
+  def getpass(prompt = nil)
+    print prompt
+    gets&.chomp.tap { puts }
+  end
+
   def sysread(length = nil, buffer = nil)
     data = read(length, buffer)
     raise EOFError, "end of file reached" if data.nil?
