@@ -20,8 +20,10 @@ import (
 	"github.com/garv-vm/garv/internal/stdlib/platform"
 	"github.com/garv-vm/garv/internal/stdlib/psych"
 	"github.com/garv-vm/garv/internal/stdlib/ripper"
+	"github.com/garv-vm/garv/internal/stdlib/socket"
 	"github.com/garv-vm/garv/internal/stdlib/stringio"
 	"github.com/garv-vm/garv/internal/stdlib/strscan"
+	"github.com/garv-vm/garv/internal/stdlib/tls"
 	"github.com/garv-vm/garv/internal/stdlib/zlib"
 	"github.com/garv-vm/garv/vm"
 )
@@ -54,6 +56,9 @@ var extensions = map[string]func(*vm.Thread) error{
 	"strscan":    strscan.Install,
 	"stringio":   stringio.Install,
 	"rbconfig":   installRbConfig,
+
+	"socket":  socket.Install,
+	"openssl": tls.Install,
 
 	"did_you_mean": installDidYouMean,
 	"etc":          platform.InstallEtc,
