@@ -6,9 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/term"
-
 	"github.com/garv-vm/garv/internal/attach"
+	"github.com/garv-vm/garv/internal/lineedit"
+	"github.com/garv-vm/garv/internal/repl"
 )
 
 func attachCommand(args []string) int {
@@ -22,12 +22,9 @@ func attachCommand(args []string) int {
 		return 1
 	}
 	defer client.Close()
-	input, prompts, source := bufio.NewReader(os.Stdin), term.IsTerminal(int(os.Stdin.Fd())), ""
+	read, source := entryReader(), ""
 	for {
-		if prompts {
-			fmt.Print(map[bool]string{true: ">> ", false: ".. "}[source == ""])
-		}
-		line, _ := input.ReadString('\n')
+		line := read()
 		if line == "" || source == "" && strings.TrimSpace(line) == "exit" {
 			return 0
 		}
@@ -44,5 +41,29 @@ func attachCommand(args []string) int {
 			fmt.Println("=>", reply.Result)
 		}
 		source = ""
+	}
+}
+
+// entryReader returns a function that reads a whole entry from a terminal, or a line from a pipe, and "" at the end.
+func entryReader() func() string {
+	if !lineedit.IsTerminal(os.Stdin) || !lineedit.IsTerminal(os.Stdout) {
+		input := bufio.NewReader(os.Stdin)
+		return func() string {
+			line, _ := input.ReadString('\n')
+			return line
+		}
+	}
+	editor := lineedit.New(os.Stdin, os.Stdout)
+	editor.Unfinished = func(text string) bool { return repl.Unfinished(text) }
+	return func() string {
+		for {
+			entry, err := editor.Read(">> ", ".. ")
+			if err != nil && err != lineedit.ErrInterrupt {
+				return ""
+			}
+			if err == nil && entry != "" {
+				return entry + "\n"
+			}
+		}
 	}
 }

@@ -40,7 +40,9 @@ module OpenURI
     def open(...) = OpenURI.open_uri(self, ...)
 
     def read(options = {})
-      self.open(options) { |io| io.read.extend(Meta).tap { |text| text.status, text.base_uri, text.metas = io.status, io.base_uri, io.metas } }
+      self.open(options) do |io|
+        io.read.extend(Meta).tap { |text| text.status, text.base_uri, text.metas = io.status, io.base_uri, io.metas }
+      end
     end
   end
 

@@ -11,7 +11,8 @@ autoload :OpenSSL, "openssl"
 class Net::HTTP
   VERSION = "0.9.1"
   HTTPVersion = "1.1"
-  TLS_SETTINGS = %i[ca_file ca_path cert cert_store extra_chain_cert key max_version min_version ssl_version verify_hostname verify_mode].freeze
+  TLS_SETTINGS = %i[ca_file ca_path cert cert_store extra_chain_cert key max_version min_version ssl_version
+                    verify_hostname verify_mode].freeze
   IDEMPOTENT = %w[GET HEAD PUT DELETE OPTIONS TRACE].freeze
   private_constant :TLS_SETTINGS, :IDEMPOTENT
 
@@ -106,7 +107,10 @@ class Net::HTTP
   def request_get(path, headers = nil, &) = request(Get.new(path, headers), &)
   def request_head(path, headers = nil, &) = request(Head.new(path, headers), &)
   def request_post(path, body, headers = nil, &) = request(Post.new(path, headers), body, &)
-  def send_request(name, path, body = nil, headers = nil) = request(Net::HTTPGenericRequest.new(name, !!body, name != "HEAD", path, headers), body)
+
+  def send_request(name, path, body = nil, headers = nil)
+    request(Net::HTTPGenericRequest.new(name, !body.nil?, name != "HEAD", path, headers), body)
+  end
 
   def request(request, body = nil, &block)
     unless started?
@@ -117,7 +121,8 @@ class Net::HTTP
     request["Host"] ||= port == (use_ssl? ? 443 : 80) ? bracketed : "#{bracketed}:#{port}"
     response = exchange(request)
     response.receive(@socket, request, &block)
-    reusable = !request.connection_close? && !response.connection_close? && (response.http_version == "1.1" || response.connection_keep_alive?)
+    reusable = !request.connection_close? && !response.connection_close? &&
+               (response.http_version == "1.1" || response.connection_keep_alive?)
     response
   ensure
     disconnect unless reusable

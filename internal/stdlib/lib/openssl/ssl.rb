@@ -19,7 +19,8 @@ module OpenSSL::SSL
   def self.verify_certificate_identity(certificate, host) = Engine.describe([certificate.to_der, host]).last
 
   class SSLContext
-    attr_accessor :verify_mode, :verify_hostname, :ca_file, :ca_path, :cert_store, :cert, :key, :extra_chain_cert, :min_version, :max_version
+    attr_accessor :verify_mode, :verify_hostname, :ca_file, :ca_path, :cert_store, :cert, :key, :extra_chain_cert,
+                  :min_version, :max_version
 
     def set_params(params = {})
       { verify_mode: VERIFY_PEER, verify_hostname: true, **params }.each { |name, value| public_send(:"#{name}=", value) }

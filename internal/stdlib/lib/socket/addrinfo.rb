@@ -18,7 +18,8 @@ class Addrinfo
 
     def unix(path, type = :STREAM)
       path = File.path(path)
-      raise ArgumentError, "too long unix socket path (#{path.bytesize} bytes given but #{PATH_SIZE} bytes max)" if path.bytesize > PATH_SIZE
+      size = path.bytesize
+      raise ArgumentError, "too long unix socket path (#{size} bytes given but #{PATH_SIZE} bytes max)" if size > PATH_SIZE
 
       from([Socket::AF_UNIX, path, 0], Socket::Names.number(type, "SOCK_"))
     end
@@ -112,7 +113,11 @@ class Addrinfo
     @protocol = protocol
   end
 
-  def opened(prepare, &) = Socket.__send__(:lend, Socket.allocate.then { |socket| socket.__send__(:first_working, [self]) { prepare.call(socket) } }, &)
+  def opened(prepare, &)
+    socket = Socket.allocate
+    socket.__send__(:first_working, [self]) { prepare.call(socket) }
+    Socket.__send__(:lend, socket, &)
+  end
 
   def unpack(bytes)
     family = bytes.bytesize > 1 && bytes.unpack1(LINUX ? "S" : "xC")

@@ -40,7 +40,9 @@ module Net::HTTPHeader
   alias each_key each_name
   def each_value(&) = each_header.map { |_, value| value }.each(&)
 
-  def content_length = self["Content-Length"]&.then { |text| text[/\d+/]&.to_i or raise Net::HTTPHeaderSyntaxError, "wrong Content-Length format" }
+  def content_length
+    self["Content-Length"]&.then { |text| text[/\d+/]&.to_i or raise Net::HTTPHeaderSyntaxError, "wrong Content-Length format" }
+  end
 
   def content_length=(size)
     self["Content-Length"] = size&.to_i
@@ -69,7 +71,10 @@ module Net::HTTPHeader
 
   def credentials(user, password) = "Basic #{["#{user}:#{password}"].pack('m0')}"
   def lists?(name, word) = self[name].to_s.downcase.split(",").map(&:strip).include?(word)
-  def field_name(name) = name.to_s.match?(/\A[!-9;-~]+\z/) ? name.to_s.downcase : raise(ArgumentError, "invalid header name: #{name.inspect}")
+
+  def field_name(name)
+    name.to_s.match?(/\A[!-9;-~]+\z/) ? name.to_s.downcase : raise(ArgumentError, "invalid header name: #{name.inspect}")
+  end
 
   def field_values(name, value)
     [value].flatten.map(&:to_s).each do |text|

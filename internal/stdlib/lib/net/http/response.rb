@@ -25,8 +25,8 @@ module Net
     include HTTPHeader
 
     EXCEPTION_TYPE = HTTPError
-    CODE_CLASS_TO_OBJ = {} # rubocop:disable Style/MutableConstant
-    CODE_TO_OBJ = {} # rubocop:disable Style/MutableConstant
+    CODE_CLASS_TO_OBJ = {}
+    CODE_TO_OBJ = {}
 
     class << self
       def body_permitted? = !(self <= HTTPInformation || self <= HTTPNoContent || self <= HTTPResetContent || self <= HTTPNotModified)
@@ -35,7 +35,8 @@ module Net
       def read_new(socket)
         loop do
           line = socket.readline
-          status = %r{\AHTTP(?:/(\d+\.\d+))?\s+(\d{3})(?:\s+(.*))?\z}i.match(line) or raise HTTPBadResponse, "wrong status line: #{line.dump}"
+          status = %r{\AHTTP(?:/(\d+\.\d+))?\s+(\d{3})(?:\s+(.*))?\z}i.match(line) or
+            raise HTTPBadResponse, "wrong status line: #{line.dump}"
           response = (CODE_TO_OBJ[status[2]] || CODE_CLASS_TO_OBJ[status[2][0]] || HTTPUnknownResponse).new(*status.captures)
           read_fields(socket).each { |name, value| response.add_field(name, value) }
           return response unless response.is_a?(HTTPInformation) && response.code != "101"
@@ -135,8 +136,12 @@ module Net
   # Each family's statuses count up from its hundred; - is a number with no class.
   {
     Information: [HTTPError, "Continue SwitchProtocol Processing EarlyHints"],
-    Success: [HTTPError, "OK Created Accepted NonAuthoritativeInformation NoContent ResetContent PartialContent MultiStatus AlreadyReported"],
-    Redirection: [HTTPRetriableError, "MultipleChoices MovedPermanently Found SeeOther NotModified UseProxy - TemporaryRedirect PermanentRedirect"],
+    Success: [HTTPError, <<~NAMES],
+      OK Created Accepted NonAuthoritativeInformation NoContent ResetContent PartialContent MultiStatus AlreadyReported
+    NAMES
+    Redirection: [HTTPRetriableError, <<~NAMES],
+      MultipleChoices MovedPermanently Found SeeOther NotModified UseProxy - TemporaryRedirect PermanentRedirect
+    NAMES
     ClientError: [HTTPClientException, <<~NAMES],
       BadRequest Unauthorized PaymentRequired Forbidden NotFound MethodNotAllowed NotAcceptable ProxyAuthenticationRequired
       RequestTimeout Conflict Gone LengthRequired PreconditionFailed PayloadTooLarge URITooLong UnsupportedMediaType
