@@ -31,3 +31,8 @@ Net::HTTP.start(base.host, base.port) do |http|
 end
 URI.open("#{base}/moved") { |io| p io.read, io.status, io.base_uri.path, io.content_type, io.charset }
 p (base + "/chunks").read, (URI.open("#{base}/absent") rescue [$!.message, $!.io.read])
+
+p Net::HTTP.start("far.test", 80, base.host, base.port, "me", "pw") { |http| http.get("/proxied").body }
+upload = Net::HTTP::Post.new(base + "/upload")
+upload.set_form([%w[a é], ["f", StringIO.new("data"), { filename: "f.txt" }]], "multipart/form-data", boundary: "B")
+p Net::HTTP.start(base.host, base.port) { |http| http.request(upload).body }
