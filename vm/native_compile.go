@@ -103,8 +103,11 @@ func (t *Thread) compile(code *code, o *op) bool {
 
 // worthwhile reports whether the unit saves more than its trips to Go and back cost.
 func (c *translator) worthwhile() bool {
-	const opsPerTrip = 4
-	return c.t.native.threshold < DefaultThreshold || c.loops || c.nativeOps >= opsPerTrip*c.goCalls
+	opsPerTrip := 9
+	if c.loops { // some of the trips lie outside the loop
+		opsPerTrip = 6
+	}
+	return c.t.native.threshold < DefaultThreshold || c.nativeOps >= opsPerTrip*c.goCalls
 }
 
 func (c *translator) finish() bool {
@@ -144,7 +147,7 @@ func (c *translator) translateBlock(b *block) {
 		switch {
 		case first && b.generic:
 			c.callGo()
-			c.goCalls--
+			c.goCalls, c.nativeOps = c.goCalls-1, c.nativeOps+1 // it is the rare path
 			c.rejoin = true
 		case len(c.origins) > maxSteps:
 			c.leaveFor(exitPause)
