@@ -255,6 +255,9 @@ func (a alignment) justify(t *vm.Thread, s *String, args []Value) (Value, error)
 		return s.Dup().Value(), nil
 	}
 	missing := width - length
+	if missing/padChars > (math.MaxInt-1-s.Len())/len(pad) {
+		return object.Nil, t.ArgumentError("argument too big")
+	}
 	if err := reserve(t, missing, len(pad)); err != nil {
 		return object.Nil, err
 	}

@@ -158,6 +158,7 @@ func stringGraphemeClusters(t *vm.Thread, s *String) (Value, error) {
 
 // graphemeEnds returns the offset at which each grapheme cluster ends. An
 // invalid character, or any in an encoding outside Unicode, is one by itself.
+// As in CRuby, a character that the end of the string cuts short is left out.
 func graphemeEnds(s *String) []int {
 	b, enc := s.Bytes(), s.Encoding()
 	var ends []int
@@ -173,6 +174,9 @@ func graphemeEnds(s *String) []int {
 			i += size
 		}
 		if len(run) == 0 {
+			if enc.Unicode() && enc.PreciseLen(b[at:]) < 0 {
+				break
+			}
 			at += enc.CharLen(b[at:])
 			ends = append(ends, at)
 		}
