@@ -11,10 +11,21 @@ SPECS ?= language core
 
 MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
 
-.PHONY: all site test test-browser lint lint-js bench-explorer bench conformance clean
+.PHONY: all dist site test test-browser lint lint-js bench-explorer bench conformance clean
 
 all:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/...
+
+PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+dist: site
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+		name=garv-$${platform%/*}-$${platform#*/}; \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO) build -trimpath -ldflags=-s -o dist/$$name/ ./cmd/... && \
+		cp -R README.md LICENSE docs dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
+	done
+	tar -czf dist/garv-playground.tar.gz site
 
 site:
 	$(GO) run ./internal/explorer/playground -o site
@@ -49,4 +60,4 @@ conformance: all
 	$(MEASURE) -mspec '$(MSPEC)' rubyspec $(addprefix $(RUBYSPEC)/,$(SPECS))
 
 clean:
-	rm -rf bin site
+	rm -rf bin dist site
