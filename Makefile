@@ -11,7 +11,7 @@ SPECS ?= language core
 
 MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
 
-.PHONY: all dist site test test-browser lint lint-js bench-explorer bench conformance clean
+.PHONY: all dist site test test-browser lint lint-js lint-ruby bench-explorer bench conformance clean
 
 all:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/...
@@ -45,6 +45,9 @@ lint:
 	$(GO) vet -tags browser ./...
 	GOOS=js GOARCH=wasm $(GO) vet ./internal/explorer/playground/wasm
 	$(GO) tool staticcheck -tags browser ./...
+
+lint-ruby:
+	rubocop
 
 lint-js:
 	cd internal/explorer && npm ci --no-audit --no-fund && npx tsc -p . && npx eslint .

@@ -10,7 +10,7 @@ subjects << [Kernel, %i[` exec exit! fork load open spawn syscall system test tr
 subjects.flat_map do |subject, names|
   names.reject do |name|
     shapes.any? do |args|
-      next if name == :select && args.empty?
+      next if name == :select && args.flatten.empty? # it would wait for ever
 
       subject.public_send(name, *args) { "" }
       false

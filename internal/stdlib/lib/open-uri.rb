@@ -118,7 +118,7 @@ end
 
 URI::HTTP.include(OpenURI::OpenRead)
 
-def URI.open(name, *, **, &)
+def URI.open(name, *args, **options, &)
   name = URI(name) if name.is_a?(String) && name.match?(%r{\Ahttps?://}i)
-  name.respond_to?(:open) ? name.open(*, **, &) : File.open(name, *, **, &)
+  name.respond_to?(:open) ? name.open(*args, **options, &) : File.open(name, *args, **options, &)
 end

@@ -132,7 +132,7 @@ class OptionParser
     end
 
     %i[order! permute! parse!].each { |name| define_method(name) { |**keywords, &block| options.send(name, self, **keywords, &block) } }
-    def getopts(*, **) = options.getopts(self, *, **)
+    def getopts(...) = options.getopts(self, ...)
   end
   ARGV.extend(Arguable)
 

@@ -5,7 +5,7 @@ module Timeout
   VERSION = "0.6.0"
 
   # What interrupts the block. It is no StandardError, so a bare rescue in the block lets it pass.
-  class ExitException < Exception; end # rubocop:disable Lint/InheritException
+  class ExitException < Exception; end
 
   class Error < RuntimeError
     # Yields an ExitException, and turns that one into an Error if the block raises it.

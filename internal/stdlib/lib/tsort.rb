@@ -78,8 +78,8 @@ module TSort
     define_method(name) { |&block| TSort.public_send(name, method(:tsort_each_node), method(:tsort_each_child), &block) }
   end
 
-  def each_strongly_connected_component_from(node, *, &)
-    TSort.each_strongly_connected_component_from(node, method(:tsort_each_child), *, &)
+  def each_strongly_connected_component_from(node, *state, &)
+    TSort.each_strongly_connected_component_from(node, method(:tsort_each_child), *state, &)
   end
 
   def tsort_each_node = raise(NotImplementedError)

@@ -101,7 +101,7 @@ class CSV
           refuse("Field size exceeded") if @limit && text.size > @limit
           rest << (next_line || refuse("Unclosed quoted field"))
         elsif @liberal.is_a?(Hash) && @liberal[:backslash_quote] && text.end_with?("\\") then text[-1] = rest.getch
-        elsif rest.skip(@quote) && rest.skip(@quote) then text << @quote
+        elsif rest.skip(@quote) && rest.skip(@quote) then text << @quote # rubocop:disable Lint/BinaryOperatorWithIdenticalOperands
         else break
         end
         text << rest.scan(@inside)

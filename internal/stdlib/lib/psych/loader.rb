@@ -43,7 +43,7 @@ module Psych
         if key == "<<" && key_node.tag != "tag:yaml.org,2002:str" && (sources = merge_sources(value, value_node))
           table.merge!({}.merge(*sources.reverse))
         else
-          table[symbolize && key.is_a?(String) ? key.to_sym : key] = value
+          table[(symbolize && key.is_a?(String)) ? key.to_sym : key] = value
         end
       end
       table

@@ -86,7 +86,7 @@ module Psych
       FOLDED = 5
       attr_accessor :value, :anchor, :tag, :plain, :quoted, :style
 
-      def initialize(value, anchor = nil, tag = nil, plain = true, quoted = false, style = ANY) # rubocop:disable Lint/MissingSuper
+      def initialize(value, anchor = nil, tag = nil, plain = true, quoted = false, style = ANY)
         @value, @anchor, @tag, @plain, @quoted, @style = value, anchor, tag, plain, quoted, style
       end
     end
@@ -94,7 +94,7 @@ module Psych
     class Alias
       attr_accessor :anchor
 
-      def initialize(anchor) # rubocop:disable Lint/MissingSuper
+      def initialize(anchor)
         @anchor = anchor
       end
     end

@@ -16,7 +16,8 @@ class Ripper
 
       case (type = node[:type])
       when /_(and|or|operator)_write\z/ then operator_write(node)
-      when /_write\z/ then respond_to?(:"on_#{type}", true) ? send(:"on_#{type}", **node) : [:assign, target(node), right_side(node[:value])]
+      when /_write\z/
+        respond_to?(:"on_#{type}", true) ? send(:"on_#{type}", **node) : [:assign, target(node), right_side(node[:value])]
       when /_target\z/ then target(node)
       when :back_reference_read, :numbered_reference_read then token(node[:loc])
       when :it_local_variable_read then [:vcall, token(node[:loc])]

@@ -135,7 +135,7 @@ module URI
     def normalize = dup.tap(&:normalize!)
 
     def normalize!
-      @path = +"/" if path&.empty?
+      @path = +"/" if path == ""
       @host = host&.downcase
     end
 
@@ -154,7 +154,9 @@ module URI
 
     def select(*names)
       names.map do |name|
-        component.include?(name) ? __send__(name) : raise(ArgumentError, "expected of components of #{self.class} (#{component.join(", ")})")
+        raise ArgumentError, "expected of components of #{self.class} (#{component.join(", ")})" unless component.include?(name)
+
+        __send__(name)
       end
     end
 

@@ -9,7 +9,7 @@ module Net::HTTPHeader
 
   def [](name) = get_fields(name)&.join(", ")
   def get_fields(name) = @header[name.to_s.downcase]&.dup
-  def fetch(name, *, &) = @header.transform_values { |values| values.join(", ") }.fetch(name.to_s.downcase, *, &)
+  def fetch(name, *default, &) = @header.transform_values { |values| values.join(", ") }.fetch(name.to_s.downcase, *default, &)
   def key?(name) = @header.key?(name.to_s.downcase)
   def delete(name) = @header.delete(name.to_s.downcase)
   def to_hash = @header.dup
