@@ -1,5 +1,7 @@
 // Package generate writes random Ruby programs, and checks that the interpreter,
 // the native tier, the recorder and CRuby all make the same of them.
+//
+// For a long run: go test ./spec/generate -timeout 0 -programs 20000 -ruby PATH
 package generate
 
 import (

@@ -97,6 +97,7 @@ class Base
   def initialize(v) = @v = v
   def f(n) = n + @v
   def +(n) = v - n
+  def inspect = "#{self.class} #{@v}"
 end
 class Child < Base
   def f(n) = super + 1
@@ -107,6 +108,7 @@ class Odd < Base
 end
 class Ghost
   def method_missing(name, *rest) = rest.size
+  def inspect = "Ghost"
 end
 module Twist
   def f(n) = super(n - 1)

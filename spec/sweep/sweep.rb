@@ -153,7 +153,7 @@ module Sweep
     instances = receivers.filter_map do |source|
       value = eval("r = nil; (#{source})")
       names = value.methods + value.private_methods.grep(/\Ainitialize/)
-      names -= Object.instance_methods.select { value.method(it).owner == Kernel rescue true } - %i[dup clone]
+      names -= Object.instance_methods.select { Object <= value.method(it).owner rescue true } - %i[dup clone]
       [source, names]
     rescue StandardError
       nil
@@ -163,17 +163,12 @@ module Sweep
       .map { |source, names| [source, (names - SKIPPED).uniq.sort] }
   end
 
-  def self.calls(seed, rounds)
-    random = Random.new(seed)
-    pick = ->(list) { list.sample(random:) }
-    value = -> { "(#{pick[pick[[NUMBERS, NUMBERS, STRINGS, OTHERS, OTHERS]]]})" }
+  def self.calls
     targets.flat_map do |source, names|
-      (names * rounds).map do |name|
-        arity = (eval("r = nil; (#{source})").method(name).arity rescue -1)
-        arguments = Array.new(arity >= 0 ? arity : pick[[0, 1, 1, 1, 2, 2, 3]]) { value.call }
-        arguments << "#{pick[KEYWORDS]}: #{value.call}" if arity < 0 && random.rand(8) == 0
-        "r = nil; r = (#{source}); r.__send__(#{[name.inspect, *arguments].join(", ")})#{pick[BLOCKS]}"
-      end
+      receiver = eval("r = nil; (#{source})")
+      names.map { { receiver: source, name: it.inspect, arity: (receiver.method(it).arity rescue -1) } }
     end
   end
+
+  def self.choices = { values: [NUMBERS, NUMBERS, STRINGS, STRINGS, OTHERS, OTHERS], blocks: BLOCKS, keywords: KEYWORDS }
 end
