@@ -34,6 +34,7 @@ const (
 	deadline   = 20 * time.Millisecond
 	patience   = 10 * time.Second // how long a call may outlast its deadline
 	maxBytes   = 16 << 20
+	progress   = 20000
 	callsPerVM = 2000 // calls leave definitions and threads behind
 )
 
@@ -150,7 +151,9 @@ func TestNoBuiltInFaultsOrHangs(t *testing.T) {
 			if made%callsPerVM == 0 {
 				vm = renew(t, vm)
 			}
-			made++
+			if made++; made%progress == 0 {
+				t.Logf("%d calls so far", made)
+			}
 			err := try(vm, c.String())
 			switch fault, faulted := errors.AsType[*garv.Fault](err); {
 			case err == nil:
