@@ -42,6 +42,7 @@ type forwarded struct {
 	args     []Value
 	keywords []*object.Symbol
 	kwSplat  bool
+	few      [3]Value // room for args
 }
 
 var forwardedType = object.NewType[forwarded]()
@@ -59,7 +60,7 @@ func (t *Thread) bind(c *calling, code *code, strict bool) error {
 	f, params := c.frame, &code.iseq.Params
 	if params.Has(iseq.Forwardable) {
 		all := forwardedType.New(nil)
-		all.args, all.keywords, all.kwSplat = slices.Clone(c.args()), c.keywords, c.kwSplat
+		all.args, all.keywords, all.kwSplat = append(all.few[:0], c.args()...), c.keywords, c.kwSplat
 		clear(f.window[1 : 1+code.locals])
 		f.window[1+slices.Index(code.iseq.Locals, "...")], f.pc = all.Value(), code.start
 		return nil

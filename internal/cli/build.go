@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/insns"
@@ -47,10 +48,11 @@ func ownArchive() *zip.Reader {
 	if err != nil {
 		return nil
 	}
-	file, err := os.Open(self)
+	fd, err := syscall.Open(self, syscall.O_RDONLY|syscall.O_CLOEXEC, 0) // os.Open would start Go's poller, on every run
 	if err != nil {
 		return nil
 	}
+	file := os.NewFile(uintptr(fd), self)
 	var trailer [8 + len(builtMark)]byte
 	end, _ := file.Seek(-int64(len(trailer)), io.SeekEnd)
 	if _, err := file.Read(trailer[:]); err == nil && string(trailer[8:]) == builtMark {
