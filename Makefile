@@ -4,7 +4,7 @@ GO ?= go
 # smarr/are-we-fast-yet, ruby/spec and ruby/mspec.
 RUBY ?= ruby
 GARV ?= bin/garv
-BENCH ?= spec/bench
+BENCH ?= spec/bench/core
 RUBYSPEC ?=
 MSPEC ?=
 SPECS ?= language core

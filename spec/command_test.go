@@ -1,6 +1,8 @@
 package spec
 
 import (
+	"compress/gzip"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -44,5 +46,24 @@ func TestCommand(t *testing.T) {
 	}
 	if got := garv(t, directory, "", "broken.rb"); got.Status != 1 || !strings.Contains(got.Stderr, "broken.rb:2:") || !strings.Contains(got.Stderr, "> 2 | a + )\n    |     ^") {
 		t.Errorf("a syntax error gives %+v", got)
+	}
+}
+
+func TestProfileNamesTheBusyMethod(t *testing.T) {
+	directory := t.TempDir()
+	const source = "def spin(stop) = (nil while Process.clock_gettime(Process::CLOCK_MONOTONIC) < stop)\nspin(Process.clock_gettime(Process::CLOCK_MONOTONIC) + 0.3)"
+	garv(t, directory, "", "--profile", "-e", source)
+	file, err := os.Open(filepath.Join(directory, "garv.pprof"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	var profile strings.Builder
+	unzipped, err := gzip.NewReader(file)
+	if err == nil {
+		_, err = io.Copy(&profile, unzipped)
+	}
+	if err != nil || !strings.Contains(profile.String(), "Object#spin") {
+		t.Errorf("got %q, %v", profile.String(), err)
 	}
 }

@@ -36,8 +36,9 @@ type Thread struct {
 	timed            bool // that Park has a timeout
 	stuck            bool // only another thread can end that Park
 
-	job     *Job        // the host's call that the thread works for, if that can be stopped
-	lending atomic.Bool // see Lend
+	job     *Job         // the host's call that the thread works for, if that can be stopped
+	samples atomic.Int32 // those requested and not yet taken
+	lending atomic.Bool  // see Lend
 
 	turn chan struct{} // receives the lock
 	// These two are guarded by scheduler.mutex.
@@ -57,6 +58,7 @@ const (
 	interruptPosted                // scheduler.posted is not empty
 	interruptCollected             // Go has collected since the stack was last deep
 	interruptHalt                  // the job may have been stopped, or the VM closed
+	interruptSample                // a profiler wants the backtrace
 )
 
 func (m *VM) blankThread() *Thread {
@@ -134,6 +136,9 @@ func (t *Thread) deliver(blocking bool) error {
 		t.interrupts.Or(flags | interruptHalt) // in case a built-in drops the error
 		return halt
 	}
+	if flags&interruptSample != 0 {
+		t.OnSample(t, int(t.samples.Swap(0)))
+	}
 	if flags&interruptTimeslice != 0 {
 		t.giveWay()
 	}
@@ -178,6 +183,16 @@ func (m *VM) Post(fn func(t *Thread) error) {
 	m.posted = append(m.posted, fn)
 	m.postMutex.Unlock()
 	m.main.signal(interruptPosted)
+}
+
+// RequestSample has the running thread, if there is one, call OnSample soon. Any goroutine may call it.
+func (m *VM) RequestSample() {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if t := m.running; t != nil {
+		t.samples.Add(1)
+		t.interrupts.Or(interruptSample)
+	}
 }
 
 // InPosted reports whether t is running a function given to Post: CRuby's trap context.

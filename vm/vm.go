@@ -44,6 +44,8 @@ type VM struct {
 	// Main is the top-level self.
 	Main Value
 
+	// OnSample is called for RequestSample, with the number of requests that it answers.
+	OnSample func(t *Thread, count int)
 	// OnFault, if set, is told of a Go panic in a thread that Spawn has started.
 	OnFault func(reason any, report string)
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"runtime/pprof"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/arch/x86/x86asm"
 
 	"github.com/garv-vm/garv/disasm"
+	"github.com/garv-vm/garv/internal/profile"
 	"github.com/garv-vm/garv/vm"
 )
 
@@ -19,6 +21,7 @@ Speed:
   --jit-threshold=N   compile code once it has run N times (default 500)
   --jit-stats         say at the end what was compiled, and where guards failed
   --jit-dump=LABEL    list the method or block LABEL as YARV, ops, IR and machine code
+  --profile[=FILE]    write a profile of Ruby methods and lines, for go tool pprof (default garv.pprof)
   --cpu-profile=FILE  write a profile of garv itself, for go tool pprof
 `
 
@@ -28,6 +31,7 @@ type tuning struct {
 	stats      bool
 	dump       string
 	cpuProfile string
+	profile    string
 }
 
 // read reports whether arg is one of these options.
@@ -44,6 +48,8 @@ func (o *tuning) read(arg string) (known bool, err error) {
 		o.stats = true
 	case "--jit-dump":
 		o.dump = value
+	case "--profile":
+		o.profile = cmp.Or(value, "garv.pprof")
 	case "--cpu-profile":
 		o.cpuProfile = value
 	default:
@@ -67,12 +73,30 @@ func (o *tuning) start(t *vm.Thread) (stop func(), err error) {
 			err = pprof.StartCPUProfile(file)
 		}
 	}
+	endProfile := func() {}
+	if o.profile != "" && err == nil {
+		endProfile, err = startProfile(t, o.profile)
+	}
 	return func() {
+		endProfile()
 		pprof.StopCPUProfile()
 		if report.WriteDump(os.Stderr); o.stats {
 			report.WriteStats(os.Stderr)
 		}
 	}, err
+}
+
+func startProfile(t *vm.Thread, path string) (end func(), err error) {
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	samples := profile.Start(t.VM)
+	return func() {
+		if err := cmp.Or(samples.Finish(file), file.Close()); err != nil {
+			complain("%s", err)
+		}
+	}, nil
 }
 
 func machineInstruction(code []byte, address uint64) (string, int) {

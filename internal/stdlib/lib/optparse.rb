@@ -20,17 +20,17 @@ class OptionParser
     def with(*, &block) = new(*).tap { it.instance_eval(&block) }
   end
 
-  attr_accessor :summary_width, :summary_indent, :default_argv, :require_exact, :raise_unknown
+  # Each setting has a reader and a writer, and this value until it is written.
+  { summary_width: 32, summary_indent: "    ", default_argv: ARGV, require_exact: false, raise_unknown: true }.each do |name, usual|
+    attr_writer name
+
+    define_method(name) { instance_variable_defined?(:"@#{name}") ? instance_variable_get(:"@#{name}") : usual }
+  end
   attr_writer :banner, :program_name, :version, :release
 
-  def initialize(banner = nil, width = 32, indent = "    ")
+  def initialize(banner = nil, width = nil, indent = nil)
+    { banner:, summary_width: width, summary_indent: indent }.compact.each { |name, given| instance_variable_set(:"@#{name}", given) }
     @stack = [DefaultList, List.new, List.new]
-    @banner = banner
-    @summary_width = width
-    @summary_indent = indent
-    @default_argv = ARGV
-    @require_exact = false
-    @raise_unknown = true
     add_officious
     yield self if block_given?
   end
