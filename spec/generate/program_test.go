@@ -74,7 +74,7 @@ var grammar = map[string][]string{
 		"begin\n<body>\nrescue => e\nnote(e.class)\n<body>\nend", "begin\n<body>\nensure\n<body>\nend",
 		"begin\n<body>\nrescue TypeError, IndexError\n<body>\nelse\n<body>\nensure\nnote($!.class)\nend",
 		"i@@ = 0\nbegin\n<body>\nrescue\nretry if (i@@ += 1) < 2\nend", "c@@ = proc { <var> = <number> }\n<body>\nc@@.call",
-		"$kept = -> { <var> }", "note($kept.call)", "binding.local_variable_set(:x, <number>) if <test>", "o = <object>",
+		"$kept = -> { <var> }\n1", "note($kept.call)", "binding.local_variable_set(:x, <number>) if <test>", "o = <object>",
 		"(<change>) if $n == <moment>", "(<change>) if $n == <moment>"},
 	"step":     {"+=", "-=", "*="},
 	"iterator": {"3.times", "1.upto(3)", "2.downto(0)", "(0...3).each", "[1, 2.5, x].each", "l.dup.each", "[y, 2].map", "1.step(6, 2)", "l.dup.each_index"},

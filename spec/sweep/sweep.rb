@@ -1,6 +1,6 @@
 # The Ruby half of the sweep: awkward values, and the methods to try them on.
 # Each value is source text, so every call gets a fresh one and a failure can be pasted into a script.
-%w[stringio strscan json date time set digest securerandom].each { require it }
+%w[stringio strscan json date time set digest securerandom bigdecimal zlib].each { require it }
 
 # An object whose every conversion first empties the receiver of the call.
 class Meddler
@@ -105,6 +105,19 @@ module Sweep
     Encoding::UTF_16LE
     Encoding::Converter.new("UTF-8", "UTF-16BE")
     Random.new(1)
+    IO::Buffer.new(16)
+    IO::Buffer.new(16).then { |whole| whole.slice(4, 8).tap { whole.resize(2) } }
+    BigDecimal("-1.5")
+    BigDecimal("1e1000000000")
+    BigDecimal("NaN")
+    Zlib::Deflate.new
+    Zlib::Inflate.new
+    Zlib::GzipReader.new(StringIO.new(Zlib.gzip("one\né")))
+    Zlib::GzipWriter.new(StringIO.new)
+    RubyVM::InstructionSequence.compile("1 + 1")
+    TracePoint.new(:class) {}
+    $stdin.dup
+    $stdout.dup
     StringIO.new(+"one\ntwo é")
     StringIO.new(+"ab").tap { it.pos = 9 }
     StringScanner.new(+"one é").tap { it.scan(/(o)ne/) }

@@ -116,11 +116,15 @@ func ask[T any](t *testing.T, vm *garv.VM, source string) (answer T) {
 func try(vm *garv.VM, call string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
 	defer cancel()
-	done := make(chan error, 1)
-	go func() {
+	return await(func() error {
 		_, err := vm.Eval(ctx, call)
-		done <- err
-	}()
+		return err
+	})
+}
+
+func await(job func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- job() }()
 	select {
 	case err := <-done:
 		return err
@@ -167,7 +171,7 @@ func TestNoBuiltInFaultsOrHangs(t *testing.T) {
 			}
 		}
 	}
-	vm.Close()
+	renew(t, vm).Close()
 	t.Logf("%d calls, of which %d returned", made, returned)
 	if *only == "" && returned < made/5 {
 		t.Error("too few calls got past their argument checks")
@@ -175,6 +179,8 @@ func TestNoBuiltInFaultsOrHangs(t *testing.T) {
 }
 
 func renew(t *testing.T, old *garv.VM) *garv.VM {
-	old.Close()
+	if await(old.Close) == errHang {
+		t.Fatal("a thread that some call has started cannot be stopped")
+	}
 	return newVM(t, garv.MaxBytes(maxBytes))
 }

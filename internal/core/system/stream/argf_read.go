@@ -25,6 +25,9 @@ func defineARGFReading(c *vm.Methods) {
 // next returns the first result of read that is not nil, going through the files as each ends.
 func (a *argf) next(t *vm.Thread, read func() (Value, error)) (Value, error) {
 	for {
+		if err := t.Poll(); err != nil {
+			return object.Nil, err
+		}
 		if more, err := a.advance(t); !more || err != nil {
 			return object.Nil, err
 		}
@@ -91,10 +94,11 @@ func argfReadline(t *vm.Thread, a *argf, args []Value) (Value, error) {
 
 // checkLimit refuses a limit of zero, with which the lines would never end.
 func checkLimit(t *vm.Thread, args []Value, method string) error {
-	if args, _ = t.SplitKeywords(args); len(args) > 0 && args[len(args)-1] == object.Int(0) {
-		return t.ArgumentError("invalid limit: 0 for %s", method)
+	if args, _ = t.SplitKeywords(args); len(args) == 0 {
+		return nil
 	}
-	return nil
+	_, err := parseEveryLine(t, args, nil, method)
+	return err
 }
 
 func argfReadlines(t *vm.Thread, a *argf, args []Value) (Value, error) {
