@@ -63,7 +63,7 @@ func (s *ISeq) verifyParams() error {
 	case !ok || next != p.Size || p.Size > len(s.Locals):
 		return errors.New("the parameters do not match the local table")
 	case (s.Type == Rescue || s.Type == Ensure) && len(s.Locals) != 1:
-		return errors.New("a clause must have just the local $! alone")
+		return errors.New("a clause must have $! as its only local")
 	}
 	return nil
 }

@@ -135,7 +135,7 @@ func (c *translator) finish() bool {
 func (c *translator) translateBlock(b *block) {
 	c.scope = b.scope
 	c.mark(b.label)
-	for o, first := b.op, true; c.vars != nil; o, first = o.next(), false {
+	for o, first := b.op, true; ; o, first = o.next(), false {
 		note := c.scope.code.noteOf(o)
 		if !first && (note.merge || c.rejoin) {
 			c.goTo(c.scope, o)
@@ -156,6 +156,9 @@ func (c *translator) translateBlock(b *block) {
 		default:
 			c.nativeOps++
 			c.translate(o)
+		}
+		if c.vars == nil { // there may be no next op
+			return
 		}
 	}
 }
