@@ -1,0 +1,15 @@
+package prefault
+
+import (
+	"syscall"
+	"unsafe"
+)
+
+// frontier is a page of its own, and so lies where the heap will grow next.
+var frontier *[8192]byte
+
+func init() {
+	const populateWrite, size = 23, 384 << 10 // MADV_POPULATE_WRITE changes no contents, and may fail
+	frontier = new([8192]byte)
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, uintptr(unsafe.Pointer(frontier)), size, populateWrite)
+}
