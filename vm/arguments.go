@@ -47,13 +47,6 @@ type forwarded struct {
 
 var forwardedType = object.NewType[forwarded]()
 
-// keywordArguments are a call's keywords, in one of their two forms.
-type keywordArguments struct {
-	names  []*object.Symbol
-	values []Value
-	hash   *object.Hash
-}
-
 // bind moves the staged arguments of c into the parameters of code, and picks
 // the entry point. A method or lambda is strict; a block pads and drops.
 func (t *Thread) bind(c *calling, code *code, strict bool) error {
@@ -68,17 +61,18 @@ func (t *Thread) bind(c *calling, code *code, strict bool) error {
 	required := params.Lead + params.Post
 	hadKeywords := c.keywords != nil || c.kwSplat
 
-	var buffer [8]Value
-	var keywords keywordArguments
+	// Keywords come as a Hash, or as the values of c.keywords.
+	var hash *object.Hash
+	var values []Value
 	switch {
 	case !hadKeywords:
 	case params.Has(iseq.AcceptsNoKwarg):
 		return t.ArgumentError("no keywords accepted")
 	case params.Has(iseq.HasKw|iseq.HasKwRest) && c.kwSplat:
-		keywords.hash, _ = f.window[c.argc].AsHash()
+		hash, _ = f.window[c.argc].AsHash()
 		c.argc--
 	case params.Has(iseq.HasKw | iseq.HasKwRest):
-		keywords.names, keywords.values = c.keywords, append(buffer[:0], c.args()[c.positional():]...)
+		values = append(make([]Value, 0, 8), c.args()[c.positional():]...)
 		c.argc = c.positional()
 	default: // with nowhere else to go, keywords are one more positional argument
 		c.keywordsAsHash()
@@ -116,7 +110,7 @@ func (t *Thread) bind(c *calling, code *code, strict bool) error {
 
 	optional := bindPositional(f.window[1:], c.argc, params, code.locals)
 	if params.Has(iseq.HasKw | iseq.HasKwRest) {
-		if err := t.bindKeywords(f.window[1:], code, &keywords); err != nil {
+		if err := t.bindKeywords(f.window[1:], code, c.keywords, values, hash); err != nil {
 			return err
 		}
 	}
@@ -157,7 +151,7 @@ func keywordIndex(names []*object.Symbol, key Value) int {
 	return -1
 }
 
-func (t *Thread) bindKeywords(locals []Value, code *code, given *keywordArguments) error {
+func (t *Thread) bindKeywords(locals []Value, code *code, names []*object.Symbol, values []Value, others *object.Hash) error {
 	params := code.iseq.Params.Keywords
 	hasRest := code.iseq.Params.Has(iseq.HasKwRest)
 	slots := locals[:0]
@@ -168,7 +162,6 @@ func (t *Thread) bindKeywords(locals []Value, code *code, given *keywordArgument
 		slots[i] = object.Undef
 	}
 
-	others := given.hash
 	if others != nil {
 		for i, name := range code.keywords {
 			if v, found, _ := others.Delete(nil, name.Value()); found {
@@ -176,15 +169,15 @@ func (t *Thread) bindKeywords(locals []Value, code *code, given *keywordArgument
 			}
 		}
 	}
-	for i, name := range given.names {
+	for i, name := range names {
 		if at := slices.Index(code.keywords, name); at >= 0 {
-			slots[at] = given.values[i]
+			slots[at] = values[i]
 			continue
 		}
 		if others == nil {
-			others = object.NewHash(len(given.names) - i)
+			others = object.NewHash(len(names) - i)
 		}
-		others.SetKeyword(name, given.values[i])
+		others.SetKeyword(name, values[i])
 	}
 
 	var missing []Value

@@ -327,7 +327,10 @@ func (t *Thread) Iterate(recv Value, name *object.Symbol, fn BlockFunc, args ...
 }
 
 // WithBlock is the general form of Iterate: it gives call a block that runs fn
-// and reports an arity for min to max arguments.
+// and reports an arity for min to max arguments. It is never inlined, so that
+// the block is on the heap, as stageArgs assumes.
+//
+//go:noinline
 func (t *Thread) WithBlock(min, max int, fn BlockFunc, call func(*Block) (Value, error)) (Value, error) {
 	both := &struct {
 		Block

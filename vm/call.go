@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"unsafe"
+
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 )
@@ -47,7 +49,10 @@ func (t *Thread) stageArgs(c *calling, recv Value, args Args) error {
 	if err := t.stage(c, recv, args.Values); err != nil {
 		return err
 	}
-	c.block = args.Block
+	// Go's escape analysis does not tell fields apart: if it saw the block being
+	// kept, every caller's Values would go to the heap. Blocks are there already.
+	hidden := uintptr(unsafe.Pointer(args.Block))
+	c.block = *(**Block)(unsafe.Pointer(&hidden))
 	if args.Keywords {
 		c.passAsKeywords(false)
 	}

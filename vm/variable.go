@@ -1,6 +1,10 @@
 package vm
 
-import "github.com/garv-vm/garv/object"
+import (
+	"iter"
+
+	"github.com/garv-vm/garv/object"
+)
 
 // SetInstanceVariable assigns an instance variable of obj, unless that is frozen.
 func (t *Thread) SetInstanceVariable(obj Value, name *object.Symbol, v Value) error {
@@ -86,7 +90,7 @@ func (t *Thread) setIvar(obj Value, cache *ivarCache, v Value) error {
 // nil. It is an error for two of its ancestors to have one.
 func (t *Thread) FindClassVariable(class *object.Class, name *object.Symbol) (*Value, *object.Class, error) {
 	var front, top *object.Class
-	for _, scope := range t.ClassVariableScopes(class) {
+	for scope := range t.ClassVariableScopes(class) {
 		if scope.OwnClassVariable(name) != nil {
 			if top = scope; front == nil {
 				front = scope
@@ -102,16 +106,15 @@ func (t *Thread) FindClassVariable(class *object.Class, name *object.Symbol) (*V
 	return top.OwnClassVariable(name), top, nil
 }
 
-// ClassVariableScopes lists the classes whose variables class shares.
-func (t *Thread) ClassVariableScopes(class *object.Class) []*object.Class {
-	var scopes []*object.Class
-	if attached, ok := class.Attached().AsClass(); ok {
-		scopes, class = append(scopes, class), attached
+// ClassVariableScopes yields the classes whose variables class shares.
+func (t *Thread) ClassVariableScopes(class *object.Class) iter.Seq[*object.Class] {
+	return func(yield func(*object.Class) bool) {
+		if attached, ok := class.Attached().AsClass(); !ok {
+			class.Ancestors()(yield)
+		} else if yield(class) {
+			attached.Ancestors()(yield)
+		}
 	}
-	for ancestor := range class.Ancestors() {
-		scopes = append(scopes, ancestor)
-	}
-	return scopes
 }
 
 // GetClassVariable reads a class variable.

@@ -22,7 +22,7 @@ func cvarName(t *vm.Thread, self *object.Class, v Value) (*object.Symbol, error)
 
 func moduleCvars(t *vm.Thread, self *object.Class, args []Value) (Value, error) {
 	names := self.OwnClassVariableNames()
-	for _, scope := range t.ClassVariableScopes(self) {
+	for scope := range t.ClassVariableScopes(self) {
 		for _, name := range scope.OwnClassVariableNames() {
 			if flagAt(args, 0) && !slices.Contains(names, name) {
 				names = append(names, name)
