@@ -6,6 +6,7 @@ AllCops:
   Include:
     - internal/stdlib/lib/**/*.rb
     - vm/*.rb
+    - disasm/*.rb
     - examples/**/*.rb
 
 Lint:

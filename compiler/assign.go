@@ -171,7 +171,7 @@ func (w write) toConstantPath(target *syntax.ConstantPathNode) {
 	}
 	assign, done := s.newLabel(), s.newLabel()
 	if w.operator == "||" {
-		at.dup().full(insns.Defined, iseq.DefinedConstFrom, symbol(name, s.encoding), true).ifFalse(assign)
+		at.dup().full(insns.Defined, iseq.DefinedConstFrom, s.symbol(name, s.encoding), true).ifFalse(assign)
 	}
 	at.dup().getConstant(name, true)
 	if w.skip(done, w.popped); w.operator == "||" {

@@ -85,6 +85,9 @@ type Options struct {
 
 	// CheckOnly stops after parsing, as ruby -c does. The Result then has no ISeq.
 	CheckOnly bool
+
+	// ListInterned fills in Result.Interned.
+	ListInterned bool
 }
 
 // A Warning is a remark on source that is legal but suspect.
@@ -100,6 +103,10 @@ type Result struct {
 	Warnings   []Warning
 	DataOffset int           // where the text after __END__ starts, or -1
 	Encoding   iseq.Encoding // of the source
+
+	// Interned has the names that CRuby puts in its symbol table for this
+	// source, in its order, with repeats. disasm.Dump needs them.
+	Interned []string
 }
 
 // A unit is the state that all the scopes of one source text share.
@@ -111,6 +118,7 @@ type unit struct {
 	elements arena
 	calls    []iseq.CallInfo // a batch to hand out
 	nesting  int
+	interned []string
 }
 
 // Compile compiles src. Any error is a *syntax.Error, whose text is the message of Ruby's SyntaxError.
@@ -127,7 +135,7 @@ func Compile(src []byte, opts Options) (result *Result, err error) {
 		u.warnings = append(u.warnings, Warning{w.Line, w.Message, w.Verbose})
 	}
 	if opts.CheckOnly {
-		return &Result{Warnings: u.warnings, Encoding: iseq.Encoding(parsed.Encoding), DataOffset: parsed.DataOffset}, nil
+		return &Result{Warnings: u.warnings, Encoding: u.encoding, DataOffset: parsed.DataOffset}, nil
 	}
 	defer func() {
 		switch failure := recover().(type) {
@@ -138,8 +146,11 @@ func Compile(src []byte, opts Options) (result *Result, err error) {
 			panic(failure)
 		}
 	}()
+	if opts.ListInterned {
+		u.internParsed()
+	}
 	code := u.program(parsed.Program)
-	return &Result{ISeq: code, Warnings: u.warnings, Encoding: iseq.Encoding(parsed.Encoding), DataOffset: parsed.DataOffset}, nil
+	return &Result{ISeq: code, Warnings: u.warnings, Encoding: u.encoding, DataOffset: parsed.DataOffset, Interned: u.interned}, nil
 }
 
 func (o *Options) forParser() syntax.Options {

@@ -84,7 +84,7 @@ func (at emitter) isDefined(v variable, terse bool) emitter {
 	case globalVar:
 		kind, description = iseq.DefinedGvar, "global-variable"
 	}
-	return at.putNil().full(insns.Defined, kind, symbol(v.name, at.s.encoding), answer(description, terse))
+	return at.putNil().full(insns.Defined, kind, at.s.symbol(v.name, at.s.encoding), answer(description, terse))
 }
 
 // ask pushes the answer for n. With keepReceiver, n is a call whose receiver stays under the answer.
@@ -120,7 +120,7 @@ func (p *probe) ask(node syntax.Node, terse, keepReceiver bool) {
 			p.require(n.Parent, true)
 		}
 		s.constantScope(n.Parent, at)
-		query(iseq.DefinedConstFrom, symbol(n.Name, s.encoding), "constant")
+		query(iseq.DefinedConstFrom, s.symbol(n.Name, s.encoding), "constant")
 		return
 	case *syntax.BackReferenceReadNode, *syntax.NumberedReferenceReadNode:
 		at.putNil()
@@ -141,7 +141,7 @@ func (p *probe) ask(node syntax.Node, terse, keepReceiver bool) {
 		if !hasBlockLiteral(n) {
 			kind := p.receiver(n)
 			at.keep(!keepReceiver)
-			query(kind, symbol(n.Name, s.encoding), "method")
+			query(kind, s.symbol(n.Name, s.encoding), "method")
 			return
 		}
 	case *syntax.AssocNode:

@@ -110,6 +110,7 @@ func (s *scope) singletonClass(n *syntax.SingletonClassNode, at emitter, popped 
 	class.leave()
 	body := class.finish()
 	s.value(n.Expression)
+	s.intern("singletonclass")
 	at.putNil().full(insns.DefineClass, iseq.DefineSingletonClass, "singletonclass", body).discard(popped)
 }
 

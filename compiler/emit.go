@@ -137,7 +137,7 @@ func (at emitter) ifTrue(to *label) emitter   { return at.branch(insns.BranchIf,
 func (at emitter) ifFalse(to *label) emitter  { return at.branch(insns.BranchUnless, to) }
 func (at emitter) ifNil(to *label) emitter    { return at.branch(insns.BranchNil, to) }
 
-func (at emitter) putSymbol(name string) emitter { return at.put(symbol(name, at.s.encoding)) }
+func (at emitter) putSymbol(name string) emitter { return at.put(at.s.symbol(name, at.s.encoding)) }
 
 // putText pushes a frozen string that the compiler itself supplies.
 func (at emitter) putText(text string) emitter { return at.put(plainText(text)) }
@@ -202,6 +202,7 @@ func (at emitter) invoke(op insns.Opcode, name string, args site, block *iseq.IS
 }
 
 func (u *unit) callInfo(name string, args site, hasBlock bool) *iseq.CallInfo {
+	u.intern(name)
 	if len(u.calls) == cap(u.calls) {
 		u.calls = make([]iseq.CallInfo, 0, min(2*cap(u.calls)+4, 128))
 	}

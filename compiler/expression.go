@@ -85,9 +85,12 @@ func (s *scope) dispatch(node syntax.Node, at emitter, popped bool) {
 			at.putSelf()
 		}
 	case *syntax.TrueNode, *syntax.FalseNode, *syntax.IntegerNode, *syntax.FloatNode, *syntax.RationalNode,
-		*syntax.ImaginaryNode, *syntax.SymbolNode, *syntax.RegularExpressionNode, *syntax.SourceLineNode,
-		*syntax.SourceEncodingNode:
-		if literal := s.literal(n); !popped {
+		*syntax.ImaginaryNode, *syntax.SymbolNode, *syntax.SourceLineNode, *syntax.SourceEncodingNode:
+		if !popped {
+			at.put(s.literal(n))
+		}
+	case *syntax.RegularExpressionNode:
+		if literal := s.literal(n); !popped { // a broken one is refused even if unused
 			at.put(literal)
 		}
 	case *syntax.StringNode, *syntax.SourceFileNode:

@@ -43,10 +43,10 @@ func (s *scope) literal(node syntax.Node) iseq.Literal {
 	case *syntax.InterpolatedStringNode:
 		return s.joinParts(n.Parts)
 	case *syntax.SymbolNode:
-		return symbol(n.Unescaped, s.text(n, "").Encoding)
+		return s.symbol(n.Unescaped, s.text(n, "").Encoding)
 	case *syntax.InterpolatedSymbolNode:
 		text := s.joinParts(n.Parts)
-		return symbol(text.Bytes, text.Encoding)
+		return s.symbol(text.Bytes, text.Encoding)
 	case *syntax.RegularExpressionNode:
 		return s.staticRegexp(n, n.Unescaped)
 	case *syntax.MatchLastLineNode:

@@ -144,6 +144,7 @@ func (s *scope) addKeywordRest(name string) {
 func (s *scope) addBlock(name string) {
 	s.code.Params.BlockIndex = s.addSlot(cmp.Or(name, "&"))
 	s.code.Params.Flags |= iseq.HasBlock
+	s.intern(s.code.Label)
 }
 
 func (s *scope) addKeywords(nodes []syntax.Node) {

@@ -119,6 +119,7 @@ func (s *scope) home() (home *scope, level int) {
 func (s *scope) usesBlock() {
 	if home, _ := s.home(); !home.running {
 		home.code.Params.Flags |= iseq.UseBlock
+		s.intern(home.code.Label)
 	}
 }
 

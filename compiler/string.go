@@ -20,7 +20,8 @@ func isASCII(text string) bool {
 
 func plainText(text string) iseq.String { return iseq.String{Bytes: text, Encoding: iseq.USASCII} }
 
-func symbol(name string, encoding iseq.Encoding) iseq.Symbol {
+func (u *unit) symbol(name string, encoding iseq.Encoding) iseq.Symbol {
+	u.intern(name)
 	if isASCII(name) {
 		encoding = iseq.USASCII
 	}

@@ -45,8 +45,9 @@ func Instruction(s *iseq.ISeq, i int) string {
 }
 
 type printer struct {
-	out   []byte
-	alone bool
+	out     []byte
+	alone   bool
+	symbols *symbolTable // only in a Dump
 }
 
 func (p *printer) printf(format string, args ...any) { p.out = fmt.Appendf(p.out, format, args...) }

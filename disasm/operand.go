@@ -105,7 +105,11 @@ func (p *printer) callInfo(call *iseq.CallInfo) {
 	}
 	p.printf("argc:%d", call.Argc)
 	if call.Has(iseq.KwArg) {
-		p.printf(", kw:[%s]", strings.Join(call.Keywords, ","))
+		keywords := make([]string, len(call.Keywords))
+		for i, name := range call.Keywords {
+			keywords[i] = p.symbols.keyword(name)
+		}
+		p.printf(", kw:[%s]", strings.Join(keywords, ","))
 	}
 	separator := ", "
 	for _, f := range flagNames {

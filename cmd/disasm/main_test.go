@@ -36,6 +36,9 @@ func TestMessages(t *testing.T) {
 	}{
 		{"--help", "Usage: disasm", 0},
 		{"--no-optimize -e 1", "putobject  ", 0},
+		{"-e p(zork:1)", "kw:[#<Symbol:0x000000000085f10c>]", 0},
+		{"-e p(zork:1) --explain", "kw:[zork]", 0},
+		{"-e p(zork:1) --only <main>", "kw:[zork]", 0},
 		{"-e 1 -e )", "-e:2: syntax error", 1},
 		{"missing.rb", "missing.rb", 1},
 		{"a.rb b.rb", "give one FILE", 2},
@@ -52,5 +55,19 @@ func TestMessages(t *testing.T) {
 		if status := run(strings.Fields(test.args), nil, &out, &out); status != test.status || !strings.Contains(out.String(), test.want) {
 			t.Errorf("disasm %s: status %d and %q, want %d and %q", test.args, status, &out, test.status, test.want)
 		}
+	}
+}
+
+// keywords.txt was recorded in testdata with ruby --disable-gems --dump=insns keywords.rb.
+func TestKeywordsAreNumberedAsInCRuby(t *testing.T) {
+	t.Chdir("testdata")
+	want, err := os.ReadFile("keywords.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	run([]string{"keywords.rb"}, nil, &out, &out)
+	if diff := cmp.Diff(string(want), out.String()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

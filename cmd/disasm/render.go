@@ -47,6 +47,15 @@ func (p program) compile(off compiler.Passes) (*iseq.ISeq, error) {
 	return result.ISeq, nil
 }
 
+// dump lists source exactly as ruby --dump=insns does.
+func (p program) dump() (string, error) {
+	result, err := compiler.Compile(p.text, compiler.Options{Path: p.path, Inline: p.inline, ListInterned: true})
+	if err != nil {
+		return "", err
+	}
+	return disasm.Dump(result.ISeq, result.Interned), nil
+}
+
 func (r *request) render(stdin io.Reader) (string, error) {
 	if r.view == "insn" {
 		return listing.Instruction(r.insn, func(source []byte) (*iseq.ISeq, error) { return program{text: source}.compile(0) })
@@ -65,6 +74,9 @@ func (r *request) render(stdin io.Reader) (string, error) {
 			return "", err
 		}
 		return listing.Tree(parsed), nil
+	}
+	if r.view == "" && r.only == "" && !r.noOpt && !compiled {
+		return p.dump()
 	}
 	var off compiler.Passes
 	if r.noOpt {

@@ -92,7 +92,7 @@ func runScript(t *vm.Thread, o *options) error {
 	case o.check:
 		fmt.Println("Syntax OK")
 	case o.dump:
-		fmt.Print(disasm.Text(program.ISeq))
+		fmt.Print(disasm.Dump(program.ISeq, program.Interned))
 	default:
 		_, err = t.Run(program.ISeq, nil)
 	}

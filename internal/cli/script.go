@@ -38,6 +38,7 @@ func (o *options) load(t *vm.Thread) (*compiler.Result, error) {
 	settings := compiler.Options{
 		Path: s.path, LineOffset: bytes.Count(s.text[:s.start], []byte("\n")), Encoding: iseq.Encoding(o.source),
 		Inline: o.code != nil, Loop: o.loop, Print: o.print, Chomp: o.chomp, Split: o.split, CheckOnly: o.check,
+		ListInterned: o.dump,
 	}
 	if o.code == nil && s.path != "-" {
 		settings.RealPath = kernel.RealPath(t.VM, s.path)

@@ -19,14 +19,11 @@ func corpus(paths []string) []string {
 	return filesIn(paths, ".rb")
 }
 
-// listings asks RubyVM for CRuby's listing, and not --dump=insns: in 4.0.6 that
-// runs before Symbol#to_s is defined, and shows each keyword of a call as an address.
 func listings(paths []string) {
-	const list = "$stdout.write RubyVM::InstructionSequence.compile_file(ARGV[0]).disasm"
 	disasm := filepath.Join(filepath.Dir(words(*garvCommand)[0]), "disasm")
 	same, total := 0, 0
 	for _, outcome := range each(corpus(paths), func(file string) [2]int {
-		want := run("", words(*rubyCommand, "--disable-gems", "-e", list, file))
+		want := run("", words(*rubyCommand, "--disable-gems", "--dump=insns", file))
 		switch {
 		case !want.ok:
 			return [2]int{}
