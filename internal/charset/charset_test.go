@@ -54,3 +54,11 @@ func TestCharacters(t *testing.T) {
 
 	}
 }
+
+func TestCharactersOfUnicode17ArePrintable(t *testing.T) {
+	for c, want := range map[uint32]bool{0x896: false, 0x897: true, 0x1fae9: true, 0x1faea: true, 0x33479: true, 0x3347a: false} {
+		if charset.UTF8.IsPrint(c) != want {
+			t.Errorf("U+%04X: printable is not %t", c, want)
+		}
+	}
+}

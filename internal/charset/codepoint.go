@@ -102,7 +102,7 @@ func (e Encoding) IsPrint(c uint32) bool {
 	case c < 0x80:
 		return ' ' <= c && c <= '~'
 	case e.Unicode():
-		return unicode.IsGraphic(rune(c)) || unicode.In(rune(c), unicode.Cf, unicode.Co)
+		return unicode.IsGraphic(rune(c)) || unicode.In(rune(c), unicode.Cf, unicode.Co) || isRecent(c)
 	case ISO8859_1 <= e && e <= ISO8859_16:
 		return c >= 0xa0
 	}
