@@ -15,7 +15,7 @@ import (
 type Link struct {
 	module    *Class // whose methods and constants are found here
 	host      *Class // whose stretch this is
-	callables map[*Symbol]*Callable
+	callables table[Callable]
 }
 
 // Module returns the class or module whose methods are found at the link.
@@ -145,12 +145,12 @@ func (c *Class) insert(module *Class, at, end int, searchSuperclasses bool) {
 func (s *Space) shadow(link *Link) {
 	s.cvarEpoch++
 	if s.lookups != nil { // otherwise nothing is cached yet, and built-ins can stay pending
-		for name := range link.module.methodTable().rows {
+		for name := range link.module.methodTable().all() {
 			s.invalidate(link.Next(), name)
 		}
 	}
 	if len(s.constantGuards) > 0 {
-		for name := range link.module.constantTable().rows {
+		for name := range link.module.constantTable().all() {
 			s.InvalidateConstant(name)
 		}
 	}

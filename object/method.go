@@ -1,6 +1,9 @@
 package object
 
-import "unsafe"
+import (
+	"iter"
+	"unsafe"
+)
 
 // Visibility says who may call a method.
 type Visibility uint8
@@ -92,6 +95,9 @@ func (c *Class) OwnMethod(name *Symbol) *MethodEntry { return c.methodTable().ge
 // OwnMethodNames lists the table of c in order of definition.
 func (c *Class) OwnMethodNames() []*Symbol { return c.methodTable().names() }
 
+// OwnMethods yields the table of c in order of definition. It must not change meanwhile.
+func (c *Class) OwnMethods() iter.Seq2[*Symbol, *MethodEntry] { return c.methodTable().all() }
+
 // AddBuiltin stores an entry that no lookup can have missed: one from a
 // function given to DeferMethods.
 func (c *Class) AddBuiltin(entry *MethodEntry) { c.methods.set(entry.Name, entry) }
@@ -116,23 +122,24 @@ func (s *Space) invalidate(link *Link, name *Symbol) {
 	if s.lookups == nil {
 		return
 	}
-	holder := s.missing
+	holder := &s.missing
 	for ; link != nil; link = link.Next() {
 		if link.module.OwnMethod(name) != nil {
-			holder = link.callables
+			holder = &link.callables
 			break
 		}
 	}
-	if callable := holder[name]; callable != nil {
+	if callable := holder.get(name); callable != nil {
 		callable.stale = true
 		s.announce(callable)
-		delete(holder, name)
+		holder.set(name, nil)
 	}
 }
 
 // lookup is a row of the space's direct-mapped cache of recent lookups.
 type lookup struct {
 	from  *Link
+	name  *Symbol
 	found *Callable
 }
 
@@ -151,9 +158,9 @@ func (s *Space) FindMethodFrom(from *Link, name *Symbol) *Callable {
 	}
 	key := uint64(uintptr(unsafe.Pointer(from))*31+uintptr(unsafe.Pointer(name))) * 0x9e3779b97f4a7c15
 	row := &s.lookups[key>>32%lookupCacheSize]
-	if row.from != from || row.found == nil || row.found.Name != name || row.found.stale {
+	if row.from != from || row.name != name || row.found.stale {
 		found := s.search(from, name)
-		*row = lookup{from, found}
+		*row = lookup{from, name, found}
 	}
 	return row.found
 }
@@ -161,24 +168,25 @@ func (s *Space) FindMethodFrom(from *Link, name *Symbol) *Callable {
 func (s *Space) search(link *Link, name *Symbol) *Callable {
 	for ; link != nil; link = link.Next() {
 		if entry := link.module.OwnMethod(name); entry != nil {
-			if link.callables == nil {
-				link.callables = map[*Symbol]*Callable{}
+			found := link.callables.get(name)
+			if found == nil {
+				found = &Callable{MethodEntry: *entry, Link: link}
+				link.callables.set(name, found)
 			}
-			if link.callables[name] == nil {
-				link.callables[name] = &Callable{MethodEntry: *entry, Link: link}
-			}
-			return link.callables[name]
+			return found
 		}
 	}
-	if s.missing[name] == nil {
-		if len(s.missing) >= lookupCacheSize { // names made at run time must not pile up
-			for _, failure := range s.missing {
-				failure.stale = true
-				s.announce(failure)
+	failure := s.missing.get(name)
+	if failure == nil {
+		if len(s.missing.rows) >= lookupCacheSize { // names made at run time must not pile up
+			for _, old := range s.missing.all() {
+				old.stale = true
+				s.announce(old)
 			}
-			clear(s.missing)
+			s.missing = table[Callable]{}
 		}
-		s.missing[name] = &Callable{MethodEntry: MethodEntry{Name: name}}
+		failure = &Callable{MethodEntry: MethodEntry{Name: name}}
+		s.missing.set(name, failure)
 	}
-	return s.missing[name]
+	return failure
 }

@@ -1,8 +1,6 @@
 package object
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"weak"
 )
@@ -17,8 +15,8 @@ type Space struct {
 	modules     WeakList[Class]
 	singletons  WeakList[Class]
 
-	lookups []lookup              // see FindMethod
-	missing map[*Symbol]*Callable // what failed lookups depend on
+	lookups []lookup        // see FindMethod
+	missing table[Callable] // what failed lookups depend on
 
 	constantGuards map[*Symbol]*ConstantGuard
 	constantEpoch  uint64
@@ -31,7 +29,6 @@ type Space struct {
 func (s *Space) Init() {
 	*s = Space{
 		shapes:         []shape{{list: &ivarList{}}},
-		missing:        map[*Symbol]*Callable{},
 		constantGuards: map[*Symbol]*ConstantGuard{},
 		constantEpoch:  1,
 		cvarEpoch:      1,
@@ -114,47 +111,4 @@ func (l *WeakList[T]) Living() []*T {
 		}
 	}
 	return living
-}
-
-// table maps names to things, and remembers the order of first insertion.
-type table[T any] struct {
-	rows  map[*Symbol]row[T]
-	added int
-}
-
-type row[T any] struct {
-	item  *T
-	order int
-}
-
-func (t *table[T]) get(name *Symbol) *T { return t.rows[name].item }
-
-// set stores item under name; nil removes the name.
-func (t *table[T]) set(name *Symbol, item *T) {
-	if item == nil {
-		delete(t.rows, name)
-		return
-	}
-	r, known := t.rows[name]
-	if !known {
-		t.added++
-		r.order = t.added
-	}
-	if t.rows == nil {
-		t.rows = map[*Symbol]row[T]{}
-	}
-	t.rows[name] = row[T]{item, r.order}
-}
-
-func (t *table[T]) names() []*Symbol {
-	if t.added <= 2*len(t.rows) { // few have been removed, so each can go straight to its place
-		names := make([]*Symbol, t.added)
-		for name, r := range t.rows {
-			names[r.order-1] = name
-		}
-		return slices.DeleteFunc(names, func(name *Symbol) bool { return name == nil })
-	}
-	return slices.SortedFunc(maps.Keys(t.rows), func(a, b *Symbol) int {
-		return cmp.Compare(t.rows[a].order, t.rows[b].order)
-	})
 }

@@ -54,6 +54,12 @@ func (t *Thread) sendCached(c *calling, f *frame, site *callSite, cache *callCac
 	case cache.target == targetGeneral && cache.code != nil:
 		cache.aim(int(site.argc))
 	}
+	if cache.allowed {
+		if body, ok := cache.method.Def.Body.(*methodBody); ok {
+			return t.enter(c, frameMethod, body.code, nil, cache.method)
+		}
+		return t.invoke(c, cache.method, &f.env)
+	}
 	return t.send(c, cache.found.Name, cache.found, &f.env)
 }
 

@@ -34,10 +34,12 @@ type callCache struct {
 	method *object.Callable // the same, past any alias
 	next   *callCache
 	target callTarget
-	code   *code
-	entry  *op
-	cfunc  *CFunc
-	ivar   *ivarCache
+	// allowed is set if the site may call the method whatever self and the refinements are.
+	allowed bool
+	code    *code
+	entry   *op
+	cfunc   *CFunc
+	ivar    *ivarCache
 }
 
 const maxPolymorphism = 8
@@ -105,7 +107,10 @@ func (t *Thread) lookup(site *callSite, class *object.Class) *callCache {
 
 func (cache *callCache) fill(t *Thread, site *callSite, class *object.Class, found *object.Callable) {
 	*cache = callCache{class: class, found: found, method: found, next: cache.next}
-	if t.recording || !found.Defined() || site.flags&irregularArguments != 0 || found.Visibility != object.Public && site.flags&iseq.FCall == 0 {
+	if t.recording || !found.Defined() || found.Visibility != object.Public && site.flags&iseq.FCall == 0 {
+		return
+	}
+	if cache.allowed = found.Def.Type != object.MethodRefined; site.flags&irregularArguments != 0 {
 		return
 	}
 	if found.Def.Type == object.MethodAlias {

@@ -79,7 +79,7 @@ func (t *Thread) branch(f *frame, o *op) (Value, error) {
 
 // instruction runs the instructions that have no fast path in exec.
 func (t *Thread) instruction(f *frame, o *op) (Value, error) {
-	in, first := &f.code.iseq.Insns[o.at], *slot(f.slots, o.a)
+	first := *slot(f.slots, o.a)
 	switch o.insn {
 	case insns.Send, insns.SendForward, insns.OptSendWithoutBlock:
 		return t.sendGeneral(f, o)
@@ -92,22 +92,22 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 	case insns.OptCaseDispatch:
 		return f.goTo(t.dispatchCase(o, first))
 	case insns.Throw:
-		return object.Nil, t.throw(f, in.A, first)
+		return object.Nil, t.throw(f, o.source(f).A, first)
 	case insns.Once:
 		return t.once(f, (*onceCache)(o.data))
 
 	case insns.GetBlockParam:
-		return *f.up(in.B).blockParameter(localOffset(int(in.A))), nil
+		return *f.up(o.source(f).B).blockParameter(localOffset(int(o.source(f).A))), nil
 	case insns.SetBlockParam:
-		e := f.up(in.B).live()
-		*e.local(int(in.A)), e.flags = first, e.flags|flagBlockSet
+		e := f.up(o.source(f).B).live()
+		*e.local(int(o.source(f).A)), e.flags = first, e.flags|flagBlockSet
 		return object.Nil, nil
 	case insns.GetBlockParamProxy:
-		return t.blockParameterProxy(f.up(in.B), localOffset(int(in.A))), nil
+		return t.blockParameterProxy(f.up(o.source(f).B), localOffset(int(o.source(f).A))), nil
 	case insns.GetSpecial:
-		return t.getSpecial(&f.env, int(in.A), int(in.B)), nil
+		return t.getSpecial(&f.env, int(o.source(f).A), int(o.source(f).B)), nil
 	case insns.SetSpecial:
-		t.svarOf(&f.env, true).set(int(in.A), first)
+		t.svarOf(&f.env, true).set(int(o.source(f).A), first)
 		return object.Nil, nil
 	case insns.GetClassVariable:
 		return t.getCvar(&f.env, (*cvarCache)(o.data))
@@ -129,14 +129,14 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 		}
 		return object.Nil, t.SetConstant(class, (*object.Symbol)(o.data), first)
 	case insns.PutSpecialObject:
-		return t.specialObject(&f.env, in.A)
+		return t.specialObject(&f.env, o.source(f).A)
 
 	case insns.PutString, insns.PutChilledString, insns.DupArray, insns.DupHash:
 		return o.newLiteral(), nil
 	case insns.ConcatStrings:
 		return t.concatStrings(o.operands(f))
 	case insns.ToRegexp:
-		return t.toRegexp(o.operands(f), int(in.A))
+		return t.toRegexp(o.operands(f), int(o.source(f).A))
 	case insns.Intern:
 		return t.internString(first)
 	case insns.NewArray:
@@ -144,7 +144,7 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 	case insns.NewHash:
 		return t.newHash(o.operands(f))
 	case insns.NewRange:
-		return t.NewRange(first, o.second(f), in.A != 0)
+		return t.NewRange(first, o.second(f), o.source(f).A != 0)
 	case insns.OptAryFreeze, insns.OptHashFreeze, insns.OptStrFreeze:
 		return t.frozenLiteral(f, *(*Value)(o.data), idFreeze)
 	case insns.OptStrUMinus:
@@ -152,11 +152,11 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 	case insns.OptDupArraySend:
 		return t.sendToLiteral(f, *(*Value)(o.data), idInclude, first)
 	case insns.OptNewArraySend:
-		return t.newArraySend(f, o.operands(f), in.B)
+		return t.newArraySend(f, o.operands(f), o.source(f).B)
 	case insns.ExpandArray:
-		return t.expandArray(f, o, first, int(in.A), in.B)
+		return t.expandArray(f, o, first, int(o.source(f).A), o.source(f).B)
 	case insns.SplatArray:
-		return t.splatArray(first, in.Literal() == true)
+		return t.splatArray(first, o.source(f).Literal() == true)
 	case insns.ConcatArray, insns.ConcatToArray:
 		return t.concatArrays(first, o.second(f), o.insn == insns.ConcatArray)
 	case insns.PushToArray:
@@ -173,17 +173,18 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 		return f.goTo(o.next())
 
 	case insns.Defined:
-		return t.defined(f, in.A, (*question)(o.data), first)
+		return t.defined(f, o.source(f).A, (*question)(o.data), first)
 	case insns.DefinedIvar:
 		return t.defined(f, iseq.DefinedIvar, (*question)(o.data), first)
 	case insns.CheckMatch:
-		return t.checkMatch(f, in.A, first, o.second(f))
+		return t.checkMatch(f, o.source(f).A, first, o.second(f))
 	case insns.CheckKeyword:
-		return object.Bool(!keywordOmitted(*f.local(int(in.A)), int(in.B))), nil
+		return object.Bool(!keywordOmitted(*f.local(int(o.source(f).A)), int(o.source(f).B))), nil
 	case insns.CheckType:
-		return object.Bool(in.A == iseq.TypeString && isString(first) || in.A == iseq.TypeArray && isArray(first) || in.A == iseq.TypeHash && isHash(first)), nil
+		kind := o.source(f).A
+		return object.Bool(kind == iseq.TypeString && isString(first) || kind == iseq.TypeArray && isArray(first) || kind == iseq.TypeHash && isHash(first)), nil
 	case insns.DefineClass:
-		return t.defineClass(f, (*definition)(o.data), in.A, first, o.second(f))
+		return t.defineClass(f, (*definition)(o.data), o.source(f).A, first, o.second(f))
 	case insns.DefineMethod:
 		def := (*definition)(o.data)
 		return object.Nil, t.defineMethod(&f.env, def.name, def.body)
@@ -193,6 +194,9 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 	}
 	return object.Nil, t.NotImplementedError("the instruction %s calls into CRuby's own code", o.insn)
 }
+
+// source returns the instruction that o stands for.
+func (o *op) source(f *frame) *iseq.Insn { return &f.code.iseq.Insns[o.at] }
 
 // operands returns what a general op takes off the stack.
 func (o *op) operands(f *frame) []Value { return f.values(o.a, o.b) }

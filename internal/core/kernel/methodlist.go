@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"slices"
+
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -38,19 +40,24 @@ func defineMethodLists(c *vm.Methods) {
 
 // list names the methods that lookup finds from link on, for as long as goOn accepts the links.
 func (set visibilities) list(link *object.Link, goOn func(*object.Link) bool) Value {
-	names, seen := object.NewArray(), map[*object.Symbol]bool{}
+	names := make([]Value, 0, 256)
+	var nearer []*object.Class
 	for ; link != nil && goOn(link); link = link.Next() {
-		for _, name := range link.Module().OwnMethodNames() {
-			entry := vm.OwnMethod(link.Module(), name)
-			if entry == nil || seen[name] {
-				continue
+		own := 0
+		for name, entry := range link.Module().OwnMethods() {
+			if own++; entry.Def.Type == object.MethodRefined {
+				entry = entry.Def.Original
 			}
-			if seen[name] = true; entry.Def.Type != object.MethodUndef && set.has(entry.Visibility) {
-				names.Push(name.Value())
+			if entry != nil && entry.Def.Type != object.MethodUndef && set.has(entry.Visibility) &&
+				!slices.ContainsFunc(nearer, func(module *object.Class) bool { return vm.OwnMethod(module, name) != nil }) {
+				names = append(names, name.Value())
 			}
 		}
+		if own > 0 {
+			nearer = append(nearer, link.Module())
+		}
 	}
-	return names.Value()
+	return object.NewArray(names...).Value()
 }
 
 func (set visibilities) ofClass(class *object.Class, inherited bool) Value {

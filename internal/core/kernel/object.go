@@ -169,13 +169,15 @@ func objectRespondTo(t *vm.Thread, self Value, args []Value) (Value, error) {
 		return object.Nil, err
 	}
 	all := vm.Arg(args, 1).Truthy()
-	if method := t.FindMethod(t.ClassOf(self), name); method.Def != nil && method.Def.Type == object.MethodRefined {
-		if method = t.ResolveRefinements(method, t.CallerCREF()); method.Defined() && (all || method.Visibility == object.Public) {
-			return object.True, nil
-		}
+	method := t.FindMethod(t.ClassOf(self), name)
+	if method.Def != nil && method.Def.Type == object.MethodRefined {
+		method = t.ResolveRefinements(method, t.CallerCREF())
 	}
-	responds, err := t.DefaultRespondTo(self, name, all)
-	return object.Bool(responds), err
+	if method.Defined() && method.Def.Type != object.MethodNotImplemented && (all || method.Visibility == object.Public) {
+		return object.True, nil
+	}
+	answer, err := t.RespondToMissing(self, name, all)
+	return object.Bool(answer.Truthy()), err
 }
 
 func objectRespondToMissing(_ *vm.Thread, _, _, _ Value) (Value, error) { return object.False, nil }

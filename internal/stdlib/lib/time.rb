@@ -89,12 +89,16 @@ class Time
 
     def in_zone(parts, fraction, zone)
       parts[5] += fraction
+      return utc(*parts) if utc_zone?(zone)
+
       offset = zone && zone_offset(zone, parts[0])
       offset ? shown_in(at(utc(*parts).to_r - offset), zone, offset) : local(*parts)
     end
 
+    def utc_zone?(zone) = /\A(?:Z|UTC|-00(?::?00)?)\z/i.match?(zone)
+
     def shown_in(time, zone, offset)
-      return time.utc if zone.match?(/\A(?:Z|UTC|-00(?::?00)?)\z/i)
+      return time.utc if utc_zone?(zone)
 
       offset.nil? || time.utc_offset == offset ? time : time.localtime(offset)
     end

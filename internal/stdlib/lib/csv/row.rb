@@ -22,8 +22,6 @@ class CSV
     %i[has_key? include? key? member?].each { |name| alias_method name, :header? }
     def field?(value) = fields.include?(value)
     def ==(other) = @pairs == (other.is_a?(Row) ? other.to_a : other)
-    def to_h(&) = @pairs.uniq(&:first).to_h(&)
-    alias to_hash to_h
     def deconstruct = fields
     def deconstruct_keys(keys) = keys ? keys.to_h { |key| [key, self[key]] } : to_h
     def to_csv(**) = fields.to_csv(**)
@@ -35,6 +33,13 @@ class CSV
     def each(&block) = block ? tap { @pairs.each(&block) } : enum_for(:each) { size }
     alias each_pair each
     def delete(key, from = 0) = (at = key.is_a?(Integer) ? key : index(key, from)) ? @pairs.delete_at(at) : []
+
+    # Of a header that repeats, the first field counts.
+    def to_h(&)
+      hash = @pairs.to_h
+      hash.size == size && !block_given? ? hash : @pairs.uniq(&:first).to_h(&)
+    end
+    alias to_hash to_h
 
     def field(key, from = 0)
       return fields[key] if key.is_a?(Range)
