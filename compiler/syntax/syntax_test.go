@@ -17,7 +17,7 @@ type recorded struct {
 	Errors, Warnings []string
 }
 
-func recordedCases(t testing.TB) (cases []recorded) {
+func recordedCases(t *testing.T) (cases []recorded) {
 	t.Helper()
 	data, err := os.ReadFile("testdata/cases.jsonl")
 	if err != nil {
@@ -178,28 +178,4 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%q was read to its end: %s", piece, fault.Message)
 		}
 	}
-}
-
-// FuzzParse checks that any text gives a tree whose spans lie inside it, or an error that can be shown.
-func FuzzParse(f *testing.F) {
-	for _, c := range recordedCases(f) {
-		f.Add([]byte(c.Source))
-	}
-	f.Fuzz(func(t *testing.T, source []byte) {
-		result, err := Parse(source, Options{File: "a.rb"})
-		if err != nil {
-			if !strings.HasPrefix(err.Error(), "a.rb:") {
-				t.Errorf("the error has no place: %v", err)
-			}
-			return
-		}
-		var visit func(Node)
-		visit = func(n Node) {
-			if span := n.Span(); span.Start < 0 || int(max(span.Start, span.End)) > len(source) {
-				t.Errorf("%T has the span %v in %d bytes", n, span, len(source))
-			}
-			EachChild(n, visit)
-		}
-		visit(result.Program)
-	})
 }

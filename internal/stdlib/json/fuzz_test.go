@@ -14,11 +14,11 @@ func FuzzParse(f *testing.F) {
 	for _, seed := range []string{`{"a":[1,-2.5e3,null]}`, `"\ud83d\ude00\n"`, `/* c */ [`, `"\u12`, `{"a":1,}`, "\"\\", "-"} {
 		f.Add(seed)
 	}
+	th := vm.New(core.Install)
+	if err := json.Install(th); err != nil {
+		f.Fatal(err)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
-		th := vm.New(core.Install)
-		if err := json.Install(th); err != nil {
-			t.Fatal(err)
-		}
 		call := func(name string, v object.Value) (object.Value, error) {
 			return th.Call(th.Builtin("JSON").Value(), object.Intern(name), v, object.Nil)
 		}
