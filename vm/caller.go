@@ -45,7 +45,13 @@ func (m *VM) Visit(job *Job) *Thread {
 
 // End removes t from the VM, and gives up the lock.
 func (t *Thread) End() {
-	t.threads = slices.DeleteFunc(t.threads, func(other *Thread) bool { return other == t })
+	// The gap closes from the nearer end, so that ending thousands in order is quick.
+	if i := slices.Index(t.threads, t); i > len(t.threads)/2 {
+		t.threads = slices.Delete(t.threads, i, i+1)
+	} else if i >= 0 {
+		copy(t.threads[1:], t.threads[:i])
+		t.threads[0], t.threads = nil, t.threads[1:]
+	}
 	t.checkDeadlock()
 	t.Leave()
 }

@@ -109,12 +109,22 @@ func (t *Thread) evalEnv(binding *Binding) *env {
 	return t.TopBinding().env
 }
 
+// maxEvals is lower than MaxFrames allows, because each eval costs more than the
+// one that it is inside: it has one more scope to see, and a longer path.
+const maxEvals = 4000
+
 // eval compiles source as a scope inside the calling one, and runs it in a
 // frame whose EP leads there, just as a block's does.
 func (t *Thread) eval(source *object.String, options EvalOptions, self Value, cref *CREF) (Value, error) {
 	if !source.Encoding().ASCIICompatible() {
 		return object.Nil, t.ArgumentError("ASCII incompatible encoding")
 	}
+	fiber := t.fiber
+	if fiber.evals >= maxEvals {
+		return object.Nil, t.stackOverflow()
+	}
+	fiber.evals++
+	defer func() { fiber.evals-- }()
 	outer := t.evalEnv(options.Binding)
 	settings := compiler.Options{Kind: compiler.Eval, Parent: outer.code.iseq, Path: "(eval)", FlipFlops: &t.flipFlops, Encoding: iseq.Encoding(source.Encoding().Name())}
 	if options.Path != nil {

@@ -129,10 +129,25 @@ func (t *Thread) stamp(e *Exception) {
 			e.With("backtrace", object.Undef).With("locations", object.Undef).Locations = nil
 		}
 		if e.Locations == nil && e.Backtrace.IsNil() {
-			e.Locations = t.Backtrace(0, Unlimited)
+			e.Locations = t.Backtrace(0, e.locationLimit())
 		}
 	}
 	t.fiber.unannounced = e
+}
+
+// maxWholeCauses is how many exceptions in a chain of causes have a whole
+// backtrace; later ones have so many lines. A runaway recursion that raises at
+// each level would otherwise keep a number of lines that is the square of its depth.
+const maxWholeCauses = 256
+
+func (e *Exception) locationLimit() int {
+	for range maxWholeCauses {
+		var ok bool
+		if e, ok = AsException(e.Cause); !ok {
+			return Unlimited
+		}
+	}
+	return maxWholeCauses
 }
 
 // causedBy reports whether e is v or among its causes.

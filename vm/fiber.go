@@ -27,6 +27,7 @@ type Fiber struct {
 	stop      func()
 	yield     func(struct{}) bool
 	stowed    bool // see Stowage
+	nesting   int  // how many fibers were waiting for it when it was last resumed
 
 	// What Switch is bringing.
 	value Value
@@ -37,6 +38,7 @@ type Fiber struct {
 	errInfo     Value
 	unannounced *Exception // raised, and not yet shown to hooks
 	descent     int
+	evals       int // how many are running
 	visits      visits
 	catchTags   []Value
 	inHook      bool
@@ -75,6 +77,14 @@ func (f *Fiber) Backtrace(skip, limit int) []Location {
 		return f.thread.Backtrace(skip, limit)
 	}
 	return backtraceFrom(f.cf, skip, limit)
+}
+
+// Nest is the check before t resumes f. It ends a recursion that makes a fiber at each level.
+func (t *Thread) Nest(f *Fiber) error {
+	if f.nesting = t.fiber.nesting + 1; f.nesting > MaxFrames {
+		return t.NewError(t.Classes.FiberError, "fibers are nested too deep")
+	}
+	return nil
 }
 
 // Switch suspends the running fiber and goes on with to, a living fiber of t,

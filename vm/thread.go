@@ -86,6 +86,12 @@ func (m *VM) MainThread() *Thread { return m.main }
 // Threads returns the threads that have not ended.
 func (m *VM) Threads() []*Thread { return slices.Clone(m.threads) }
 
+// maxThreads stands for the limit that an operating system has, and goroutines lack.
+const maxThreads = 50_000
+
+// CanSpawn reports whether there is room for another thread.
+func (m *VM) CanSpawn() bool { return len(m.threads) < maxThreads }
+
 // Spawn starts a thread that runs body once it gets the lock. origin is the
 // Proc that body will call, if any: the thread gets its own $~ and $_ there.
 func (m *VM) Spawn(origin *Proc, body func(t *Thread)) *Thread {

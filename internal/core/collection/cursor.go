@@ -110,6 +110,9 @@ func (c *cursor) advance(t *vm.Thread, stowage *vm.Stowage) error {
 	case c.caller != nil:
 		return t.NewError(t.Classes.FiberError, "attempt to resume a resuming fiber")
 	}
+	if err := t.Nest(c.fiber); err != nil {
+		return err
+	}
 	c.caller = t.Fiber()
 	stowage.Claim()
 	_, err := t.Switch(c.fiber, object.Nil, nil)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -80,7 +81,16 @@ func warningWarn(t *vm.Thread, _ Value, args []Value, keywords *object.Hash) (Va
 			return object.Nil, err
 		}
 	}
-	return object.Nil, callStderr(t, "write", args[0])
+	err := callStderr(t, "write", args[0])
+	if t.Rescue(err, t.Classes.SystemCallError) != nil && stderrIsOriginal(t) {
+		return object.Nil, nil // a warning that finds the disk full, or nobody reading, must not end the program
+	}
+	return object.Nil, err
+}
+
+func stderrIsOriginal(t *vm.Thread) bool {
+	stderr, err := t.GetGlobal("$stderr")
+	return err == nil && stderr == stream.Standard(t.VM, 2).Value()
 }
 
 func kernelWarn(t *vm.Thread, self Value, args []Value, keywords *object.Hash) (Value, error) {

@@ -187,22 +187,41 @@ func intShift(n Value, count int) Value {
 	return object.BigInt(new(big.Int).Lsh(n.Big(), uint(count)))
 }
 
-// maxPowerBits is the size of the largest power that is computed, as in CRuby.
-const maxPowerBits = 1 << 34
+const (
+	// maxPowerOfTwoBits is CRuby's limit on the size of any power.
+	maxPowerOfTwoBits = 1 << 34
+	// maxPowerBits limits a power that takes multiplying. One of this size takes about a minute.
+	maxPowerBits = 1 << 29
+)
+
+// checkPower refuses to raise a number of so many bits to an exponent that would pass limit.
+func checkPower(t *vm.Thread, size, exponent, limit int) error {
+	if exponent > limit/size {
+		return t.ArgumentError("exponent is too large")
+	}
+	return t.Reserve(size*exponent/8, 1)
+}
 
 // intPow returns base ** exponent, where exponent is not negative.
 func intPow(t *vm.Thread, base, exponent Value) (Value, error) {
-	switch size := magnitudeBits(base); {
+	size := magnitudeBits(base)
+	switch {
 	case exponent == zero:
 		return one, nil
 	case size <= 1 && isOdd(exponent):
 		return base, nil
 	case size <= 1:
 		return IntAbs(base), nil
-	case !exponent.IsInt() || exponent.Int() > maxPowerBits/size:
+	case !exponent.IsInt():
 		return object.Nil, t.ArgumentError("exponent is too large")
 	case base.IsInt() && base.Int() > 0 && base.Int()&(base.Int()-1) == 0:
+		if err := checkPower(t, size, exponent.Int(), maxPowerOfTwoBits); err != nil {
+			return object.Nil, err
+		}
 		return intShift(one, (size-1)*exponent.Int()), nil
+	}
+	if err := checkPower(t, size, exponent.Int(), maxPowerBits); err != nil {
+		return object.Nil, err
 	}
 	result := one
 	for bit := bits.Len(uint(exponent.Int())) - 1; bit >= 0; bit-- {
@@ -218,7 +237,8 @@ func intPow(t *vm.Thread, base, exponent Value) (Value, error) {
 	return result, nil
 }
 
-func powerOfTen(t *vm.Thread, exponent int) (Value, error) {
+// PowerOfTen returns 10 ** exponent, or refuses one that is too large.
+func PowerOfTen(t *vm.Thread, exponent int) (Value, error) {
 	return intPow(t, object.Int(10), object.Int(exponent))
 }
 

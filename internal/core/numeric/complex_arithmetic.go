@@ -238,9 +238,17 @@ func (c *calculation) wholePower(z *Complex, n int) (re, im Value) {
 	for n--; n > 0 && c.err == nil; n-- {
 		for ; n%2 == 0 && c.err == nil; n /= 2 {
 			x, y = c.sub(c.times(x, x), c.times(y, y)), c.times(c.times(object.Int(2), x), y)
-			c.err = cmp.Or(c.err, c.t.Poll())
+			c.err = cmp.Or(c.err, c.t.Poll(), checkGrowth(c.t, x, n/2), checkGrowth(c.t, y, n/2))
 		}
 		re, im = c.product(re, im, x, y)
 	}
 	return re, im
+}
+
+// checkGrowth refuses to go on with a power if an exact part has begun to grow, and would end too large.
+func checkGrowth(t *vm.Thread, part Value, exponent int) error {
+	if num, den, exact := Fraction(part); exact && !(num.IsInt() && den.IsInt()) {
+		return checkPower(t, max(magnitudeBits(num), magnitudeBits(den)), exponent, maxPowerBits)
+	}
+	return nil
 }

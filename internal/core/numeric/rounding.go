@@ -118,7 +118,7 @@ func roundFraction(t *vm.Thread, num, den Value, digits int, mode roundingMode) 
 	if -digits > magnitudeBits(num) && roundQuotient(object.Int(IntSign(num)), object.Int(10), mode) == zero {
 		return zero, nil
 	}
-	scale, err := powerOfTen(t, max(digits, -digits))
+	scale, err := PowerOfTen(t, max(digits, -digits))
 	switch {
 	case err != nil:
 		return object.Nil, err

@@ -212,7 +212,9 @@ func (h *fiber) resume(t *vm.Thread, args []Value, raised error) (Value, error) 
 	case f.started && !f.yielding && f.coroutine.Thread() == t:
 		err = fiberError(t, "attempt to resume a transferring fiber")
 	default:
-		return h.enter(t, true, args, raised)
+		if err = t.Nest(f.coroutine); err == nil {
+			return h.enter(t, true, args, raised)
+		}
 	}
 	return object.Nil, err
 }

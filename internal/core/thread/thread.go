@@ -126,6 +126,8 @@ func threadInitialize(t *vm.Thread, self *thread, args []Value) (Value, error) {
 		return object.Nil, threadError(t, "already initialized thread")
 	case parent.group.Frozen():
 		return object.Nil, threadError(t, "can't start a new thread (frozen thread group)")
+	case !t.CanSpawn():
+		return object.Nil, threadError(t, "can't create Thread: Resource temporarily unavailable")
 	}
 	self.body, self.priority, self.masks = t.BlockProc(), parent.priority, slices.Clone(parent.masks)
 	call := vm.Args{Values: slices.Clone(args), Keywords: t.KeywordsGiven()}

@@ -311,9 +311,14 @@ func (f *IO) persist(t *vm.Thread, events posix.Events, try func() (int, error))
 	}
 }
 
+// Go opens the descriptors of its poller at the first timer, and ends the
+// process if it cannot. So a timer comes before a script can use them all up.
+var startPoller sync.Once
+
 // Acquire calls open, which makes descriptors. If there are none left, it has
 // the collector close those that the program has dropped, and tries again.
 func Acquire[T any](t *vm.Thread, open func() (T, error)) (T, error) {
+	startPoller.Do(func() { time.AfterFunc(time.Hour, nil).Stop() })
 	v, err := open()
 	for pause := time.Millisecond; (err == syscall.EMFILE || err == syscall.ENFILE) && pause < 20*time.Millisecond; pause *= 4 {
 		_ = FlushAll(t) // what cannot be written now is reported when its IO is next used

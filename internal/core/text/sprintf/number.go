@@ -129,8 +129,7 @@ func (f *formatter) float(t *vm.Thread, d *directive, verb byte) (err error) {
 	}
 	if !v.IsFloat() {
 		if num, den, ok := numeric.Fraction(v); ok && verb == 'f' {
-			f.exact(d, num, den, precision)
-			return nil
+			return f.exact(t, d, num, den, precision)
 		}
 		if v, err = numeric.ConvertToFloat(t, v); err != nil {
 			return err
@@ -226,13 +225,17 @@ func appendGeneral(dst []byte, x float64, significant int, keepZeros bool) []byt
 }
 
 // exact writes %f of an Integer or Rational, which loses no digits by way of a Float.
-func (f *formatter) exact(d *directive, num, den object.Value, precision int) {
+func (f *formatter) exact(t *vm.Thread, d *directive, num, den object.Value, precision int) error {
 	scaled := new(big.Int).Abs(num.Big())
 	var digits []byte
 	if den == object.Int(1) {
 		digits = append(scaled.Append(nil, 10), bytes.Repeat([]byte("0"), precision)...)
 	} else {
-		scaled.Mul(scaled, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(precision)), nil))
+		scale, err := numeric.PowerOfTen(t, precision)
+		if err != nil {
+			return err
+		}
+		scaled.Mul(scaled, scale.Big())
 		digits = scaled.Quo(scaled.Add(scaled, new(big.Int).Rsh(den.Big(), 1)), den.Big()).Append(nil, 10)
 	}
 	if missing := precision + 1 - len(digits); missing > 0 {
@@ -242,4 +245,5 @@ func (f *formatter) exact(d *directive, num, den object.Value, precision int) {
 		digits = slices.Insert(digits, len(digits)-precision, '.')
 	}
 	f.emit(d, d.sign(num.Big().Sign() < 0), "", '0', 0, digits, d.has(zero))
+	return nil
 }

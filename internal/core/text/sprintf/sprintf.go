@@ -8,6 +8,7 @@
 package sprintf
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -133,11 +134,11 @@ func (f *formatter) directive(t *vm.Thread) error {
 				return f.text(t, &d, c)
 			}
 		case 'd', 'i', 'u', 'o', 'x', 'X', 'b', 'B':
-			if err = f.choose(t, &d); err == nil {
+			if err = cmp.Or(f.choose(t, &d), t.Reserve(max(d.precision, 0), 1)); err == nil {
 				return f.integer(t, &d, c)
 			}
 		case 'f', 'e', 'E', 'g', 'G', 'a', 'A':
-			if err = f.choose(t, &d); err == nil {
+			if err = cmp.Or(f.choose(t, &d), t.Reserve(max(d.precision, 0), 1)); err == nil {
 				return f.float(t, &d, c)
 			}
 		default:
@@ -221,7 +222,7 @@ func (f *formatter) widthOrPosition(t *vm.Thread, d *directive) (err error) {
 		d.flags, n = d.flags|minus, -n
 	}
 	d.flags, d.width = d.flags|hasWidth, n
-	return err
+	return cmp.Or(err, t.Reserve(n, 1))
 }
 
 func (f *formatter) precision(t *vm.Thread, d *directive) (err error) {
