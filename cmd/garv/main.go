@@ -1,4 +1,6 @@
 // Garv runs Ruby programs.
+//
+//go:debug updatemaxprocs=0
 package main
 
 import (

@@ -24,7 +24,7 @@ import (
 // traps is how a VM answers signals.
 type traps struct {
 	commands  map[syscall.Signal]Value // what trap was given; a Symbol stands for a special command
-	channels  map[syscall.Signal]chan os.Signal
+	listeners map[syscall.Signal]*listener
 	starting  sync.WaitGroup // CatchSignals is at work
 	trapsExit bool
 }
@@ -45,13 +45,15 @@ func CatchSignals(m *vm.VM) {
 	s := states.Of(m)
 	s.settle()
 	s.starting.Go(func() { // Go takes a while to subscribe, and start-up need not wait for that
+		var caught []syscall.Signal
 		for _, sig := range raising {
 			if signal.Ignored(sig) { // as under nohup
 				s.commands[sig] = ignore
 			} else {
-				s.listen(sig, func() { post(m, sig) })
+				caught = append(caught, sig)
 			}
 		}
+		s.startListener(func(sig syscall.Signal) { post(m, sig) }, caught...)
 	})
 }
 
@@ -59,7 +61,7 @@ func CatchSignals(m *vm.VM) {
 func StopSignals(m *vm.VM) {
 	s := states.Of(m)
 	s.settle()
-	for sig := range s.channels {
+	for sig := range s.listeners {
 		s.listen(sig, nil)
 	}
 }
@@ -67,28 +69,45 @@ func StopSignals(m *vm.VM) {
 // settle comes before any use of the traps.
 func (s *traps) settle() {
 	if s.starting.Wait(); s.commands == nil {
-		s.commands, s.channels = map[syscall.Signal]Value{}, map[syscall.Signal]chan os.Signal{}
+		s.commands, s.listeners = map[syscall.Signal]Value{}, map[syscall.Signal]*listener{}
 	}
 }
 
-// listen has react, if it is not nil, run on a goroutine of its own whenever sig comes.
-func (s *traps) listen(sig syscall.Signal, react func()) {
-	old := s.channels[sig]
-	delete(s.channels, sig)
-	if react != nil {
-		channel := make(chan os.Signal, 16)
-		s.channels[sig] = channel
-		signal.Notify(channel, sig)
-		go func() {
-			for range channel {
-				react()
-			}
-		}()
+// A listener runs react on a goroutine of its own whenever one of its signals comes.
+type listener struct {
+	channel chan os.Signal
+	react   func(syscall.Signal)
+}
+
+func (s *traps) startListener(react func(syscall.Signal), signals ...syscall.Signal) {
+	l := &listener{make(chan os.Signal, 64), react}
+	for _, sig := range signals {
+		s.listeners[sig] = l
+		signal.Notify(l.channel, sig)
 	}
-	if old != nil {
-		signal.Stop(old)
-		close(old)
+	go func() {
+		for sig := range l.channel {
+			react(sig.(syscall.Signal))
+		}
+	}()
+}
+
+// listen replaces the reaction to sig; with nil there is none.
+func (s *traps) listen(sig syscall.Signal, react func(syscall.Signal)) {
+	old := s.listeners[sig]
+	if delete(s.listeners, sig); react != nil {
+		s.startListener(react, sig)
 	}
+	if old == nil {
+		return
+	}
+	for other, l := range s.listeners { // Go can only end all that one channel listens to
+		if l == old {
+			s.startListener(old.react, other)
+		}
+	}
+	signal.Stop(old.channel)
+	close(old.channel)
 }
 
 func (s *traps) command(sig syscall.Signal) Value {
@@ -105,7 +124,7 @@ func (s *traps) command(sig syscall.Signal) Value {
 }
 
 func (s *traps) catches(sig syscall.Signal) bool {
-	return s.channels[sig] != nil && s.command(sig) != systemDefault
+	return s.listeners[sig] != nil && s.command(sig) != systemDefault
 }
 
 func post(m *vm.VM, sig syscall.Signal) {
@@ -216,11 +235,11 @@ func (s *traps) subscribe(m *vm.VM, sig syscall.Signal, command Value) {
 		s.listen(sig, nil)
 		signal.Ignore(sig)
 	case isDefault && slices.Contains(stopping, sig):
-		s.listen(sig, func() { _ = unix.Kill(unix.Getpid(), unix.SIGSTOP) })
+		s.listen(sig, func(syscall.Signal) { _ = unix.Kill(unix.Getpid(), unix.SIGSTOP) })
 	case isDefault && (sig != unix.SIGPIPE || command == systemDefault):
-		s.listen(sig, func() { Die(sig) })
+		s.listen(sig, func(syscall.Signal) { Die(sig) })
 	default:
-		s.listen(sig, func() { post(m, sig) })
+		s.listen(sig, func(syscall.Signal) { post(m, sig) })
 	}
 }
 
