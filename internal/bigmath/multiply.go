@@ -1,6 +1,3 @@
-// Package bigmath multiplies and converts integers of a million digits in
-// nearly linear time. Package big's Karatsuba takes 38 times as long for ten
-// times the digits.
 package bigmath
 
 import (
@@ -8,22 +5,33 @@ import (
 	"math/bits"
 )
 
-// threshold is the length in words from which the transform is faster.
-const threshold = 2000
-
-// Mul sets z to x * y and returns it. It is Schönhage and Strassen's method:
-// cut both into pieces, and convolve those by a Fourier transform modulo
-// 2**n + 1, where the roots of unity are powers of two and so cost only a shift.
-func Mul(z, x, y *big.Int) *big.Int {
-	if len(x.Bits()) < threshold || len(y.Bits()) < threshold {
+// Mul sets z to x * y and returns it.
+func (c Calculator) Mul(z, x, y *big.Int) *big.Int {
+	if len(x.Bits()) < len(y.Bits()) {
+		x, y = y, x
+	}
+	switch {
+	case len(y.Bits()) >= threshold:
+		return c.convolve(z, x, y)
+	case isQuick(len(x.Bits()), len(y.Bits())):
 		return z.Mul(x, y)
 	}
+	c.check()
+	cut := uint(len(x.Bits()) / 2 * bits.UintSize)
+	high, low := split(x, cut)
+	return z.Add(high.Lsh(c.Mul(high, high, y), cut), c.Mul(low, low, y))
+}
+
+// convolve is Schönhage and Strassen's method: cut both into pieces, and
+// convolve those by a Fourier transform modulo 2**n + 1, where the roots of
+// unity are powers of two and so cost only a shift.
+func (c Calculator) convolve(z, x, y *big.Int) *big.Int {
 	words := len(x.Bits()) + len(y.Bits())
 	levels := bits.Len(uint(words))/2 + 2
 	count := 1 << levels
 	piece := words/count + 1
 	unit := max(1, count/2/bits.UintSize) // 2**n must have a root of order count
-	r := ring{words: (2*piece + unit) / unit * unit}
+	r := ring{Calculator: c, words: (2*piece + unit) / unit * unit}
 
 	a := r.spectrum(x, piece, count)
 	b := a
@@ -65,12 +73,14 @@ func addTo(sum, addend []big.Word) {
 // A ring computes modulo 2**n + 1, where n is a whole number of words. Its
 // members may be negative or a few bits too long.
 type ring struct {
+	Calculator
 	words         int
 	product, term big.Int // scratch
 }
 
 // fold sets z to x, shortened by the rule that 2**n is -1.
 func (r *ring) fold(z, x *big.Int) {
+	r.check()
 	var low, high big.Int
 	cut := min(r.words, len(x.Bits()))
 	if z.Sub(low.SetBits(x.Bits()[:cut]), high.SetBits(x.Bits()[cut:])); x.Sign() < 0 {

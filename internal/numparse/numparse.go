@@ -99,7 +99,7 @@ func Integer(s string, base int, strict bool) (object.Value, bool) {
 		}
 		high, low := bits.Mul64(n, uint64(base))
 		if n = low + uint64(digit(digits[i])); high != 0 || (n|low)>>63 != 0 {
-			z := bigmath.Parse(strings.ReplaceAll(digits, "_", ""), base)
+			z := bigmath.Calculator{}.Parse(strings.ReplaceAll(digits, "_", ""), base)
 			if negative {
 				z.Neg(z)
 			}

@@ -175,7 +175,7 @@ func (e extreme) several(t *vm.Thread, source, count Value, byKey bool) (Value, 
 	case n > longestArray:
 		return object.Nil, t.ArgumentError("too big size")
 	}
-	var c comparator
+	c := comparator{t: t}
 	var held []ranked
 	limit := object.Undef // what a newcomer must beat
 	behind := func(a, b Value) int { return -int(e) * c.compare(a, b) }
@@ -192,7 +192,6 @@ func (e extreme) several(t *vm.Thread, source, count Value, byKey bool) (Value, 
 		}
 	}
 	if a, ok := source.AsArray(); ok && !t.BlockGiven() && isBuiltin(t, source, idEach) {
-		c.t = t
 		for i := 0; i < a.Len() && c.err == nil; i++ {
 			v := *a.Slot(i)
 			if order, ok := t.QuickCompare(v, limit); !ok || order == int(e) {
@@ -206,7 +205,7 @@ func (e extreme) several(t *vm.Thread, source, count Value, byKey bool) (Value, 
 		return object.Nil, err
 	}
 	trim()
-	mergeSort(held, make([]ranked, len(held)/2), func(a, b ranked) int { return c.compare(a.key, b.key) })
+	mergeSort(&c, held, make([]ranked, len(held)/2), func(a, b ranked) int { return c.compare(a.key, b.key) })
 	if e == greatest {
 		slices.Reverse(held)
 	}

@@ -41,19 +41,36 @@ func (c *comparator) compare(a, b Value) (order int) {
 	return order
 }
 
-// mergeSort sorts stably. spare has room for half of items.
-func mergeSort[T any](items, spare []T, compare func(a, b T) int) {
+// pollEvery is how many elements a sort handles between polls.
+const pollEvery = 1 << 13
+
+// stopped polls, for a sort that calls no Ruby code, and reports whether it must end.
+func (c *comparator) stopped() bool {
+	if c.err == nil {
+		c.err = c.t.Poll()
+	}
+	return c.err != nil
+}
+
+// mergeSort sorts stably, unless c stops it. spare has room for half of items.
+func mergeSort[T any](c *comparator, items, spare []T, compare func(a, b T) int) {
 	if len(items) <= 2 {
 		if len(items) == 2 && compare(items[0], items[1]) > 0 {
 			items[0], items[1] = items[1], items[0]
 		}
 		return
 	}
+	if len(items) > pollEvery && c.stopped() {
+		return
+	}
 	half := len(items) / 2
-	mergeSort(items[:half], spare, compare)
-	mergeSort(items[half:], spare, compare)
+	mergeSort(c, items[:half], spare, compare)
+	mergeSort(c, items[half:], spare, compare)
 	left, right, out := spare[:copy(spare, items[:half])], half, 0
 	for ; len(left) > 0 && right < len(items); out++ {
+		if out&(pollEvery-1) == pollEvery-1 && c.stopped() {
+			return
+		}
 		if compare(left[0], items[right]) <= 0 {
 			items[out], left = left[0], left[1:]
 		} else {
@@ -98,20 +115,24 @@ func keysOf[K any](values []Value, key func(Value) K) []keyed[K] {
 	return keys
 }
 
-func arrange[K any](values []Value, order []keyed[K]) *object.Array {
+func arrange[K any](c *comparator, values []Value, order []keyed[K]) (*object.Array, error) {
+	if c.err != nil {
+		return nil, c.err
+	}
 	sorted := object.NewArrayBuffer(len(values))
 	for _, k := range order {
 		sorted.Push(values[k.index])
 	}
-	return sorted
+	return sorted, nil
 }
 
 // sortByKeys returns values in the stable order of the keys at the same indexes.
 func sortByKeys(t *vm.Thread, values, keys []Value, kind object.Kind, block bool) (*object.Array, error) {
+	c := &comparator{t: t, block: block}
 	if kind == object.KindString {
 		// Most pairs of strings differ in their first eight bytes.
 		order := keysOf(keys, stringPrefix)
-		mergeSort(order, make([]keyed[uint64], len(order)/2), func(a, b keyed[uint64]) int {
+		mergeSort(c, order, make([]keyed[uint64], len(order)/2), func(a, b keyed[uint64]) int {
 			if a.key != b.key {
 				return cmp.Compare(a.key, b.key)
 			}
@@ -119,13 +140,13 @@ func sortByKeys(t *vm.Thread, values, keys []Value, kind object.Kind, block bool
 			y, _ := keys[b.index].AsString()
 			return strings.Compare(x.View(), y.View())
 		})
-		return arrange(values, order), nil
+		return arrange(c, values, order)
 	}
-	c, order := comparator{t: t, block: block}, make([]int32, len(keys)+len(keys)/2)
+	order := make([]int32, len(keys)+len(keys)/2)
 	for i := range keys {
 		order[i] = int32(i)
 	}
-	mergeSort(order[:len(keys)], order[len(keys):], func(a, b int32) int {
+	mergeSort(c, order[:len(keys)], order[len(keys):], func(a, b int32) int {
 		if kind == object.KindArray {
 			if order, ok := compareTuples(t, keys[a], keys[b]); ok {
 				return order
@@ -133,11 +154,14 @@ func sortByKeys(t *vm.Thread, values, keys []Value, kind object.Kind, block bool
 		}
 		return c.compare(keys[a], keys[b])
 	})
+	if c.err != nil {
+		return nil, c.err
+	}
 	sorted := object.NewArrayBuffer(len(values))
 	for _, i := range order[:len(keys)] {
 		sorted.Push(values[i])
 	}
-	return sorted, c.err
+	return sorted, nil
 }
 
 // compareTuples compares two Arrays with no call, if their elements allow it.
@@ -168,10 +192,10 @@ func sorted(t *vm.Thread, a *object.Array) (*object.Array, error) {
 	}
 	switch kind {
 	case object.KindInteger:
-		return sortNumbers(a.Elems()), nil
+		return sortNumbers(t, a.Elems())
 	case object.KindFloat:
 		if !slices.Contains(a.Elems(), object.Float(math.Copysign(0, -1))) { // -0.0 ties with 0.0
-			return sortNumbers(a.Elems()), nil
+			return sortNumbers(t, a.Elems())
 		}
 	}
 	values := a.Dup().Elems()
@@ -179,7 +203,7 @@ func sorted(t *vm.Thread, a *object.Array) (*object.Array, error) {
 }
 
 // sortNumbers sorts Integers or Floats as unsigned words that have the same order.
-func sortNumbers(values []Value) *object.Array {
+func sortNumbers(t *vm.Thread, values []Value) (*object.Array, error) {
 	const sign = 1 << 63
 	floats, words := values[0].IsFloat(), slices.Grow(make([]uint64, 0, 16), len(values))
 	for _, v := range values {
@@ -192,7 +216,10 @@ func sortNumbers(values []Value) *object.Array {
 	if len(words) < 256 {
 		slices.Sort(words)
 	} else if !slices.IsSorted(words) {
-		words = radixSort(words)
+		c := comparator{t: t}
+		if words = radixSort(&c, words); c.err != nil {
+			return nil, c.err
+		}
 	}
 	sorted := nils(len(values))
 	for i, word := range words {
@@ -205,17 +232,17 @@ func sortNumbers(values []Value) *object.Array {
 			*sorted.Slot(i) = object.Float(math.Float64frombits(word))
 		}
 	}
-	return sorted
+	return sorted, nil
 }
 
 // radixSort sorts by one byte at a time, skipping those in which all words agree.
-func radixSort(words []uint64) []uint64 {
+func radixSort(c *comparator, words []uint64) []uint64 {
 	var varying uint64
 	for _, word := range words {
 		varying |= word ^ words[0]
 	}
 	spare := make([]uint64, len(words))
-	for shift := uint(0); shift < 64; shift += 8 {
+	for shift := uint(0); shift < 64 && !c.stopped(); shift += 8 {
 		if byte(varying>>shift) == 0 {
 			continue
 		}
@@ -274,9 +301,9 @@ func enumSortBy(t *vm.Thread, self Value) (Value, error) {
 	}
 	switch kind := uniformKind(t, keys.Elems()); kind {
 	case object.KindInteger:
-		return arrange(values.Elems(), introsort(keysOf(keys.Elems(), Value.Int))).Value(), nil
+		return objectOr(introsort(t, values.Elems(), keysOf(keys.Elems(), Value.Int)))
 	case object.KindFloat:
-		return arrange(values.Elems(), introsort(keysOf(keys.Elems(), Value.Float))).Value(), nil
+		return objectOr(introsort(t, values.Elems(), keysOf(keys.Elems(), Value.Float)))
 	default:
 		return objectOr(sortByKeys(t, values.Elems(), keys.Elems(), kind, false))
 	}
@@ -298,16 +325,17 @@ func arraySortByBang(t *vm.Thread, self *object.Array) (Value, error) {
 
 func compareKeys[K int | float64](a, b keyed[K]) int { return cmp.Compare(a.key, b.key) }
 
-func introsort[K int | float64](items []keyed[K]) []keyed[K] {
+func introsort[K int | float64](t *vm.Thread, values []Value, items []keyed[K]) (*object.Array, error) {
+	c := &comparator{t: t}
 	if !slices.IsSortedFunc(items, compareKeys) {
-		quicksort(items, 2*(bits.Len(uint(len(items)))-1))
+		quicksort(c, items, 2*(bits.Len(uint(len(items)))-1))
 	}
-	return items
+	return arrange(c, values, items)
 }
 
 // quicksort is Hoare's, on the median of three. It hands over to another sort
 // when budget shows that the pivots have been bad.
-func quicksort[K int | float64](items []keyed[K], budget int) {
+func quicksort[K int | float64](c *comparator, items []keyed[K], budget int) {
 	if len(items) <= 16 {
 		for i, moving := range items {
 			for ; i > 0 && moving.key < items[i-1].key; i-- {
@@ -317,13 +345,16 @@ func quicksort[K int | float64](items []keyed[K], budget int) {
 		}
 		return
 	}
+	if len(items) > pollEvery && c.stopped() {
+		return
+	}
 	if budget == 0 {
 		slices.SortFunc(items, compareKeys)
 		return
 	}
 	low, high := 0, len(items)-1
-	a, b, c := items[0].key, items[len(items)/2].key, items[high].key
-	pivot := max(min(a, b), min(max(a, b), c))
+	first, middle, last := items[0].key, items[len(items)/2].key, items[high].key
+	pivot := max(min(first, middle), min(max(first, middle), last))
 	for low <= high {
 		for items[low].key < pivot {
 			low++
@@ -336,6 +367,6 @@ func quicksort[K int | float64](items []keyed[K], budget int) {
 			low, high = low+1, high-1
 		}
 	}
-	quicksort(items[high+1:], budget-1)
-	quicksort(items[:low], budget-1)
+	quicksort(c, items[high+1:], budget-1)
+	quicksort(c, items[:low], budget-1)
 }

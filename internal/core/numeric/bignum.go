@@ -40,7 +40,7 @@ func IntMul(a, b Value) Value {
 			return object.Int(a.Int() * b.Int())
 		}
 	}
-	return object.BigResult(bigmath.Mul, a, b)
+	return object.BigResult(bigmath.Calculator{}.Mul, a, b)
 }
 
 // IntDivMod returns the quotient, rounded down, and the modulus. b must not be zero.
@@ -52,8 +52,12 @@ func IntDivMod(a, b Value) (quotient, modulus Value) {
 		}
 		return object.Int(q), object.Int(r)
 	}
+	return bigDivMod(bigmath.Calculator{}, a, b)
+}
+
+func bigDivMod(c bigmath.Calculator, a, b Value) (quotient, modulus Value) {
 	divisor := b.Big()
-	q, r := new(big.Int).QuoRem(a.Big(), divisor, new(big.Int))
+	q, r := c.QuoRem(a.Big(), divisor)
 	if r.Sign() == -divisor.Sign() {
 		q.Sub(q, big.NewInt(1))
 		r.Add(r, divisor)
@@ -67,10 +71,14 @@ func intMod(a, b Value) Value {
 	case a.IsInt() || IntSign(b) < 0:
 		_, modulus := IntDivMod(a, b)
 		return modulus
-	case IntSign(a) > 0 && b.Big().TrailingZeroBits() == uint(magnitudeBits(b)-1):
+	case IntSign(a) > 0 && isPowerOfTwo(b):
 		return object.BigResult(lowBits, a, b)
 	}
 	return object.BigResult((*big.Int).Mod, a, b)
+}
+
+func isPowerOfTwo(n Value) bool {
+	return IntSign(n) > 0 && n.Big().TrailingZeroBits() == uint(magnitudeBits(n)-1)
 }
 
 // lowBits sets z to x modulo a power of two.
@@ -167,13 +175,6 @@ func intGCD(a, b Value) Value {
 	return object.Uint64(x)
 }
 
-func intLCM(a, b Value) Value {
-	if a == zero || b == zero {
-		return zero
-	}
-	return IntAbs(IntMul(a, intDiv(b, intGCD(a, b))))
-}
-
 // intShift returns n * 2**count, rounded down.
 func intShift(n Value, count int) Value {
 	switch {
@@ -223,15 +224,13 @@ func intPow(t *vm.Thread, base, exponent Value) (Value, error) {
 	if err := checkPower(t, size, exponent.Int(), maxPowerBits); err != nil {
 		return object.Nil, err
 	}
+	if exponent.Int() > 1<<16/magnitudeBits(base) {
+		return longPow(t, base, exponent.Int())
+	}
 	result := one
 	for bit := bits.Len(uint(exponent.Int())) - 1; bit >= 0; bit-- {
 		if result = IntMul(result, result); exponent.Int()>>bit&1 != 0 {
 			result = IntMul(result, base)
-		}
-		if !result.IsInt() {
-			if err := t.Poll(); err != nil {
-				return object.Nil, err
-			}
 		}
 	}
 	return result, nil

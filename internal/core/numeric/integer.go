@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/garv-vm/garv/internal/bigmath"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -85,7 +86,7 @@ func integerMinus(t *vm.Thread, self, other Value) (Value, error) {
 func integerTimes(t *vm.Thread, self, other Value) (Value, error) {
 	switch {
 	case other.IsInteger():
-		return IntMul(self, other), nil
+		return pollingMul(t, self, other)
 	case other.IsFloat():
 		return object.Float(IntToFloat(self) * other.Float()), nil
 	}
@@ -109,6 +110,9 @@ func integerDiv(t *vm.Thread, self, other Value) (Value, error) {
 	switch {
 	case other == zero || other.IsFloat() && other.Float() == 0:
 		return object.Nil, t.ZeroDivisionError()
+	case longDivision(self, other):
+		quotient, _, err := longDivMod(t, self, other)
+		return quotient, err
 	case other.IsInteger():
 		return intDiv(self, other), nil
 	case other.IsFloat():
@@ -126,6 +130,9 @@ func integerModulo(t *vm.Thread, self, other Value) (Value, error) {
 	switch {
 	case other == zero || other.IsFloat() && other.Float() == 0:
 		return object.Nil, t.ZeroDivisionError()
+	case longDivision(self, other) && !isPowerOfTwo(other):
+		_, modulus, err := longDivMod(t, self, other)
+		return modulus, err
 	case other.IsInteger():
 		return intMod(self, other), nil
 	case other.IsFloat():
@@ -138,6 +145,9 @@ func integerDivmod(t *vm.Thread, self, other Value) (Value, error) {
 	switch {
 	case other == zero:
 		return object.Nil, t.ZeroDivisionError()
+	case longDivision(self, other):
+		quotient, modulus, err := longDivMod(t, self, other)
+		return pair(quotient, modulus), err
 	case other.IsInteger():
 		return pair(IntDivMod(self, other)), nil
 	}
@@ -150,6 +160,11 @@ func integerRemainder(t *vm.Thread, self, other Value) (Value, error) {
 		return object.Nil, t.ZeroDivisionError()
 	case self.IsInt() && other.IsInt():
 		return object.Int(self.Int() % other.Int()), nil
+	case longDivision(self, other):
+		return computeLong(t, func(c bigmath.Calculator) *big.Int {
+			_, rest := c.QuoRem(self.Big(), other.Big())
+			return rest
+		})
 	case other.IsInteger():
 		return object.BigResult((*big.Int).Rem, self, other), nil
 	case isFixnum(self):
@@ -210,11 +225,18 @@ func integerPow(t *vm.Thread, self Value, args []Value) (Value, error) {
 		return object.Nil, t.ZeroDivisionError()
 	}
 	size := IntAbs(modulus)
-	base := intMod(self, size)
+	base, err := integerModulo(t, self, size)
+	if err != nil {
+		return object.Nil, err
+	}
 	if size.IsInt() && exponent.IsInt() {
 		return integerModulo(t, object.Uint64(powMod(magnitude(base), magnitude(exponent), magnitude(size))), modulus)
 	}
-	return integerModulo(t, object.BigInt(new(big.Int).Exp(base.Big(), exponent.Big(), size.Big())), modulus)
+	power, err := computeLong(t, func(c bigmath.Calculator) *big.Int { return c.PowMod(base.Big(), exponent.Big(), size.Big()) })
+	if err != nil {
+		return object.Nil, err
+	}
+	return integerModulo(t, power, modulus)
 }
 
 func powMod(base, exponent, modulus uint64) uint64 {
@@ -242,7 +264,7 @@ func integerSqrt(t *vm.Thread, _, v Value) (Value, error) {
 	case magnitudeBits(n) <= 52:
 		return object.Int(int(math.Sqrt(float64(n.Int())))), nil
 	}
-	return object.BigInt(new(big.Int).Sqrt(n.Big())), nil
+	return computeLong(t, func(c bigmath.Calculator) *big.Int { return c.Sqrt(n.Big()) })
 }
 
 func integerTryConvert(t *vm.Thread, _, v Value) (Value, error) {
@@ -253,14 +275,19 @@ func integerGCD(t *vm.Thread, self, other Value) (Value, error) {
 	if !other.IsInteger() {
 		return object.Nil, t.TypeError("not an integer")
 	}
-	return intGCD(self, other), nil
+	return pollingGCD(t, self, other)
 }
 
 func integerLCM(t *vm.Thread, self, other Value) (Value, error) {
 	if !other.IsInteger() {
 		return object.Nil, t.TypeError("not an integer")
 	}
-	return intLCM(self, other), nil
+	if self == zero || other == zero {
+		return zero, nil
+	}
+	c := calculation{t: t}
+	share := c.apply(integerDiv, IntAbs(other), c.apply(pollingGCD, self, other))
+	return c.result(c.apply(pollingMul, IntAbs(self), share))
 }
 
 func integerGCDLCM(t *vm.Thread, self, other Value) (Value, error) {

@@ -22,7 +22,7 @@ func AppendInteger(dst []byte, n Value, base int) []byte {
 	if n.IsInt() {
 		return strconv.AppendInt(dst, n.Int64(), base)
 	}
-	return bigmath.Append(dst, n.Big(), base)
+	return bigmath.Calculator{}.Append(dst, n.Big(), base)
 }
 
 func asciiString(text []byte) Value {
@@ -40,6 +40,11 @@ func integerToS(t *vm.Thread, self Value, args []Value) (v Value, err error) {
 		if base < 2 || base > 36 {
 			return object.Nil, t.ArgumentError("invalid radix %d", base)
 		}
+	}
+	if isLong(self) {
+		var digits []byte
+		err = bigmath.Run(t.Poll, func(c bigmath.Calculator) { digits = c.Append(nil, self.Big(), base) })
+		return asciiString(digits), err
 	}
 	return asciiString(AppendInteger(make([]byte, 0, 24), self, base)), nil
 }

@@ -198,7 +198,7 @@ func figures(_ *vm.Thread, n *number) (Value, error) {
 	if n.digits == nil {
 		return object.ASCIIStr([...]string{"NaN", "0", "", "Infinity"}[n.sign*n.direction()]), nil
 	}
-	return object.ASCIIStr(string(bigmath.Append(nil, n.digits, 10))), nil
+	return object.ASCIIStr(string(bigmath.Calculator{}.Append(nil, n.digits, 10))), nil
 }
 
 func toInteger(t *vm.Thread, n *number) (Value, error) {

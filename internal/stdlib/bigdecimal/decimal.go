@@ -89,7 +89,7 @@ func (d decimal) precision() int {
 func (d decimal) at(scale int) *big.Int {
 	n := new(big.Int)
 	if d.digits != nil {
-		bigmath.Mul(n, d.digits, powerOfTen(d.scale-scale))
+		bigmath.Calculator{}.Mul(n, d.digits, powerOfTen(d.scale-scale))
 	}
 	if d.sign < 0 {
 		n.Neg(n)
@@ -117,7 +117,7 @@ func (d decimal) multiply(e decimal) decimal {
 	direction := d.direction() * e.direction()
 	switch {
 	case d.digits != nil && e.digits != nil:
-		return newDecimal(direction, bigmath.Mul(new(big.Int), d.digits, e.digits), d.scale+e.scale)
+		return newDecimal(direction, bigmath.Calculator{}.Mul(new(big.Int), d.digits, e.digits), d.scale+e.scale)
 	case !d.isInfinite() && !e.isInfinite():
 		return decimal{sign: direction}
 	case d.isZero() || e.isZero():
@@ -225,5 +225,5 @@ func parse(text string) (d decimal, whole bool) {
 			exponent = -exponent
 		}
 	}
-	return newDecimal(direction, bigmath.Parse("0"+integer+fraction, 10), exponent-len(fraction)), whole && text == ""
+	return newDecimal(direction, bigmath.Calculator{}.Parse("0"+integer+fraction, 10), exponent-len(fraction)), whole && text == ""
 }
