@@ -104,7 +104,10 @@ func (c *Call) invoke(fn Func) (_ object.Value, err error) {
 	}
 	t.Reclaim()
 	c.context, vm.spare = nil, append(vm.spare, c)
-	if err = cmp.Or(err, vm.own(v)); err != nil {
+	if err == nil && vm.isForeign(v) {
+		err = errForeign
+	}
+	if err != nil {
 		return object.Nil, vm.toRaise(t, err)
 	}
 	return v.v, nil

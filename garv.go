@@ -16,6 +16,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -39,11 +40,12 @@ type VM struct {
 	fault  atomic.Pointer[Fault]
 
 	// The rest is guarded by the VM's own lock.
-	names   map[string]*object.Symbol
-	goError *object.Class
-	passing *Error // the one that a host function has last passed on, so that deep nests convert it once
-	objects goObjects
-	spare   []*Call
+	names    map[string]*object.Symbol
+	lastName *object.Symbol
+	goError  *object.Class
+	passing  *Error // the one that a host function has last passed on, so that deep nests convert it once
+	objects  goObjects
+	spare    []*Call
 }
 
 // New returns a VM. Call [VM.Close] when it is no longer needed.
@@ -86,7 +88,7 @@ func (vm *VM) Close() error {
 	return nil
 }
 
-// Eval runs source at the top level. Local variables, like all definitions, last until the next Eval.
+// Eval runs source at the top level. Local variables, like all definitions, last from one Eval to the next.
 func (vm *VM) Eval(ctx context.Context, source string) (Value, error) {
 	return vm.run(ctx, func(t *yarv.Thread) (object.Value, error) {
 		text, _ := object.Str(source).AsString()
@@ -147,41 +149,48 @@ func (vm *VM) Call(ctx context.Context, receiver any, name string, args ...any) 
 
 // Send is Call for values that need no conversion. With a context that cannot
 // be cancelled, or from a host function, it allocates nothing.
-func (vm *VM) Send(ctx context.Context, receiver Value, name string, args ...Value) (Value, error) {
-	var buffer [8]object.Value
-	values, err := vm.unwrap(append(buffer[:0], receiver.v), receiver, args)
-	if err != nil {
-		return Value{}, err
+func (vm *VM) Send(ctx context.Context, receiver Value, name string, args ...Value) (_ Value, err error) {
+	var buffer [4]object.Value
+	values, foreign := buffer[:], vm.isForeign(receiver)
+	if len(args) > len(buffer) {
+		var longer [15]object.Value
+		values = slices.Grow(longer[:0], len(args))
+	}
+	values = values[:len(args)]
+	for i := range args {
+		values[i], foreign = args[i].v, foreign || vm.isForeign(args[i])
+	}
+	if foreign {
+		return Value{}, errForeign
 	}
 	if needsWatching(ctx) {
-		kept := append([]object.Value(nil), values...)
-		return vm.run(ctx, func(t *yarv.Thread) (object.Value, error) { return t.Call(kept[0], vm.symbol(name), kept[1:]...) })
+		return vm.sendWatched(ctx, receiver.v, name, append([]object.Value(nil), values...))
 	}
-	return vm.runHere(ctx, nil, func(t *yarv.Thread) (object.Value, error) { return t.Call(values[0], vm.symbol(name), values[1:]...) })
+	s := stay{vm: vm} // runHere, less a closure and two calls
+	defer s.end(&err)
+	var v object.Value
+	if err = s.begin(ctx, nil); err == nil {
+		v, err = s.thread.Call(receiver.v, vm.symbol(name), values...)
+	}
+	return s.result(v, err)
 }
 
-func (vm *VM) unwrap(values []object.Value, receiver Value, args []Value) ([]object.Value, error) {
-	err := vm.own(receiver)
-	for _, arg := range args {
-		values, err = append(values, arg.v), cmp.Or(err, vm.own(arg))
-	}
-	return values, err
+func (vm *VM) sendWatched(ctx context.Context, self object.Value, name string, args []object.Value) (Value, error) {
+	return vm.run(ctx, func(t *yarv.Thread) (object.Value, error) { return t.Call(self, vm.symbol(name), args...) })
 }
 
 var errForeign = errors.New("garv: the value belongs to another VM")
 
-func (vm *VM) own(v Value) error {
-	if v.vm != nil && v.vm != vm {
-		return errForeign
-	}
-	return nil
-}
+func (vm *VM) isForeign(v Value) bool { return v.vm != nil && v.vm != vm }
 
 // Main returns the top-level self.
 func (vm *VM) Main() Value { return vm.wrap(vm.main.Main) }
 
 // symbol is quicker than the process's table, which has a lock.
 func (vm *VM) symbol(name string) *object.Symbol {
+	if vm.lastName != nil && vm.lastName.Name() == name {
+		return vm.lastName
+	}
 	symbol := vm.names[name]
 	if symbol == nil {
 		if len(vm.names) > 4096 {
@@ -191,5 +200,6 @@ func (vm *VM) symbol(name string) *object.Symbol {
 		symbol = text.Intern()
 		vm.names[symbol.Name()] = symbol
 	}
+	vm.lastName = symbol
 	return symbol
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math/big"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -159,6 +160,7 @@ func TestCancellingStopsAnyScript(t *testing.T) {
 		"loop {}", "i = 0; i += 1 while true", "sleep", "Queue.new.pop", "(1..).each(&:itself)", "Fiber.new { loop {} }.resume",
 		"Thread.new { loop {} }.join", "Thread.new { loop {} }; sleep", "Thread.handle_interrupt(Object => :never) { loop {} }",
 		"begin; sleep; rescue Exception; retry; ensure; $ran = true; end", `("a" * 60 + "!") =~ /\A(a*)*\1b/`, "loop { 7**300_000 }",
+		"7**1_000_000_000", "3.pow(7**100_000, 11**100_000)", "((1 << 90_000_000) - 1).to_s",
 		"list = (1..50_000).map { Rational(it * 7919 % 10007, 3) }; loop { list.sort }",
 	} {
 		vm := newVM(t)
@@ -284,21 +286,47 @@ func BenchmarkRubyCallsGo(b *testing.B) {
 	must(vm.Eval(context.Background(), fmt.Sprintf("%d.times { |i| add(i, 2) }", b.N)))
 }
 
-// BenchmarkCancel gives the time from cancelling to the return of Eval.
+// BenchmarkCancel gives the time from the deadline to the return of Eval, and until the VM is idle.
 func BenchmarkCancel(b *testing.B) {
-	for name, source := range map[string]string{"loop": "loop {}", "regexp": `("a" * 60 + "!") =~ /\A(a*)*\1b/`, "bignum": "loop { 7**3_000_000 }", "sort": "a = Array.new(10**6) { rand }; loop { a.sort }"} {
+	const long = "x = Random.rand(1 << 40_000_000); y = Random.rand(1 << 20_000_000)"
+	for name, sources := range map[string][2]string{
+		"loop": {"", ""}, "regexp": {"", `("a" * 60 + "!") =~ /\A(a*)*\1b/`}, "power": {"", "7**300_000_000"},
+		"product": {long, "x * y"}, "quotient": {long, "x / y"}, "digits": {long, "x.to_s"},
+		"root": {long, "Integer.sqrt(x)"}, "gcd": {long, "x.gcd(y)"}, "modular": {long, "3.pow(x, y)"},
+		"floats":  {"a = Array.new(2_000_000) { rand }", "a.sort"},
+		"keys":    {"a = Array.new(2_000_000) { rand }", "a.sort_by(&:itself)"},
+		"strings": {"a = Array.new(2_000_000) { rand.to_s }", "a.sort"},
+	} {
 		b.Run(name, func(b *testing.B) {
-			var worst time.Duration
+			var returned, idle time.Duration
+			vm := newVM(b)
+			must(vm.Eval(context.Background(), sources[0]))
 			for b.Loop() {
-				vm := must(garv.New())
-				ctx, cancel := context.WithTimeout(context.Background(), 100*time.Millisecond)
+				ctx, cancel := context.WithTimeout(context.Background(), time.Duration(50+rand.IntN(200))*time.Millisecond)
 				deadline, _ := ctx.Deadline()
-				vm.Eval(ctx, source)
-				worst = max(worst, time.Since(deadline))
+				vm.Eval(ctx, "loop { "+sources[1]+" }")
+				returned = max(returned, time.Since(deadline))
+				must(vm.Eval(context.Background(), "nil"))
+				idle = max(idle, time.Since(deadline))
 				cancel()
-				vm.Close()
 			}
-			b.ReportMetric(float64(worst)/1e6, "worst-ms-late")
+			b.ReportMetric(float64(returned)/1e6, "worst-ms-to-return")
+			b.ReportMetric(float64(idle)/1e6, "worst-ms-to-idle")
 		})
+	}
+}
+
+func TestSendAllocatesNothing(t *testing.T) {
+	vm := newVM(t)
+	must(vm.Eval(t.Context(), "def two(a, b) = b; def six(a, b, c, d, e, f) = f"))
+	one, ctx := garv.Int(1), context.Background()
+	if n := testing.AllocsPerRun(100, func() {
+		must(vm.Send(ctx, vm.Main(), "two", one, one))
+		must(vm.Send(ctx, vm.Main(), "six", one, one, one, one, one, one))
+	}); n != 0 {
+		t.Errorf("got %v allocations", n)
+	}
+	if _, err := newVM(t).Send(ctx, one, "==", vm.Main()); err == nil {
+		t.Error("a value has crossed to another VM")
 	}
 }

@@ -90,7 +90,7 @@ func MaxSteps(n int64) Option { return func(s *settings) { s.budget.Steps = n } 
 // objects, whether or not it keeps them. The VM then only interprets, and more slowly.
 func MaxBytes(n int64) Option { return func(s *settings) { s.budget.Bytes = n } }
 
-// MaxDepth raises SystemStackError beyond n frames, instead of 40,000.
+// MaxDepth raises SystemStackError beyond n frames. The default, 40,000, is also the most.
 func MaxDepth(n int) Option { return func(s *settings) { s.budget.Depth = n } }
 
 // NoJIT keeps the VM from making machine code.

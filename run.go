@@ -1,7 +1,6 @@
 package garv
 
 import (
-	"cmp"
 	"context"
 	"sync"
 
@@ -31,11 +30,23 @@ func (c *callContext) Value(key any) any {
 	return c.Context.Value(key)
 }
 
+// claim locks busy, if the function has not returned and no other call is using its thread.
+func (c *callContext) claim() bool {
+	if !c.busy.TryLock() {
+		return false
+	}
+	if c.thread == nil {
+		c.busy.Unlock()
+		return false
+	}
+	return true
+}
+
 // needsWatching reports whether ctx can be cancelled apart from a call that is already under way.
 func needsWatching(ctx context.Context) bool {
-	if c, ok := ctx.(*callContext); ok && c.busy.TryLock() {
-		defer c.busy.Unlock()
-		return c.thread == nil && ctx.Done() != nil
+	if c, ok := ctx.(*callContext); ok && c.claim() {
+		c.busy.Unlock()
+		return false
 	}
 	return ctx.Done() != nil
 }
@@ -72,61 +83,88 @@ func (vm *VM) run(ctx context.Context, do work) (Value, error) {
 
 func stopped(ctx context.Context) error { return &stopError{ctx.Err(), context.Cause(ctx)} }
 
-// runHere does the work in this goroutine, as the thread of the host function
-// that ctx comes from, as the main thread, or else as a new one.
+// runHere does the work in this goroutine.
 func (vm *VM) runHere(ctx context.Context, job *yarv.Job, do work) (_ Value, err error) {
-	if fault := vm.fault.Load(); fault != nil {
-		return Value{}, fault
+	s := stay{vm: vm}
+	defer s.end(&err)
+	var v object.Value
+	if err = s.begin(ctx, job); err == nil {
+		v, err = do(s.thread)
 	}
-	if outer, ok := ctx.Value(callKey{}).(*callContext); ok && outer.vm == vm && outer.busy.TryLock() {
-		defer outer.busy.Unlock()
-		if t := outer.thread; t != nil && job == nil {
-			t.Reclaim()
-			defer t.Lend()
-			return vm.perform(ctx, t, do)
-		}
-	}
-	t := vm.main
-	if vm.inMain.TryLock() {
-		defer vm.inMain.Unlock()
-		if vm.closed.Load() {
-			return Value{}, ErrClosed
-		}
-		if nested := t.Enter(job); !nested {
-			t.RenewBudget()
-		}
-		defer t.Leave()
-	} else {
-		t = t.Visit(job)
-		defer t.End()
-	}
-	v, err := vm.perform(ctx, t, do)
-	if t.EndJob(); !vm.closed.Load() {
-		system.Flush(t)
-	}
-	return v, err
+	return s.result(v, err)
 }
 
-func (vm *VM) perform(ctx context.Context, t *yarv.Thread, do work) (result Value, err error) {
-	outer := t.Context
-	t.Context = ctx
-	defer func() {
-		if t.Context = outer; result.v.IsUndef() {
-			reason := recover()
-			if result = (Value{}); reason != nil {
-				err = vm.fail(reason, t.DescribeFault(reason))
-			}
-		}
-	}()
-	result.v, err = object.Undef, t.Poll()
-	var v object.Value
+// A stay is a goroutine's time inside the VM: as the thread of the host
+// function that its context comes from, as the main thread, or else as a new one.
+type stay struct {
+	vm       *VM
+	thread   *yarv.Thread // nil if it was refused
+	within   *callContext
+	outer    context.Context // what the thread worked for before
+	finished bool
+}
+
+func (s *stay) begin(ctx context.Context, job *yarv.Job) error {
+	vm := s.vm
+	if fault := vm.fault.Load(); fault != nil {
+		return fault
+	}
+	if c, ok := ctx.Value(callKey{}).(*callContext); ok && job == nil && c.vm == vm && c.claim() {
+		s.thread, s.within = c.thread, c
+		s.thread.Reclaim()
+	} else if !vm.inMain.TryLock() {
+		s.thread = vm.main.Visit(job)
+	} else if vm.closed.Load() {
+		vm.inMain.Unlock()
+		return ErrClosed
+	} else if s.thread = vm.main; !s.thread.Enter(job) {
+		s.thread.RenewBudget()
+	}
+	s.outer, s.thread.Context = s.thread.Context, ctx
+	return s.thread.Poll()
+}
+
+// result converts what the work has given, and writes what it has left buffered.
+func (s *stay) result(v object.Value, err error) (Value, error) {
+	t := s.thread
+	if t == nil {
+		return Value{}, err
+	}
 	if err == nil {
-		v, err = do(t)
+		err = t.Overspent()
 	}
-	if err = cmp.Or(err, t.Overspent()); err != nil {
-		return Value{}, vm.toError(t, err)
+	if err != nil {
+		v, err = object.Nil, s.vm.toError(t, err)
 	}
-	return vm.wrap(v), nil
+	if s.within == nil && !s.vm.closed.Load() {
+		t.EndJob()
+		system.Flush(t)
+	}
+	s.finished = true
+	return s.vm.wrap(v), err
+}
+
+// end must be deferred. A panic that reaches it is a fault in garv.
+func (s *stay) end(err *error) {
+	t := s.thread
+	if t == nil {
+		return
+	}
+	if !s.finished {
+		if reason := recover(); reason != nil {
+			*err = s.vm.fail(reason, t.DescribeFault(reason))
+		}
+	}
+	switch t.Context = s.outer; {
+	case s.within != nil:
+		t.Lend()
+		s.within.busy.Unlock()
+	case t == s.vm.main:
+		t.Leave()
+		s.vm.inMain.Unlock()
+	default:
+		t.End()
+	}
 }
 
 // do runs work that belongs to no call of the host's, such as a conversion.

@@ -19,9 +19,12 @@ func (vm *VM) toRuby(t *yarv.Thread, v any) (object.Value, error) {
 	}
 	switch v := v.(type) {
 	case Value:
-		return v.v, vm.own(v)
+		if vm.isForeign(v) {
+			return object.Nil, errForeign
+		}
+		return v.v, nil
 	case *Module:
-		return v.class.Value(), vm.own(v.Value())
+		return vm.toRuby(t, v.Value())
 	case Symbol:
 		return vm.symbol(string(v)).Value(), nil
 	case []byte:

@@ -54,7 +54,8 @@ func (v Value) Float() (f float64, ok bool) {
 	return v.v.Float(), true
 }
 
-// String returns what inspect does.
+// String returns what inspect does. That may run Ruby code, with no deadline;
+// call inspect with [VM.Call] to give it one.
 func (v Value) String() string {
 	switch {
 	case v.v.IsFloat():
