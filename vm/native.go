@@ -172,6 +172,7 @@ func (t *Thread) runNative(address uintptr, v Value) (Value, error) {
 			return object.Undef, nil
 		}
 		f.resume = e
+		e.taken++
 		var err error
 		if v, err = t.perform(f, e.op); err != nil || t.cf != f {
 			return v, err

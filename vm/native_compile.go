@@ -98,7 +98,11 @@ func (t *Thread) compile(code *code, o *op) bool {
 		c.move(jit.In(jit.Scratch), jit.At(jit.Frame, frameScratch))
 	}
 	c.chunks[0] = c.out
-	return c.worthwhile() && c.finish()
+	if !c.worthwhile() {
+		t.native.report.refuse()
+		return false
+	}
+	return c.finish()
 }
 
 // worthwhile reports whether the unit saves more than its trips to Go and back cost.

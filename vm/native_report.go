@@ -20,6 +20,7 @@ type NativeReport struct {
 	Machine func(bytes []byte, address uint64) (string, int)
 
 	units   []*unit
+	refused int
 	bytes   int
 	listing strings.Builder
 }
@@ -81,6 +82,8 @@ func reasonAt(u *unit, address jit.Operand) string {
 
 func (e *exit) reason() string {
 	switch {
+	case e.kind == exitCall && e.op.site() != nil:
+		return "Go runs " + e.op.insn.String() + " " + e.op.site().name.Name()
 	case e.kind == exitCall:
 		return "Go runs " + e.op.insn.String()
 	case e.kind == exitRefill:
@@ -98,23 +101,36 @@ func (e *exit) reason() string {
 // WriteDump writes the listing that Dump has asked for.
 func (r *NativeReport) WriteDump(w io.Writer) { fmt.Fprint(w, r.listing.String()) }
 
-// WriteStats writes how much was compiled, and where guards failed most.
+func (r *NativeReport) refuse() {
+	if r != nil {
+		r.refused++
+	}
+}
+
+// WriteStats writes how much was compiled, where guards failed most, and what Go was called for most.
 func (r *NativeReport) WriteStats(w io.Writer) {
-	var failed []*exit
-	discarded, failures := 0, 0
+	var taken [exitPause + 1][]*exit
+	var total [exitPause + 1]int
+	discarded := 0
 	for _, u := range r.units {
-		if failures += u.failures; u.invalid {
+		if u.invalid {
 			discarded++
 		}
 		for _, e := range u.exits {
-			if e.kind == exitGuard && e.taken > 0 {
-				failed = append(failed, e)
+			if e.taken > 0 {
+				taken[e.kind], total[e.kind] = append(taken[e.kind], e), total[e.kind]+e.taken
 			}
 		}
 	}
-	fmt.Fprintf(w, "units compiled:  %d\nunits discarded: %d\ncode bytes:      %d\nfailed guards:   %d\n", len(r.units), discarded, r.bytes, failures)
-	slices.SortStableFunc(failed, func(a, b *exit) int { return b.taken - a.taken })
-	for _, e := range failed[:min(len(failed), 10)] {
-		fmt.Fprintf(w, "%9d  %s: %s\n", e.taken, place{e.scope, e.op}.location(), e.reason())
+	fmt.Fprintf(w, "units compiled:  %d\nunits discarded: %d\nunits refused:   %d\ncode bytes:      %d\n", len(r.units), discarded, r.refused, r.bytes)
+	list := func(title string, kind exitKind) {
+		fmt.Fprintf(w, "%-16s %d\n", title, total[kind])
+		slices.SortStableFunc(taken[kind], func(a, b *exit) int { return b.taken - a.taken })
+		for _, e := range taken[kind][:min(len(taken[kind]), 10)] {
+			fmt.Fprintf(w, "%9d  %s: %s\n", e.taken, place{e.scope, e.op}.location(), e.reason())
+		}
 	}
+	list("failed guards:", exitGuard)
+	list("calls of Go:", exitCall)
+	list("pauses:", exitPause)
 }
