@@ -200,7 +200,9 @@ func (t *Thread) CallBlock(b *Block, args ...Value) (Value, error) {
 		window[1+i] = Value{}
 	}
 	t.push(f, frameBlock|flagFinish, code, b.env, nil, nil)
-	f.pc = code.start
+	if f.pc = code.start; code.entry.address != 0 {
+		return t.execNative()
+	}
 	return t.exec()
 }
 

@@ -154,7 +154,9 @@ func (t *Thread) finish(v Value, err error) (Value, error) {
 	if err != nil || !v.IsUndef() {
 		return v, err
 	}
-	t.cf.flags |= flagFinish
+	if t.cf.flags |= flagFinish; t.cf.code.entry.address != 0 {
+		return t.execNative()
+	}
 	return t.exec()
 }
 

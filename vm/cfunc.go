@@ -18,6 +18,7 @@ type CFunc struct {
 	min, max int // max is Unlimited for no limit
 	arity    int
 	receiver object.Kind // zero for any
+	leaf     bool        // native code may call it with no frames; see native_leaf.go
 }
 
 // Unlimited is the upper bound of a method that takes any number of arguments.

@@ -209,7 +209,9 @@ func newFrame(caller *frame) *frame {
 func (t *Thread) nextFrame(size int) (*frame, error) {
 	f := t.cf.callee
 	if f == nil {
-		if t.cf.depth >= t.maxFrames {
+		if t.inLeaf() {
+			return nil, errNeedsFrames
+		} else if t.cf.depth >= t.maxFrames {
 			return nil, t.stackOverflow()
 		}
 		f = newFrame(t.cf)
@@ -312,7 +314,7 @@ func (t *Thread) frameOf(e *env) *frame {
 // ForgetDeadFrames drops what calls that have returned left behind, so that a
 // collection can free it.
 func (t *Thread) ForgetDeadFrames() {
-	t.cf.callee = nil
+	t.cf.callee, t.context.sealed = nil, nil
 	for f := t.cf; f != nil; f = f.caller {
 		if f.code == nil || f.pc == nil {
 			continue

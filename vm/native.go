@@ -43,6 +43,8 @@ type native struct {
 	units     []*unit
 	watchers  map[any][]*unit // by the method entry or constant guard that they rely on
 	pools     map[poolKey]*pool
+	verdicts  map[*object.Class]*verdicts
+	twins     map[twinKey]*code // those of prelude_hot.rb
 	report    *NativeReport
 }
 
@@ -58,6 +60,7 @@ type nativeContext struct {
 	exit   *exit
 	value  Value
 	fuel   int
+	sealed *frame // see performLeaf
 }
 
 // An entryPoint is where the interpreter may pass to native code: the start of
@@ -83,23 +86,26 @@ type unit struct {
 // An exit is a place where native code goes back to Go, with every variable in its slot.
 type exit struct {
 	address  uintptr // for exitCall, where to go on with the result
-	shortCut uintptr // where to go on if performAlone has done the work
+	shortCut uintptr // where to go on if Go has needed no frames
 	kind     exitKind
 	unit     *unit
 	scope    *scope
 	op       *op
-	pool     *pool  // for exitRefill
-	known    uint64 // for exitGuard, what the op's profile was when compiled
+	refill   func(root *frame) // for exitRefill
+	known    uint64            // what the op's profile was when compiled
 	taken    int
+	spared   int // how often it has been taken with no need of frames
 }
 
 type exitKind uint8
 
 const (
 	exitCall     exitKind = iota // run the op, and come back
-	exitRefill                   // refill a pool, and come back
+	exitLeaf                     // the same with no frames; if the op needs them, a guard has failed
+	exitRefill                   // refill a pool or a cache, and come back
 	exitGuard                    // an assumption has failed, or the op had never run
-	exitPause                    // out of fuel, or a return that needs more care
+	exitPause                    // out of fuel, or a jump that needs more care
+	exitLeave                    // a return to Go, or from a frame that must be cleaned
 	exitCalled                   // the frame just pushed has no native code
 	exitReturned                 // nor has the one just returned to
 )
@@ -127,7 +133,11 @@ func (t *Thread) enterNative(f *frame, o *op) (Value, error) {
 	if entry.countdown = 0; t.meter.on {
 		return t.step(f, o)
 	}
-	if entry.address == 0 && !t.compile(f.code, o) {
+	switch {
+	case entry.address != 0:
+	case t.hastenAll(f.code):
+		entry.countdown = min(t.native.threshold, 16) // the new twins need a profile first
+	case !t.compile(f.code, o):
 		entry.countdown = math.MaxInt32
 	}
 	if f.pc = o.next(); entry.address == 0 {
@@ -136,21 +146,62 @@ func (t *Thread) enterNative(f *frame, o *op) (Value, error) {
 	return t.runNative(entry.address, object.Undef)
 }
 
-// runNative goes on with the current frame at address, bringing it v.
+// execNative is exec for a frame that Go has just pushed, and whose code has been compiled.
+func (t *Thread) execNative() (Value, error) {
+	f := t.cf
+	t.context.target = f.code.entry.address
+	if t.interrupts.Load() != 0 || t.meter.on || !jit.Enter(t.native.stubs.enter, unsafe.Pointer(t)) {
+		return t.exec()
+	}
+	if e := t.context.exit; e.kind == exitLeave && t.cf == f && f.flags&flagDirty == 0 {
+		t.cf = f.caller
+		return *slot(f.slots, e.op.a), nil
+	}
+	v, err := t.runNative(0, object.Undef)
+	for err == nil && !v.IsUndef() && t.cf.resume != nil {
+		v, err = t.runNative(t.cf.resume.address, v)
+	}
+	if err != nil {
+		if v, err, done := t.unwind(err); done {
+			return v, err
+		}
+	} else if !v.IsUndef() {
+		t.cf.complete(v)
+	}
+	return t.exec()
+}
+
+// runNative goes on with the current frame at address, bringing it v. With no
+// address, native code has just exited.
 func (t *Thread) runNative(address uintptr, v Value) (Value, error) {
 	for {
-		t.context.target, t.context.value = address, v
-		if t.interrupts.Load() != 0 || !t.tryNative() {
-			t.cf.resume = nil
-			return v, nil
+		if address != 0 {
+			t.context.target, t.context.value = address, v
+			if t.interrupts.Load() != 0 || !jit.Enter(t.native.stubs.enter, unsafe.Pointer(t)) && !t.tryNative() {
+				t.cf.resume = nil
+				if o := t.cf.pc; v.IsUndef() && o.fast == opEntry { // or the interpreter would come straight back
+					t.cf.pc = o.next()
+				}
+				return v, nil
+			}
 		}
 		e := t.context.exit
 		for ; e.shortCut != 0; e = t.context.exit {
-			if v = t.performAlone(e); v.IsUndef() && e.kind != exitRefill {
+			if e.kind == exitRefill {
+				e.refill(t.cf)
+				v = object.Undef
+			} else if v = t.performLeaf(e); v.IsUndef() {
+				if e.kind == exitCall && e.taken > 64+e.spared {
+					e.shortCut = 0
+				}
 				break
 			}
-			if t.context.target, t.context.value = e.shortCut, v; !t.tryNative() {
-				t.cf = materialize(t.cf, e.scope, e.op)
+			e.spared++
+			t.context.target, t.context.value = e.shortCut, v
+			if !jit.Enter(t.native.stubs.enter, unsafe.Pointer(t)) && !t.tryNative() {
+				if t.cf = materialize(t.cf, e.scope, e.op); e.op.insn == insns.OptCaseDispatch {
+					v = object.Undef // only native code can use its result
+				}
 				return v, nil
 			}
 		}
@@ -162,26 +213,34 @@ func (t *Thread) runNative(address uintptr, v Value) (Value, error) {
 		case exitCalled:
 			clear(f.values(valueSize, int32(f.code.locals))[(*entryPoint)(f.pc.data).given:])
 			return object.Undef, nil
+		case exitLeave:
+			f.pc = e.op
+			return object.Undef, nil
 		}
 		if f.pc = e.op; e.scope.caller != nil {
 			f = materialize(f, e.scope, e.op)
 			t.cf = f
 		}
-		if e.kind != exitCall {
+		if e.taken++; e.kind != exitCall {
 			t.noteExit(f, e)
 			return object.Undef, nil
 		}
 		f.resume = e
-		e.taken++
 		var err error
-		if v, err = t.perform(f, e.op); err != nil || t.cf != f {
+		if v, err = t.perform(f, e.op); err != nil {
 			return v, err
 		}
-		if f.resume == nil || v.IsUndef() && f.pc != e.op.next() {
+		switch o := t.cf.pc; {
+		case t.cf == f && f.resume != nil && (!v.IsUndef() || o == e.op.next()):
+			address = e.address
+		case t.cf == f:
 			f.resume = nil
 			return v, nil
+		case o.code == opEntry && (*entryPoint)(o.data).address != 0 && !t.meter.on:
+			address = (*entryPoint)(o.data).address
+		default:
+			return v, nil
 		}
-		address = e.address
 	}
 }
 
@@ -193,23 +252,6 @@ func (t *Thread) tryNative() bool {
 		time.Sleep(50 * time.Microsecond)
 	}
 	return true
-}
-
-// performAlone does what needs no frames, since it can neither raise nor run
-// Ruby code. It returns Undef if the op of e turns out to need more.
-func (t *Thread) performAlone(e *exit) Value {
-	o, slots := e.op, t.cf.slots
-	if e.scope.caller != nil {
-		slots = &t.cf.scratch[e.scope.offset]
-	}
-	switch {
-	case e.kind == exitRefill:
-		e.pool.refill()
-		return object.Undef
-	case o.fast >= firstOperator:
-		return t.pureOperator(slots, o)
-	}
-	return o.newLiteral()
 }
 
 // perform is step with the short cuts that exec would have taken.
@@ -277,7 +319,7 @@ func (f *frame) leaveInlined() {
 }
 
 func (t *Thread) noteExit(f *frame, e *exit) {
-	if e.taken++; e.kind == exitPause {
+	if e.kind == exitPause {
 		if t.context.fuel < 0 {
 			t.context.fuel = fuel
 		}
@@ -295,8 +337,9 @@ func (t *Thread) noteExit(f *frame, e *exit) {
 	}
 	for _, e := range u.exits {
 		// If the profile has learnt nothing from these exits, no guard will do for this op.
-		if note := e.scope.code.noteOf(e.op); e.kind == exitGuard && e.taken > 1 && e.known == note.knowledge(e.op) {
-			note.unpredictable = true
+		if note := e.scope.code.noteOf(e.op); e.taken > 1 && e.known == note.knowledge(e.op) {
+			note.unpredictable = note.unpredictable || e.kind == exitGuard
+			note.needsFrames = note.needsFrames || e.kind == exitLeaf
 		}
 	}
 	u.discard(t.VM)
@@ -330,6 +373,7 @@ func (m *VM) discardNative() {
 	m.native.units = nil
 	clear(m.native.watchers)
 	clear(m.native.pools)
+	clear(m.native.verdicts)
 }
 
 // install puts machine code into memory, and returns its address or 0.
@@ -360,33 +404,7 @@ func (m *VM) startNative() bool {
 		n.threshold = 0
 		return false
 	}
-	n.watchers, n.pools = map[any][]*unit{}, map[poolKey]*pool{}
+	n.watchers, n.pools, n.verdicts = map[any][]*unit{}, map[poolKey]*pool{}, map[*object.Class]*verdicts{}
 	m.Watch(m.assumptionBroken)
 	return true
-}
-
-// A pool holds blank objects that Go has allocated, for native code to take.
-type pool struct {
-	left    int
-	objects [32]*object.Header
-	poolKey
-}
-
-type poolKey struct {
-	insn     insns.Opcode  // that uses it
-	class    *object.Class // for opt_new
-	capacity int           // for newarray
-}
-
-func (p *pool) refill() {
-	for ; p.left < len(p.objects); p.left++ {
-		switch p.insn {
-		case insns.NewArray:
-			p.objects[p.left] = &object.NewArrayBuffer(p.capacity).Header
-		case insns.NewRange:
-			p.objects[p.left] = &object.NewRange(object.Nil, object.Nil, false).Header
-		default:
-			p.objects[p.left] = p.class.Allocator(p.class).Header()
-		}
-	}
 }

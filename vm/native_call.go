@@ -13,73 +13,8 @@ const (
 	inlineSmall    = 40  // a method
 	inlineIterator = 120 // a block, or a method that is given one
 	inlineBudget   = 900 // all that one unit inlines
-	inlineDepth    = 8
+	inlineDepth    = 14
 )
-
-// classOf returns the class of variable i, or nil if that is not known.
-func (c *translator) classOf(i int) *object.Class {
-	switch v := &c.vars[i]; {
-	case v.form == formInt:
-		return c.t.Classes.Integer
-	case v.form == formFloat:
-		return c.t.Classes.Float
-	case v.form == formConstant && (v.value.IsImmediate() && !v.value.Is(object.KindBignum) || object.ExistingSingletonClass(*v.value) != nil):
-		return c.t.ClassOf(*v.value) // any other object may yet get a singleton class
-	default:
-		return v.class
-	}
-}
-
-// checkClass jumps to fail, or with no label misses, unless variable i is an instance of just class.
-func (c *translator) checkClass(i int, class *object.Class, fail jit.Label) {
-	if c.classOf(i) == class {
-		return
-	}
-	l, pointer, classes := layout(), c.pointerOf(i), &c.t.Classes
-	fail = c.orMiss(fail)
-	for _, v := range [...]Value{object.Nil, object.False, object.True, object.Int(0), object.Float(0)} {
-		if c.t.ClassOf(v) == class {
-			if c.branch(pointer, jit.NotEqual, addressOf(v.Header()), fail); !v.Truthy() {
-				c.move(jit.In(jit.Temp), c.bitsOf(i))
-				c.branch(jit.In(jit.Temp), jit.NotEqual, jit.Imm(v.Int64()), fail)
-			}
-			return
-		}
-	}
-	if !pointer.IsReg() {
-		c.move(jit.In(jit.Temp), pointer)
-		pointer = jit.In(jit.Temp)
-	}
-	if truthy, known := c.vars[i].truth(); !known || !truthy {
-		c.branch(pointer, jit.Equal, jit.Imm(0), fail)
-	}
-	for kind := object.KindSymbol; kind != 0 && class != classes.BasicObject; kind++ {
-		if c.t.KindClass(kind) == class {
-			c.branch(jit.At(pointer.Reg, l.kind).Narrow(1), jit.NotEqual, jit.Imm(int64(kind)), fail)
-			c.branch(jit.At(pointer.Reg, l.class), jit.NotEqual, jit.Imm(0), fail)
-			return
-		}
-	}
-	c.branch(jit.At(pointer.Reg, l.class), jit.NotEqual, keep(c, class), fail)
-}
-
-func (c *translator) assumeClass(i int, class *object.Class) {
-	switch classes := &c.t.Classes; class {
-	case classes.Integer:
-		c.assume(i, formInt)
-	case classes.Float:
-		c.assume(i, formFloat)
-	case classes.NilClass, classes.FalseClass:
-	default:
-		c.assume(i, formObject)
-		c.learnOfObject(i, func(v *variable) { v.class = class })
-	}
-}
-
-func (c *translator) testClass(i int, class *object.Class, fail jit.Label) {
-	c.checkClass(i, class, fail)
-	c.assumeClass(i, class)
-}
 
 // cachesFor returns what site does for each class that variable recv may have.
 func (c *translator) cachesFor(site *callSite, recv int) (caches []*callCache) {
@@ -100,30 +35,30 @@ func (c *translator) cachesFor(site *callSite, recv int) (caches []*callCache) {
 func (c *translator) send(orGo bool) {
 	recv := c.operand(c.op.a)
 	var groups [][]*callCache // by method
-	for _, cache := range c.cachesFor(c.op.site(), recv) {
-		if cache.target == targetGeneral && cache.code != nil {
-			cache.aim(int(c.op.site().argc))
-		}
+	leaves := c.op.fast >= firstOperator && orGo
+	framed := c.note.needsFrames
+	for _, cache := range c.cachesFor(c.site, recv) {
+		c.t.hasten(c.site, cache)
+		cache = c.permitted(cache)
 		same := slices.IndexFunc(groups, func(group []*callCache) bool { return group[0].found == cache.found && group[0].code == cache.code })
 		switch {
-		case cache.target == targetGeneral || cache.target == targetCFunc && c.intrinsicFor(cache) == nil:
-			orGo = true
-		case same >= 0 && cache.target == targetISeq:
+		case !c.canCall(cache):
+			orGo, leaves, framed = true, true, framed || !c.t.isLeaf(c.site, cache)
+		case same >= 0 && cache.target == targetISeq && cache.found.Visibility != object.Protected:
 			groups[same] = append(groups[same], cache)
 		default:
 			groups = append(groups, []*callCache{cache})
 		}
 	}
-	if groups == nil {
-		c.callGo()
-		return
-	}
-	if c.vars[recv].form == formAny {
+	if groups != nil && c.vars[recv].form == formAny {
 		c.loadPointer(recv)
 	}
 	try := func(group []*callCache, otherwise jit.Label) {
 		c.testClasses(recv, group, otherwise)
 		c.relies = append(c.relies, group[0].found)
+		if group[0].found.Visibility == object.Protected && c.site.flags&iseq.FCall == 0 {
+			c.testClass(c.operand(0), group[0].class, 0)
+		}
 		c.call(group[0], recv, nil, len(groups) <= 3)
 	}
 	for i, group := range groups {
@@ -133,7 +68,51 @@ func (c *translator) send(orGo bool) {
 		}
 		c.alternative(func(otherwise jit.Label) { try(group, otherwise) })
 	}
-	c.callGo()
+	if leaves && !framed {
+		c.define(c.callLeaf())
+	} else {
+		c.callGo()
+	}
+}
+
+// permitted returns cache, or for a protected method, one for a caller of the same class.
+func (c *translator) permitted(cache *callCache) *callCache {
+	if !cache.found.Defined() || cache.found.Visibility != object.Protected || c.site.flags&iseq.FCall != 0 {
+		return cache
+	}
+	site, own := *c.site, new(callCache)
+	site.flags |= iseq.FCall
+	if own.fill(c.t, &site, cache.class, cache.found); own.target == targetGeneral {
+		return cache
+	}
+	return own
+}
+
+// canCall reports whether native code can make the present call of the method in cache.
+func (c *translator) canCall(cache *callCache) bool {
+	if cache.target == targetGeneral && cache.code != nil {
+		cache.aim(int(c.site.argc))
+	}
+	switch found := cache.found; {
+	case cache.target == targetCFunc:
+		return c.intrinsicFor(cache) != nil
+	case cache.target != targetGeneral:
+		return true
+	case !found.Defined() || found.Visibility != object.Public && c.site.flags&iseq.FCall == 0 || c.site.flags&irregularArguments&^iseq.KwArg != 0:
+		return false
+	}
+	switch body := cache.found.Def.Body.(type) {
+	case *methodBody:
+		return cache.found.Def.Type == object.MethodISeq && c.canBind(body.code)
+	case *Proc:
+		code := body.block.code
+		return cache.found.Def.Type == object.MethodBMethod && code != nil && code.simple && code.lead == int(c.site.argc) && c.site.keywords == nil && c.site.block == nil
+	case Optimized:
+		owner := c.scope.methodScope()
+		return c.site.keywords == nil && c.site.block == nil && c.skipped == 0 &&
+			(body == OptimizedSend && c.note.names != nil && len(*c.note.names) > 0 || body == optimizedBlockCall && owner.caller == nil && owner.code.iseq.Type == iseq.Method)
+	}
+	return false
 }
 
 func (c *translator) testClasses(recv int, group []*callCache, otherwise jit.Label) {
@@ -154,7 +133,7 @@ func (c *translator) testClasses(recv int, group []*callCache, otherwise jit.Lab
 
 // call translates the call of the method in cache. inherits, if not nil, is the scope whose block super passes on.
 func (c *translator) call(cache *callCache, recv int, inherits *scope, mayInline bool) {
-	switch site := c.op.site(); cache.target {
+	switch cache.target {
 	case targetIvar:
 		c.getIvar(recv, cache.ivar)
 	case targetAttrSet:
@@ -169,25 +148,74 @@ func (c *translator) call(cache *callCache, recv int, inherits *scope, mayInline
 		block := c.fresh(jit.In(header), false)
 		c.emit(jit.Add, block, jit.Imm(int64(procBlock)))
 		c.callBlock(func(jit.Reg) jit.Reg { return block.Reg })
+	case targetISeq:
+		c.callRuby(&scope{code: cache.code, method: cache.method}, cache.entry, recv, c.arguments(), inherits, mayInline)
 	default:
-		callee := &scope{code: cache.code, flags: frameMethod, method: cache.method}
-		if site.block != nil {
-			callee.blockFrom, callee.literal = c.scope, site.block
-		} else if inherits != nil && inherits.caller == nil {
-			callee.blockFrom = inherits
-		} else if inherits != nil {
-			callee.blockFrom, callee.literal = inherits.blockFrom, inherits.literal
-		}
-		if mayInline && c.canInline(callee) {
-			c.inline(callee, cache.entry, recv, site.argc)
-		} else {
-			c.callMethod(callee, cache.entry, recv)
+		switch body := cache.found.Def.Body.(type) {
+		case *methodBody:
+			entry, parameters := c.bind(body.code)
+			c.callRuby(&scope{code: body.code, method: cache.found}, entry, recv, parameters, inherits, mayInline)
+		case *Proc:
+			callee := &scope{code: body.block.code, flags: frameBlock | flagLambda, method: cache.found, parent: body.block.env}
+			c.callMethod(callee, callee.code.start, recv, c.arguments())
+		case Optimized:
+			if body == OptimizedSend {
+				c.sendByName(cache.class, recv)
+			} else {
+				c.callOwnBlock()
+			}
 		}
 	}
 }
 
+func (c *translator) callRuby(callee *scope, entry *op, recv int, parameters []parameter, inherits *scope, mayInline bool) {
+	if c.site.block != nil {
+		callee.blockFrom, callee.literal = c.scope, c.site.block
+	} else if inherits != nil && inherits.caller == nil {
+		callee.blockFrom = inherits
+	} else if inherits != nil {
+		callee.blockFrom, callee.literal = inherits.blockFrom, inherits.literal
+	}
+	if mayInline && c.canInline(callee) {
+		c.inline(callee, entry, recv, c.passing(parameters))
+	} else {
+		c.callMethod(callee, entry, recv, parameters)
+	}
+}
+
+// sendByName translates Kernel#send: a direct call for each name that it has been given.
+func (c *translator) sendByName(class *object.Class, recv int) {
+	site, name, names := c.site, c.argument(0), *c.note.names
+	if v := &c.vars[name]; v.form == formConstant && v.value.Is(object.KindSymbol) {
+		only, _ := v.value.AsSymbol()
+		names = []*object.Symbol{only}
+	} else {
+		c.loadPointer(name)
+	}
+	try := func(symbol *object.Symbol, otherwise jit.Label) {
+		c.branch(c.pointerOf(name), jit.NotEqual, keep(c, symbol), otherwise)
+		c.site, c.skipped = &callSite{name: symbol, argc: site.argc - 1, flags: iseq.FCall}, 1
+		if cache := c.t.lookup(c.site, class); cache.target != targetCFunc && c.canCall(cache) {
+			c.relies = append(c.relies, cache.found)
+			c.call(cache, recv, nil, len(names) <= 3 || cache.code != nil && len(cache.code.ops) <= inlineSmall/3)
+		} else {
+			c.site = site
+			c.callGo()
+		}
+		c.site, c.skipped = site, 0
+	}
+	for _, symbol := range names {
+		c.alternative(func(otherwise jit.Label) { try(symbol, otherwise) })
+	}
+	if c.note.unpredictable {
+		c.callGo()
+	} else {
+		c.leaveFor(exitGuard)
+	}
+}
+
 func (c *translator) super() {
-	s, site := c.scope, c.op.site()
+	s, site := c.scope, c.site
 	cache := &site.cache
 	if s.code.iseq.Type != iseq.Method || site.overriding == nil || cache.found.Stale() || cache.target != targetISeq || s.caller != nil && s.method != site.overriding {
 		c.callGo()
@@ -209,28 +237,38 @@ func (s *scope) methodScope() *scope {
 }
 
 func (c *translator) yield() {
-	owner, argc := c.scope.methodScope(), c.op.site().argc
+	owner, argc := c.scope.methodScope(), c.site.argc
+	literal := owner.literal
 	switch {
-	case owner.literal != nil && owner.literal.start == nil:
+	case literal != nil && literal.start == nil:
 		c.leaveFor(exitGuard)
-	case owner.literal != nil && owner.literal.directYields>>argc&1 == 0, owner.caller != nil && owner.blockFrom == nil:
+	case literal != nil && literal.simple && c.canInline(&scope{code: literal, outer: owner.blockFrom}):
+		parameters := c.passing(c.arguments()[:min(int(argc), literal.lead)])
+		if argc == 1 && literal.autosplat {
+			parameters = c.spreading(c.argument(0), literal.lead)
+		}
+		c.inline(&scope{code: literal, flags: frameBlock, outer: owner.blockFrom}, literal.start, owner.blockFrom.base, parameters)
+	case literal != nil && literal.directYields>>argc&1 == 0, owner.caller != nil && owner.blockFrom == nil:
 		c.callGo()
-	case owner.literal != nil && c.canInline(&scope{code: owner.literal, outer: owner.blockFrom}):
-		block := &scope{code: owner.literal, flags: frameBlock, outer: owner.blockFrom}
-		c.inline(block, owner.literal.start, owner.blockFrom.base, int32(owner.literal.lead))
 	default:
-		c.callBlock(func(top jit.Reg) jit.Reg {
-			env := c.fresh(jit.In(top), false)
-			for range c.scope.depth - owner.depth {
-				c.move(env, jit.At(env.Reg, frameCaller))
-			}
-			if owner.code.iseq.Type != iseq.Method {
-				c.toOutermost(env.Reg)
-			}
-			c.move(env, jit.At(env.Reg, envBlock))
-			return env.Reg
-		})
+		c.callOwnBlock()
 	}
+}
+
+// callOwnBlock calls the block that the present method was given.
+func (c *translator) callOwnBlock() {
+	owner := c.scope.methodScope()
+	c.callBlock(func(top jit.Reg) jit.Reg {
+		env := c.fresh(jit.In(top), false)
+		for range c.scope.depth - owner.depth {
+			c.move(env, jit.At(env.Reg, frameCaller))
+		}
+		if owner.code.iseq.Type != iseq.Method {
+			c.toOutermost(env.Reg)
+		}
+		c.move(env, jit.At(env.Reg, envBlock))
+		return env.Reg
+	})
 }
 
 // toOutermost moves a register from an env to that of its method.
@@ -254,7 +292,7 @@ func (c *translator) canInline(callee *scope) bool {
 	if c.scopes[inlineKey{c.scope, c.op, code, callee.method}] != nil {
 		return true
 	}
-	for s := c.scope; s != nil; s = s.caller {
+	for s := c.scope; s != nil && !code.builtin; s = s.caller {
 		if s.code == code && (s.literal == callee.literal || s.caller == nil && callee.literal == nil) { // recursion
 			return false
 		}
@@ -269,8 +307,8 @@ type inlineKey struct {
 	method *object.Callable
 }
 
-// inline goes on at entry in a new scope, which gets self and argc arguments.
-func (c *translator) inline(callee *scope, entry *op, self int, argc int32) {
+// inline goes on at entry in a new scope, which gets self, and from local each of its variables.
+func (c *translator) inline(callee *scope, entry *op, self int, local func(i int) variable) {
 	key, root := inlineKey{c.scope, c.op, callee.code, callee.method}, c.unit.scope
 	if known := c.scopes[key]; known != nil {
 		callee = known
@@ -283,12 +321,9 @@ func (c *translator) inline(callee *scope, entry *op, self int, argc int32) {
 	}
 	c.vars = append(c.vars, make([]variable, callee.code.frameSize)...)
 	c.vars[callee.base] = c.copyOf(self)
-	for i := range int32(callee.code.locals) {
-		if c.pinned = 0; i < argc {
-			c.vars[callee.base+1+int(i)] = c.copyOf(c.argument(i))
-		} else {
-			c.vars[callee.base+1+int(i)] = c.constant(object.Nil)
-		}
+	for i := range callee.code.locals {
+		c.pinned = 0
+		c.vars[callee.base+1+i] = local(i)
 	}
 	clear(c.operands())
 	c.goTo(callee, entry)
@@ -307,7 +342,11 @@ func (c *translator) leave(s *scope, i int) {
 		c.deliver(s.caller, s.call, i)
 		return
 	}
-	c.branch(jit.At(jit.Frame, envFlags).Narrow(1), jit.AnyBits, jit.Imm(int64(flagFinish|flagDirty)), c.sideExit(exitPause))
+	careful := exitPause
+	if s == c.scope && c.op.fast == opLeave {
+		careful = exitLeave
+	}
+	c.branch(jit.At(jit.Frame, envFlags).Narrow(1), jit.AnyBits, jit.Imm(int64(flagFinish|flagDirty)), c.sideExit(careful))
 	temp, interpreted := jit.In(jit.Temp), c.newLabel()
 	c.move(temp, c.bitsOf(i))
 	c.move(jit.In(resultPointer), c.pointerOf(i))

@@ -1,7 +1,9 @@
 package vm
 
 import (
+	"os"
 	"slices"
+	"strconv"
 
 	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/object"
@@ -17,10 +19,12 @@ type translator struct {
 	unit *unit
 
 	// The present point.
-	scope *scope
-	op    *op
-	note  *note
-	vars  []variable // nil once the path has ended
+	scope   *scope
+	op      *op
+	note    *note
+	site    *callSite  // the op's, or one that stands for the call that Kernel#send makes
+	skipped int32      // in that case, the arguments that come before the call's own
+	vars    []variable // nil once the path has ended
 
 	pinned  uint32
 	lastUse [jit.NumRegs]int
@@ -39,8 +43,8 @@ type translator struct {
 	relies   []any
 	origins  []place
 
-	inlinedOps, nativeOps, goCalls int
-	loops                          bool
+	inlinedOps, nativeOps, goCalls, leafCalls int
+	loops                                     bool
 }
 
 // A scope is one activation inside a unit: the root, which has a real frame, or an inlined method or block.
@@ -54,6 +58,7 @@ type scope struct {
 	flags  frameFlags
 	method *object.Callable
 	outer  *scope // the scope that a block is written in
+	parent *env   // or for the body of define_method, which is never inlined, its env
 
 	// The block that it was given: a literal that blockFrom passes, or with no literal the root's own.
 	blockFrom *scope
@@ -107,11 +112,11 @@ func (t *Thread) compile(code *code, o *op) bool {
 
 // worthwhile reports whether the unit saves more than its trips to Go and back cost.
 func (c *translator) worthwhile() bool {
-	opsPerTrip := 9
+	opsPerTrip, opsPerLeaf := tuneA, tuneB
 	if c.loops { // some of the trips lie outside the loop
-		opsPerTrip = 6
+		opsPerTrip = tuneA * 2 / 3
 	}
-	return c.t.native.threshold < DefaultThreshold || c.nativeOps >= opsPerTrip*c.goCalls
+	return c.t.native.threshold < DefaultThreshold || c.nativeOps >= opsPerTrip*c.goCalls+opsPerLeaf*c.leafCalls
 }
 
 func (c *translator) finish() bool {
@@ -147,11 +152,13 @@ func (c *translator) translateBlock(b *block) {
 		}
 		c.trim(c.scope, o)
 		c.op, c.note, c.pinned, c.missLabel, c.rejoin = o, note, 0, 0, false
+		c.site, c.skipped = o.site(), 0
 		c.origin, c.origins = int32(len(c.origins)), append(c.origins, place{c.scope, o})
 		switch {
 		case first && b.generic:
-			c.callGo()
-			c.goCalls, c.nativeOps = c.goCalls-1, c.nativeOps+1 // it is the rare path
+			goCalls, leafCalls := c.goCalls, c.leafCalls
+			c.callOut()
+			c.goCalls, c.leafCalls, c.nativeOps = goCalls, leafCalls, c.nativeOps+1 // it is the rare path
 			c.rejoin = true
 		case len(c.origins) > maxSteps:
 			c.leaveFor(exitPause)
@@ -169,7 +176,7 @@ func (c *translator) translateBlock(b *block) {
 
 func (c *translator) newExit(kind exitKind) *exit {
 	e := &exit{kind: kind, unit: c.unit, scope: c.scope, op: c.op}
-	if kind == exitGuard {
+	if kind == exitGuard || kind == exitLeaf {
 		e.known = c.note.knowledge(c.op)
 	}
 	c.unit.exits = append(c.unit.exits, e)
@@ -245,18 +252,18 @@ func (c *translator) callGo() {
 	}
 	e := c.newExit(exitCall)
 	c.exitWith(e)
-	c.resume(e)
+	c.resume(e, c.mayBeLeaf())
 }
 
 // resume begins the code that goes on once the op of e has its result. Any Ruby code may have run.
-func (c *translator) resume(e *exit) {
+func (c *translator) resume(e *exit, withShortCut bool) {
 	c.publish(&e.address)
 	c.move(jit.At(jit.Frame, frameResume), jit.Imm(0))
 	for range c.scope.depth {
 		c.move(jit.In(jit.Frame), jit.At(jit.Frame, frameCaller))
 	}
 	c.move(jit.In(jit.Slots), jit.At(jit.Frame, envSlots))
-	if c.t.opcodeFor(c.scope.code, c.op) >= firstOperator && c.note.meets(sortCore, sortString, sortArray) || c.op.makesLiteral() {
+	if withShortCut {
 		c.publish(&e.shortCut)
 	}
 	c.move(jit.In(jit.Scratch), jit.At(jit.Frame, frameScratch))
@@ -279,6 +286,9 @@ func (c *translator) resume(e *exit) {
 		if c.op.insn == insns.ExpandArray {
 			c.define(variable{})
 		}
+	case insns.GetBlockParam, insns.GetBlockParamProxy, insns.SetBlockParam: // these may assign the parameter
+		clear(c.vars[c.scope.base+1 : c.scope.base+1+c.scope.code.locals])
+		fallthrough
 	default:
 		c.define(variable{dirty: true, pointer: resultPointer, bits: resultBits})
 	}
@@ -296,6 +306,29 @@ func (c *translator) define(v variable) { c.vars[c.scope.variable(c.op.dst)] = v
 // operand returns the variable at a slot offset of the present scope.
 func (c *translator) operand(offset int32) int { return c.scope.variable(offset) }
 
+// spare returns a variable that nothing else uses during the present op.
+func (c *translator) spare() int { return c.scope.base + c.scope.code.frameSize - 1 }
+
+// following returns the op after o if only o leads there, and otherwise one that matches nothing.
+func (c *translator) following(o *op) *op {
+	if code := c.scope.code; code.indexOf(o)+1 < len(code.ops) && !code.noteOf(o.next()).merge {
+		return o.next()
+	}
+	return &op{a: -1, b: -1}
+}
+
+// builtin reports whether name is built in for instances of class, which the unit then relies on.
+func (c *translator) builtin(class *object.Class, name *object.Symbol) bool {
+	return c.method(class, name).Builtin
+}
+
+// method looks a method up, and has the unit rely on the result.
+func (c *translator) method(class *object.Class, name *object.Symbol) *object.Callable {
+	method := c.t.FindMethod(class, name)
+	c.relies = append(c.relies, method)
+	return method
+}
+
 // decide ends the path by giving the op true if the condition holds, and otherwise false.
 // The branch that usually follows is then known on each side, and disappears.
 func (c *translator) decide(left jit.Operand, cond jit.Cond, right jit.Operand) {
@@ -309,4 +342,13 @@ func (c *translator) decide(left jit.Operand, cond jit.Cond, right jit.Operand) 
 func (c *translator) answer(truth bool) {
 	c.define(c.constant(object.Bool(truth)))
 	c.goTo(c.scope, c.op.next())
+}
+
+var tuneA, tuneB = tune("TA", 9), tune("TB", 1)
+
+func tune(n string, d int) int {
+	if v, err := strconv.Atoi(os.Getenv(n)); err == nil {
+		return v
+	}
+	return d
 }

@@ -79,13 +79,18 @@ func (c *translator) describeFrame(s *scope, call pendingCall) {
 	}
 }
 
-// endCall passes the arguments, jumps to address, and begins the code for when the callee has returned.
-func (c *translator) endCall(call pendingCall, address jit.Operand) {
+// endCall passes the parameters, jumps to address, and begins the code for when the callee has returned.
+func (c *translator) endCall(call pendingCall, parameters []parameter, address jit.Operand) {
 	window := jit.In(call.top)
 	c.move(jit.At(call.top, frameResume), addressOf(call.exit))
 	c.move(window, jit.At(call.callee, frameWindow))
-	for i := range c.op.site().argc {
-		c.store(jit.At(window.Reg, uintptr(localOffset(int(i)))), c.argument(i))
+	for i, p := range parameters {
+		if to := jit.At(window.Reg, uintptr(localOffset(i))); p.preset.IsUndef() {
+			c.store(to, p.variable)
+		} else {
+			c.move(to, keep(c, p.preset.Header()))
+			c.move(to.Plus(8), jit.Imm(p.preset.Int64()))
+		}
 	}
 	c.move(jit.At(call.callee, envSlots), window)
 	c.move(jit.In(jit.Frame), jit.In(call.callee))
@@ -100,29 +105,32 @@ func (c *translator) endCall(call pendingCall, address jit.Operand) {
 	c.emit(jit.JumpTo, temp, jit.Operand{})
 	c.mark(interpreted)
 	c.emit(jit.JumpTo, jit.Imm(int64(c.t.native.stubs.called)), jit.Operand{})
-	c.resume(call.exit)
+	c.resume(call.exit, false)
 }
 
-func (c *translator) callMethod(callee *scope, entry *op, recv int) {
+func (c *translator) callMethod(callee *scope, entry *op, recv int, parameters []parameter) {
 	c.pinned = 0
 	call := c.beginCall()
 	c.branch(jit.At(call.callee, frameWindow+sliceLen), jit.Less, jit.Imm(int64(callee.code.frameSize)), call.slow)
 	callee.depth = c.scope.depth + 1
-	c.describeFrame(callee, call)
+	if c.describeFrame(callee, call); callee.parent != nil {
+		c.move(jit.At(call.callee, envParent), keep(c, callee.parent))
+	}
 	c.move(jit.At(call.callee, framePC), addressOf(entry))
 	c.move(jit.In(jit.Temp), jit.At(call.callee, frameWindow))
 	c.store(jit.At(jit.Temp, 0), recv)
-	c.endCall(call, addressOf(&(*entryPoint)(entry.data).address))
+	c.endCall(call, parameters, addressOf(&(*entryPoint)(entry.data).address))
 }
 
 // callBlock calls a block that is not known until the code runs. find returns
 // its address, given that of the caller's frame.
 func (c *translator) callBlock(find func(top jit.Reg) jit.Reg) {
-	argc := c.op.site().argc
+	argc := c.site.argc
 	if argc > 4 { // every frame has room for that many, even if the block wants none
 		c.callGo()
 		return
 	}
+	parameters := c.arguments()
 	call := c.beginCall()
 	block, temp := find(call.top), jit.In(jit.Temp)
 	field := func(offset uintptr) jit.Operand { return jit.At(call.callee, offset) }
@@ -153,5 +161,5 @@ func (c *translator) callBlock(find func(top jit.Reg) jit.Reg) {
 	c.move(jit.At(jit.Temp, 0), jit.At(block, 0))
 	c.move(jit.At(jit.Temp, 8), jit.At(block, 8))
 	c.move(jit.In(block), field(envCode))
-	c.endCall(call, jit.At(block, codeAddress))
+	c.endCall(call, parameters, jit.At(block, codeAddress))
 }

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"math"
-	"unsafe"
 
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
@@ -14,7 +13,7 @@ type intrinsic func(c *translator, recv int)
 
 // intrinsicFor returns what stands in for the Go method in cache, or nil.
 func (c *translator) intrinsicFor(cache *callCache) intrinsic {
-	site, method, classes := c.op.site(), cache.method, &c.t.Classes
+	site, method, classes := c.site, cache.method, &c.t.Classes
 	if !method.Builtin || site.block != nil {
 		return nil
 	}
@@ -23,12 +22,14 @@ func (c *translator) intrinsicFor(cache *callCache) intrinsic {
 		return c.primitive(name, cache.class)
 	}
 	switch owner := method.Owner; {
-	case owner == classes.Integer && site.argc == 0:
-		return unaryIntegerMethod(name)
-	case owner == classes.Integer && site.argc == 1 && c.argumentIs(sortInt):
-		return binaryIntegerMethod(name)
-	case owner == classes.Float && site.argc == 0:
-		return floatMethod(name)
+	case cache.class == classes.Integer && owner != classes.Kernel && owner != classes.BasicObject:
+		return c.integerMethod(name)
+	case cache.class == classes.Float && owner != classes.Kernel && owner != classes.BasicObject:
+		return c.floatMethod(name)
+	case owner == classes.Range && cache.class == owner && site.argc == 1 && (name == "===" || name == "cover?" || name == "include?" || name == "member?"):
+		return c.rangeCovers()
+	case name == "new" && owner.IsSingleton():
+		return c.constructor(cache)
 	case owner == classes.Array && cache.class == owner:
 		return c.arrayMethod(name, site.argc)
 	case owner == classes.String && cache.class == owner:
@@ -61,200 +62,41 @@ func (c *translator) integerArgument(i int32) int {
 
 func same(c *translator, recv int) { c.define(c.copyOf(recv)) }
 
-func unaryIntegerMethod(name string) intrinsic {
-	compare := func(cond jit.Cond, n int64) intrinsic {
-		return func(c *translator, recv int) { c.decide(c.loadBits(recv), cond, jit.Imm(n)) }
-	}
-	apply := func(op jit.Op, n int64) intrinsic {
-		return func(c *translator, recv int) {
-			result := c.fresh(c.loadBits(recv), false)
-			if op == jit.Xor {
-				c.emit(op, result, jit.Imm(n))
-			} else {
-				c.add(jit.Instr{Op: op, A: result, B: jit.Imm(n), Label: c.miss()})
-			}
-			c.define(number(result))
-		}
-	}
-	switch name {
-	case "to_i", "to_int", "floor", "ceil", "round", "ord":
-		return same
-	case "to_f":
-		return func(c *translator, recv int) { c.define(number(c.float(recv, false))) }
-	case "zero?":
-		return compare(jit.Equal, 0)
-	case "even?":
-		return compare(jit.NoBits, 1)
-	case "odd?":
-		return compare(jit.AnyBits, 1)
-	case "succ", "next":
-		return apply(jit.Add, 1)
-	case "pred":
-		return apply(jit.Sub, 1)
-	case "-@":
-		return apply(jit.Mul, -1)
-	case "~":
-		return apply(jit.Xor, -1)
-	case "abs", "magnitude":
-		return func(c *translator, recv int) {
-			result := c.fresh(c.loadBits(recv), false)
-			sign := c.fresh(result, false)
-			c.emit(jit.ShiftRight, sign, jit.Imm(63))
-			c.emit(jit.Xor, result, sign)
-			c.add(jit.Instr{Op: jit.Sub, A: result, B: sign, Label: c.miss()})
-			c.define(number(result))
-		}
-	}
-	return nil
-}
-
-func binaryIntegerMethod(name string) intrinsic {
-	switch name {
-	case "^":
-		return func(c *translator, recv int) { c.integerOp(jit.Xor, recv, c.integerArgument(0)) }
-	case ">>":
-		return func(c *translator, recv int) { c.integerOp(jit.ShiftRight, recv, c.integerArgument(0)) }
-	case "[]":
-		return func(c *translator, recv int) {
-			c.integerOp(jit.ShiftRight, recv, c.integerArgument(0))
-			c.emit(jit.And, c.bitsOf(c.operand(c.op.dst)), jit.Imm(1))
-		}
-	case "==", "===":
-		return func(c *translator, recv int) {
-			other := c.integerArgument(0)
-			c.decide(c.loadBits(recv), jit.Equal, c.loadBits(other))
-		}
-	case "<=>":
-		return func(c *translator, recv int) {
-			other := c.integerArgument(0)
-			a, b := c.loadBits(recv), c.loadBits(other)
-			result, done := c.fresh(jit.Imm(-1), false), c.newLabel()
-			c.branch(a, jit.Less, b, done)
-			c.move(result, jit.Imm(0))
-			c.branch(a, jit.Equal, b, done)
-			c.move(result, jit.Imm(1))
-			c.mark(done)
-			c.define(number(result))
-		}
-	}
-	return nil
-}
-
-func floatMethod(name string) intrinsic {
-	mask := func(op jit.Op, bits int64) intrinsic {
-		return func(c *translator, recv int) {
-			c.move(jit.In(jit.Temp), c.loadBits(recv))
-			c.emit(op, jit.In(jit.Temp), jit.Imm(bits))
-			c.define(number(c.fresh(jit.In(jit.Temp), true)))
-		}
-	}
-	switch name {
-	case "to_f":
-		return same
-	case "-@":
-		return mask(jit.Xor, math.MinInt64)
-	case "abs", "magnitude":
-		return mask(jit.And, math.MaxInt64)
-	case "to_i", "to_int", "truncate", "floor":
-		return func(c *translator, recv int) {
-			f := c.float(recv, false)
-			result := jit.In(c.allocate(false))
-			c.emit(jit.FloatToInt, result, f)
-			c.guard(result, jit.NotEqual, jit.Imm(math.MinInt64))
-			if name == "floor" {
-				done := c.newLabel()
-				c.emit(jit.IntToFloat, jit.In(jit.FloatTemp), result)
-				c.branch(f, jit.GreaterOrEqual, jit.In(jit.FloatTemp), done)
-				c.emit(jit.Sub, result, jit.Imm(1))
-				c.mark(done)
-			}
-			c.define(number(result))
-		}
-	}
-	return nil
-}
-
-func (c *translator) squareRoot() intrinsic {
-	is := sortFloat
-	if c.argumentIs(sortInt) {
-		is = sortInt
-	} else if !c.argumentIs(sortFloat) {
-		return nil
-	}
-	return func(c *translator, _ int) {
-		arg := c.argument(0)
-		c.testSort(arg, is, 0)
-		result := c.fresh(c.float(arg, true), true)
-		c.move(jit.In(jit.Temp), result)
-		c.guard(jit.In(jit.Temp), jit.GreaterOrEqual, jit.Imm(0)) // by its sign bit
-		c.emit(jit.FloatSqrt, result, result)
-		c.define(number(result))
-	}
-}
-
-func (c *translator) arrayMethod(name string, argc int32) intrinsic {
-	switch {
-	case (name == "first" || name == "last") && argc == 0:
-		return func(c *translator, recv int) {
-			spare := len(c.vars) - 1
-			if c.vars[spare] = c.constant(object.Int(0)); name == "last" {
-				c.vars[spare] = c.constant(object.Int(-1))
-			}
-			c.arrayAt(recv, spare)
-		}
-	case name == "push" && argc == 1:
-		return func(c *translator, recv int) { c.arrayPush(recv, c.argument(0)) }
-	case name == "pop" && argc == 0:
-		return func(c *translator, recv int) {
-			c.guardWritable(recv)
-			last := c.fresh(c.lengthOf(recv), false)
-			c.emit(jit.Sub, last, jit.Imm(1))
-			c.guard(last, jit.GreaterOrEqual, jit.Imm(0))
-			c.move(c.lengthOf(recv), last)
-			element := c.element(c.loadPointer(recv), last)
-			c.define(c.loaded(element))
-			c.move(element, jit.Imm(0))
-			c.move(element.Plus(8), jit.Imm(0))
-		}
-	case name == "==":
-		return c.unequalToNil(idToAry)
-	}
-	return nil
-}
-
 // unequalToNil translates a comparison with nil that would only ask whether nil can be converted.
 func (c *translator) unequalToNil(conversion *object.Symbol) intrinsic {
 	if v := &c.vars[c.argument(0)]; v.form != formConstant || !v.value.IsNil() {
 		return nil
 	}
-	for _, name := range [...]*object.Symbol{conversion, idRespondTo, idRespondToMissing} {
-		method := c.t.FindMethod(c.t.Classes.NilClass, name)
-		if c.relies = append(c.relies, method); method.Def != nil && !method.Builtin {
-			return nil
-		}
+	if !c.lacks(c.t.Classes.NilClass, conversion) {
+		return nil
 	}
 	return func(c *translator, _ int) { c.answer(false) }
 }
 
-func (c *translator) stringMethod(name string) intrinsic {
-	bytes := layout().bytes
-	switch {
-	case name == "bytesize":
-		return func(c *translator, recv int) {
-			c.define(number(c.fresh(jit.At(c.loadPointer(recv), bytes+sliceLen), false)))
-		}
-	case name == "getbyte" && c.argumentIs(sortInt):
-		return func(c *translator, recv int) {
-			index := c.integerArgument(0)
-			s := c.loadPointer(recv)
-			at := c.fresh(c.loadBits(index), false)
-			c.guard(at, jit.Below, jit.At(s, bytes+sliceLen))
-			c.emit(jit.Add, at, jit.At(s, bytes))
-			c.move(at, jit.At(at.Reg, 0).Narrow(1))
-			c.define(number(at))
-		}
+// lacks reports whether asking instances of a core class for a conversion comes to nothing.
+func (c *translator) lacks(class *object.Class, conversion *object.Symbol) bool {
+	return c.method(class, conversion).Def == nil && c.builtin(class, idRespondTo) && c.builtin(class, idRespondToMissing) && c.builtin(class, idMethodMissing)
+}
+
+func (c *translator) rangeCovers() intrinsic {
+	if !c.argumentIs(sortInt) || c.t.redefined[operatorCompare] != 0 {
+		return nil
 	}
-	return nil
+	return func(c *translator, recv int) {
+		arg := c.integerArgument(0)
+		r, n := c.loadPointer(recv), c.loadBits(arg)
+		c.guard(jit.At(r, rangeBegin), jit.Equal, intTag)
+		c.guard(jit.At(r, rangeEnd), jit.Equal, intTag)
+		c.guard(jit.At(r, rangeEnd+8), jit.NotEqual, jit.Imm(math.MinInt64))
+		last := c.fresh(jit.At(r, rangeEnd+8), false)
+		c.emit(jit.Sub, last, jit.At(r, rangeExclusive).Narrow(1))
+		c.alternative(func(outside jit.Label) {
+			c.branch(n, jit.Less, jit.At(r, rangeBegin+8), outside)
+			c.branch(n, jit.Greater, last, outside)
+			c.answer(true)
+		})
+		c.answer(false)
+	}
 }
 
 func (c *translator) objectMethod(name string, cache *callCache) intrinsic {
@@ -262,6 +104,21 @@ func (c *translator) objectMethod(name string, cache *callCache) intrinsic {
 	switch {
 	case name == "equal?", name == "===" && cache.method.Owner == c.t.Classes.Symbol:
 		return func(c *translator, recv int) { c.decideSame(recv, c.argument(0), jit.Equal) }
+	case name == "===" && cache.method.Owner == c.t.Classes.Module:
+		if class, ok := cache.class.Attached().AsClass(); ok && c.canDecideInstance(class) {
+			return func(c *translator, _ int) { c.decideInstance(c.argument(0), class) }
+		}
+	case name == "respond_to?" && c.site.argc == 1 && c.vars[c.argument(0)].form == formConstant:
+		if name, ok := c.vars[c.argument(0)].value.AsSymbol(); ok {
+			switch method := c.method(cache.class, name); {
+			case method.Def == nil && c.method(cache.class, idRespondToMissing).Builtin && c.method(cache.class, idRespondToMissing).Owner == c.t.Classes.Kernel:
+				return answer(false)
+			case method.Defined() && method.Visibility == object.Public && (method.Def.Type == object.MethodISeq || method.Def.Type == object.MethodCFunc || method.Def.Type == object.MethodIvar):
+				return answer(true)
+			}
+		}
+	case name == "itself":
+		return same
 	case name == "!=":
 		if equal := c.t.FindMethod(cache.class, idEqual); equal.Builtin && equal.Owner == c.t.Classes.BasicObject {
 			c.relies = append(c.relies, equal)
@@ -291,8 +148,28 @@ func (c *translator) objectMethod(name string, cache *callCache) intrinsic {
 
 // primitive translates those of prelude.go.
 func (c *translator) primitive(name string, class *object.Class) intrinsic {
-	const begin, end, exclusive = unsafe.Offsetof(object.Range{}.Begin), unsafe.Offsetof(object.Range{}.End), unsafe.Offsetof(object.Range{}.ExcludeEnd)
+	const begin, end, exclusive = rangeBegin, rangeEnd, rangeExclusive
 	switch {
+	case name == "__integer" || name == "__float":
+		return func(c *translator, _ int) { c.decideNumber(c.argument(0), name == "__float") }
+	case name == "__lost":
+		return (*translator).lostInSum
+	case name == "__bytesize":
+		return c.stringMethod("bytesize")
+	case name == "__byte":
+		return c.stringMethod("getbyte")
+	case name == "__buffer" && class == c.t.Classes.Array:
+		return func(c *translator, recv int) {
+			c.vars[c.spare()] = number(c.fresh(c.lengthOf(recv), false))
+			c.define(newObject(c.takeArray(c.spare()), class))
+		}
+	case name == "__sized":
+		return func(c *translator, _ int) { c.define(newObject(c.takeArray(c.integerArgument(0)), c.t.Classes.Array)) }
+	case name == "__blank" && class == c.t.Classes.Array:
+		return func(c *translator, recv int) {
+			c.guardWritable(recv)
+			c.decide(c.lengthOf(recv), jit.Equal, jit.Imm(0))
+		}
 	case name == "__small":
 		return func(c *translator, _ int) {
 			c.integerArgument(0)

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm/internal/jit"
 )
@@ -17,41 +18,45 @@ const (
 	threadValue  = unsafe.Offsetof(Thread{}.context) + unsafe.Offsetof(nativeContext{}.value)
 	threadFuel   = unsafe.Offsetof(Thread{}.context) + unsafe.Offsetof(nativeContext{}.fuel)
 
-	envSlots      = unsafe.Offsetof(env{}.slots) // an env is the start of its frame
-	envCode       = unsafe.Offsetof(env{}.code)
-	envParent     = unsafe.Offsetof(env{}.parent)
-	envMethod     = unsafe.Offsetof(env{}.method)
-	envBlock      = unsafe.Offsetof(env{}.block)
-	envFlags      = unsafe.Offsetof(env{}.flags)
-	framePC       = unsafe.Offsetof(frame{}.pc)
-	frameResume   = unsafe.Offsetof(frame{}.resume)
-	frameCaller   = unsafe.Offsetof(frame{}.caller)
-	frameCallee   = unsafe.Offsetof(frame{}.callee)
-	frameWindow   = unsafe.Offsetof(frame{}.window)
-	frameScratch  = unsafe.Offsetof(frame{}.scratch)
-	frameCaptured = unsafe.Offsetof(frame{}.captured)
-	sliceLen      = 8
+	envSlots           = unsafe.Offsetof(env{}.slots) // an env is the start of its frame
+	envCode            = unsafe.Offsetof(env{}.code)
+	envParent          = unsafe.Offsetof(env{}.parent)
+	envMethod          = unsafe.Offsetof(env{}.method)
+	envBlock           = unsafe.Offsetof(env{}.block)
+	envFlags           = unsafe.Offsetof(env{}.flags)
+	framePC            = unsafe.Offsetof(frame{}.pc)
+	frameResume        = unsafe.Offsetof(frame{}.resume)
+	frameCaller        = unsafe.Offsetof(frame{}.caller)
+	frameCallee        = unsafe.Offsetof(frame{}.callee)
+	frameWindow        = unsafe.Offsetof(frame{}.window)
+	frameScratch       = unsafe.Offsetof(frame{}.scratch)
+	frameCaptured      = unsafe.Offsetof(frame{}.captured)
+	sliceLen, sliceCap = 8, 16
 
-	blockCode     = unsafe.Offsetof(Block{}.code)
-	blockEnv      = unsafe.Offsetof(Block{}.env)
-	blockLambda   = unsafe.Offsetof(Block{}.lambda)
-	procBlock     = unsafe.Offsetof(Proc{}.block)
-	codeStart     = unsafe.Offsetof(code{}.start)
-	codeFrameSize = unsafe.Offsetof(code{}.frameSize)
-	codeLead      = unsafe.Offsetof(code{}.lead)
-	codeSimple    = unsafe.Offsetof(code{}.simple)
-	codeYields    = unsafe.Offsetof(code{}.directYields)
-	codeAddress   = unsafe.Offsetof(code{}.entry) + unsafe.Offsetof(entryPoint{}.address)
-	poolLeft      = unsafe.Offsetof(pool{}.left)
-	poolObjects   = unsafe.Offsetof(pool{}.objects)
+	blockCode      = unsafe.Offsetof(Block{}.code)
+	blockEnv       = unsafe.Offsetof(Block{}.env)
+	blockLambda    = unsafe.Offsetof(Block{}.lambda)
+	blockProc      = unsafe.Offsetof(Block{}.proc)
+	procBlock      = unsafe.Offsetof(Proc{}.block)
+	codeStart      = unsafe.Offsetof(code{}.start)
+	codeFrameSize  = unsafe.Offsetof(code{}.frameSize)
+	codeLead       = unsafe.Offsetof(code{}.lead)
+	codeSimple     = unsafe.Offsetof(code{}.simple)
+	codeYields     = unsafe.Offsetof(code{}.directYields)
+	codeAddress    = unsafe.Offsetof(code{}.entry) + unsafe.Offsetof(entryPoint{}.address)
+	rangeBegin     = unsafe.Offsetof(object.Range{}.Begin)
+	rangeEnd       = unsafe.Offsetof(object.Range{}.End)
+	rangeExclusive = unsafe.Offsetof(object.Range{}.ExcludeEnd)
+	poolLeft       = unsafe.Offsetof(pool{}.left)
+	poolObjects    = unsafe.Offsetof(pool{}.objects)
 )
 
 // objectLayout is where package object keeps the fields that it does not export.
 type objectLayout struct {
-	class, ivars, shape, kind, flags, room uintptr
-	data, length, capacity                 uintptr // of an Array
-	bytes, encoding                        uintptr // of a String
-	frozen, unwritable                     int64   // masks for flags
+	class, ivars, shape, kind, flags, room         uintptr
+	data, length, capacity, front                  uintptr // of an Array
+	bytes, encoding                                uintptr // of a String
+	frozen, unwritable, codeRange, sevenBit, valid int64   // masks for flags
 }
 
 var layout = sync.OnceValue(func() *objectLayout {
@@ -66,7 +71,7 @@ var layout = sync.OnceValue(func() *objectLayout {
 	l := &objectLayout{
 		class: offset(h, "class"), ivars: offset(h, "ivars"), shape: offset(h, "shape"), kind: offset(h, "kind"),
 		flags: offset(h, "flags"), room: offset(h, "room"), bytes: offset(new(object.String), "b"), encoding: offset(h, "extra"),
-		data: offset(a, "data"), length: offset(a, "len"), capacity: offset(a, "capacity"),
+		data: offset(a, "data"), length: offset(a, "len"), capacity: offset(a, "capacity"), front: offset(a, "front"),
 	}
 	for bit := range 8 { // ask the header itself what each flag means
 		*(*uint8)(unsafe.Add(unsafe.Pointer(h), l.flags)) = 1 << bit
@@ -77,8 +82,18 @@ var layout = sync.OnceValue(func() *objectLayout {
 			l.unwritable |= 1 << bit
 		}
 	}
+	flagsFor := func(cr charset.CodeRange) int64 {
+		s := new(object.String)
+		s.SetCodeRange(cr)
+		return int64(l.flagsOf(&s.Header))
+	}
+	l.codeRange, l.sevenBit, l.valid = flagsFor(charset.Broken), flagsFor(charset.SevenBit), flagsFor(charset.Valid)
 	return l
 })
+
+func (l *objectLayout) flagsOf(h *object.Header) uint8 {
+	return *(*uint8)(unsafe.Add(unsafe.Pointer(h), l.flags))
+}
 
 func addressOf[T any](p *T) jit.Operand { return jit.Imm(int64(address(p))) }
 

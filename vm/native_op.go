@@ -1,11 +1,11 @@
 package vm
 
 import (
-	"cmp"
 	"slices"
 	"unsafe"
 
 	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm/internal/jit"
 )
@@ -77,14 +77,25 @@ func (c *translator) outerVariable(o *op) {
 }
 
 func (c *translator) constantPath(cache *constantCache) {
-	if cache.guards == nil || cache.cref != nil || slices.ContainsFunc(cache.guards, (*object.ConstantGuard).Broken) {
+	switch {
+	case c.relyOnConstant(cache):
+		c.define(c.constant(cache.value))
+	case cache.guards != nil && cache.cref == nil && !c.note.unpredictable: // the interpreter will fill the cache again
+		c.leaveFor(exitGuard)
+	default:
 		c.callGo()
-		return
+	}
+}
+
+// relyOnConstant reports whether the value in cache holds for as long as the unit does.
+func (c *translator) relyOnConstant(cache *constantCache) bool {
+	if cache.guards == nil || cache.cref != nil || slices.ContainsFunc(cache.guards, (*object.ConstantGuard).Broken) {
+		return false
 	}
 	for _, guard := range cache.guards {
 		c.relies = append(c.relies, guard)
 	}
-	c.define(c.constant(cache.value))
+	return true
 }
 
 func (c *translator) branchOp(o *op) {
@@ -110,8 +121,8 @@ func (c *translator) toString(o *op) {
 	subject := c.operand(o.a)
 	if o.fast == opAnyToString {
 		subject = c.operand(o.b)
-	} else if o.site().cache.class != nil {
-		c.callGo()
+	} else if c.site.cache.class != nil {
+		c.callOut()
 		return
 	}
 	c.testClass(subject, c.t.Classes.String, c.miss())
@@ -125,8 +136,11 @@ func (c *translator) eachShape(i int, cache *ivarCache, body func(header jit.Reg
 		body(c.loadPointer(i), c.vars[i].shape)
 		return
 	}
-	if len(shapes) == 0 {
+	if len(shapes) == 0 && c.note.unpredictable {
 		c.callGo()
+		return
+	} else if len(shapes) == 0 {
+		c.leaveFor(exitGuard)
 		return
 	}
 	header := c.loadPointer(i)
@@ -203,180 +217,89 @@ func (c *translator) instruction(o *op) {
 	switch only := func(left, right sort) bool { return c.note.pairs == pairOf(left, right) }; {
 	case o.insn == insns.OptNew:
 		c.optNew(o, first)
+	case (o.insn == insns.Send || o.insn == insns.OptSendWithoutBlock) && (*callSite)(o.data).flags&irregularArguments == iseq.KwArg:
+		c.send(false)
 	case o.insn == insns.Throw:
 		c.throw(in.A, first)
-	case o.insn == insns.Swap:
-		c.vars[first], c.vars[first+1] = c.copyOf(first+1), c.copyOf(first)
-	case o.insn == insns.NewArray && o.b <= 8:
-		c.newArray(first, int(o.b))
+	case o.insn == insns.Swap || o.insn == insns.OptReverse && o.b <= 3:
+		last := first + int(o.b) - 1
+		c.vars[first], c.vars[last] = c.copyOf(last), c.copyOf(first)
+	case o.insn == insns.OptReverse:
+		for last := first + int(o.b) - 1; first < last; first, last, c.pinned = first+1, last-1, 0 {
+			c.vars[first], c.vars[last] = c.copyOf(last), c.copyOf(first)
+		}
+	case o.insn == insns.NewArray && o.b <= pooledLength:
+		c.define(c.newArray(first, int(o.b)))
 	case o.insn == insns.NewRange && only(sortInt, sortInt):
 		c.newRange(first, in.A != 0)
-	case o.insn == insns.ExpandArray && in.B == 0 && in.A <= 6 && only(sortArray, sortObject):
+	case o.insn == insns.ExpandArray && in.B == 0 && in.A <= 16 && only(sortArray, sortObject):
 		c.expandArray(first, int(in.A))
-	case o.insn == insns.OptCaseDispatch && c.t.redefined[o.insn] == 0 && (only(sortInt, sortObject) || only(sortSymbol, sortObject)):
-		c.dispatchCase(o, first, only(sortInt, sortObject))
-	case o.insn == insns.GetGlobal && (*globalName)(o.data).Get == nil && (*globalName)(o.data).defined:
-		name := (*globalName)(o.data)
-		global := c.fresh(keep(c, name), false)
-		c.guard(jit.At(global.Reg, unsafe.Offsetof(name.Global)), jit.Equal, keep(c, name.Global)) // alias changes it
-		c.move(global, addressOf(&name.Value))
-		c.define(c.loaded(jit.At(global.Reg, 0)))
-	default:
-		c.callGo()
-	}
-}
-
-// take returns a blank object from a pool. If that is empty, Go refills it first.
-func (c *translator) take(key poolKey) jit.Reg {
-	p := c.t.native.pools[key]
-	if p == nil {
-		p = &pool{poolKey: key}
-		c.t.native.pools[key] = p
-	}
-	obj, top, refill := c.allocate(false), jit.In(jit.Temp), c.newLabel()
-	pinned, hot, vars := c.pinned, c.out, slices.Clone(c.vars)
-	c.out = c.cold
-	c.mark(refill)
-	c.storeDirty()
-	e := c.newExit(exitRefill)
-	e.pool = p
-	c.exitWith(e)
-	c.publish(&e.shortCut)
-	c.reload(vars)
-	c.cold, c.out, c.pinned = c.out, hot, pinned
-
-	again := c.newLabel()
-	c.cold = append(c.cold, jit.Instr{Op: jit.Jump, Label: again, Origin: c.origin})
-	c.mark(again)
-	c.move(jit.In(obj), keep(c, p))
-	c.move(top, jit.At(obj, poolLeft))
-	c.emit(jit.Sub, top, jit.Imm(1))
-	c.branch(top, jit.Less, jit.Imm(0), refill)
-	c.move(jit.At(obj, poolLeft), top)
-	c.emit(jit.ShiftLeft, top, jit.Imm(3))
-	c.emit(jit.Add, top, jit.In(obj))
-	c.move(jit.In(obj), jit.At(jit.Temp, poolObjects))
-	c.move(jit.At(jit.Temp, poolObjects), jit.Imm(0))
-	return obj
-}
-
-// reload fills the registers again after a trip to Go that has run no Ruby code.
-func (c *translator) reload(vars []variable) {
-	c.move(jit.In(jit.Scratch), jit.At(jit.Frame, frameScratch))
-	for i, v := range vars {
-		if v.pointer != jit.NoReg {
-			c.move(jit.In(v.pointer), c.home(i))
+	case o.insn == insns.SplatArray && in.Literal() == false && only(sortArray, sortObject):
+		c.testSort(first, sortArray, 0)
+		c.define(c.copyOf(first))
+	case o.insn == insns.OptNewArraySend && (in.B == iseq.NewArrayMax || in.B == iseq.NewArrayMin) && c.extreme(first, int(o.b), in.B == iseq.NewArrayMax):
+	case o.insn == insns.PutString || o.insn == insns.PutChilledString:
+		c.stringLiteral(o)
+	case (o.insn == insns.OptStrFreeze || o.insn == insns.OptAryFreeze || o.insn == insns.OptHashFreeze) && c.builtin(c.t.ClassOf(*(*Value)(o.data)), idFreeze):
+		c.define(c.constant(*(*Value)(o.data)))
+	case o.insn == insns.OptCaseDispatch && c.t.redefined[o.insn] == 0:
+		c.dispatchCase(o, first)
+	case o.insn == insns.CheckMatch && in.A == iseq.MatchCase && c.checkMatch(first, first+1):
+	case o.insn == insns.CheckType && (in.A == iseq.TypeArray || in.A == iseq.TypeHash):
+		c.decideKind(first, map[int32]object.Kind{iseq.TypeArray: object.KindArray, iseq.TypeHash: object.KindHash}[in.A])
+	case o.insn == insns.CheckKeyword && len(c.scope.code.keywords) > 0 && len(c.scope.code.keywords) <= keywordBits:
+		omitted := c.operand(localOffset(int(in.A)))
+		if v := &c.vars[omitted]; v.form == formConstant {
+			c.answer(!keywordOmitted(*v.value, int(in.B)))
+		} else {
+			c.decide(c.loadBits(omitted), jit.NoBits, jit.Imm(1<<in.B))
 		}
-		if v.bits != jit.NoReg {
-			c.move(jit.In(v.bits), c.home(i).Plus(8))
-		}
-	}
-}
-
-func newObject(header jit.Reg, class *object.Class) variable {
-	return variable{form: formObject, dirty: true, pointer: header, class: class}
-}
-
-func (c *translator) optNew(o *op, recv int) {
-	caches := c.cachesFor(o.site(), recv)
-	if len(caches) != 1 {
-		c.callGo()
-		return
-	}
-	found := caches[0].found
-	c.testClass(recv, caches[0].class, 0)
-	c.relies = append(c.relies, found)
-	class, ok := caches[0].class.Attached().AsClass()
-	switch {
-	case !ok || !found.Builtin || found.Owner != c.t.Classes.Class || class.Allocator == nil:
-		c.goTo(c.scope, o.jump(o.c))
-	case !class.Allocator(class).Is(object.KindObject):
-		c.callGo()
-	default:
-		obj := newObject(c.take(poolKey{insn: o.insn, class: class}), class)
-		obj.shaped, obj.writable = true, true
-		c.vars[recv-1], c.vars[recv] = obj, obj
-	}
-}
-
-func (c *translator) newArray(first, n int) {
-	array := c.take(poolKey{insn: insns.NewArray, capacity: max(n+n&1, 2)})
-	c.move(jit.At(array, layout().length), jit.Imm(int64(n)))
-	c.move(jit.In(jit.Temp), jit.At(array, layout().data))
-	for i := range n {
-		c.store(jit.At(jit.Temp, uintptr(i)*uintptr(valueSize)), first+i)
-	}
-	c.define(newObject(array, c.t.Classes.Array))
-}
-
-func (c *translator) newRange(first int, exclusive bool) {
-	c.testSort(first, sortInt, 0)
-	c.testSort(first+1, sortInt, 0)
-	r := c.take(poolKey{insn: insns.NewRange})
-	c.store(jit.At(r, unsafe.Offsetof(object.Range{}.Begin)), first)
-	c.store(jit.At(r, unsafe.Offsetof(object.Range{}.End)), first+1)
-	if exclusive {
-		c.move(jit.At(r, unsafe.Offsetof(object.Range{}.ExcludeEnd)).Narrow(1), jit.Imm(1))
-	}
-	c.define(newObject(r, c.t.Classes.Range))
-}
-
-func (c *translator) expandArray(from, n int) {
-	c.testSort(from, sortArray, 0)
-	array := c.loadPointer(from)
-	c.guard(jit.At(array, layout().length), jit.GreaterOrEqual, jit.Imm(int64(n)))
-	c.move(jit.In(jit.Temp), jit.At(array, layout().data))
-	for i := range n { // the first element goes on top
-		c.pinned = 0
-		c.vars[c.operand(c.op.dst)+i] = c.loaded(jit.At(jit.Temp, uintptr(n-1-i)*uintptr(valueSize)))
-	}
-}
-
-// dispatchCase finds the clause for an Integer or a Symbol by binary search.
-func (c *translator) dispatchCase(o *op, subject int, integer bool) {
-	type clause struct {
-		key    int64
-		target *op
-	}
-	table := (*caseTable)(o.data)
-	var clauses []clause
-	for key, i := range table.clauses.All() {
-		if key.IsInt() == integer && (integer || key.Is(object.KindSymbol)) {
-			clauses = append(clauses, clause{int64(key.Address()), table.targets[i.Int()]})
-			if integer {
-				clauses[len(clauses)-1].key = key.Int64()
+	case o.insn == insns.DefinedIvar:
+		q := (*question)(o.data)
+		name, _ := q.name.AsSymbol()
+		c.eachShape(c.operand(0), new(newIvarCache(name)), func(_ jit.Reg, shape object.ShapeID) {
+			if c.define(c.constant(q.answer)); c.t.IvarIndex(shape, name) < 0 {
+				c.define(c.constant(object.Nil))
 			}
-		}
+		})
+	case o.insn == insns.GetBlockParamProxy && c.scope.methodScope() == c.unit.scope && c.unit.scope.code.iseq.Type == iseq.Method && int(in.B) == c.scope.nesting():
+		c.blockProxy()
+	case o.insn == insns.GetGlobal && (*globalName)(o.data).Get == nil && (*globalName)(o.data).defined:
+		c.define(c.loaded(c.global((*globalName)(o.data)).Plus(int64(unsafe.Offsetof(Global{}.Value)))))
+	case o.insn == insns.SetGlobal && (*globalName)(o.data).Set == nil && (*globalName)(o.data).defined:
+		global := c.global((*globalName)(o.data))
+		c.guard(global.Plus(int64(unsafe.Offsetof(Global{}.Traces))), jit.Equal, jit.Imm(0))
+		c.store(global.Plus(int64(unsafe.Offsetof(Global{}.Value))), first)
+	default:
+		c.callOut()
 	}
-	slices.SortFunc(clauses, func(a, b clause) int { return cmp.Compare(a.key, b.key) })
-	var key jit.Operand
-	if integer {
-		c.testSort(subject, sortInt, 0)
-		key = c.loadBits(subject)
-	} else {
-		c.testSort(subject, sortSymbol, 0)
-		key = jit.In(c.loadPointer(subject))
+}
+
+// global returns the memory of a Global.
+func (c *translator) global(name *globalName) jit.Operand {
+	global := c.fresh(keep(c, name), false)
+	c.move(global, jit.At(global.Reg, unsafe.Offsetof(name.Global)))
+	c.guard(global, jit.Equal, keep(c, name.Global)) // alias changes it
+	return jit.At(global.Reg, 0)
+}
+
+// nesting returns how many blocks of the unit s is written in, itself included.
+func (s *scope) nesting() (n int) {
+	for ; s.outer != nil; s = s.outer {
+		n++
 	}
-	none := c.newLabel()
-	var search func([]clause)
-	search = func(clauses []clause) {
-		if half := len(clauses) / 2; half > 2 {
-			upper := c.newLabel()
-			c.branch(key, jit.GreaterOrEqual, jit.Imm(clauses[half].key), upper)
-			search(clauses[:half])
-			c.mark(upper)
-			search(clauses[half:])
-			return
-		}
-		for _, clause := range clauses {
-			c.alternative(func(otherwise jit.Label) {
-				c.branch(key, jit.NotEqual, jit.Imm(clause.key), otherwise)
-				c.goTo(c.scope, clause.target)
-			})
-		}
-		c.jump(none)
-	}
-	search(clauses)
-	c.mark(none)
-	c.goTo(c.scope, o.jump(o.c))
+	return n
+}
+
+// blockProxy reads the root's block parameter while that is a literal block.
+func (c *translator) blockProxy() {
+	block := c.fresh(jit.At(jit.Frame, envBlock), false)
+	other := c.detour()
+	c.branch(jit.At(jit.Frame, envFlags).Narrow(4), jit.AnyBits, jit.Imm(int64(flagDirty|flagBlockSet)), other)
+	c.alternative(func(given jit.Label) {
+		c.branch(block, jit.NotEqual, jit.Imm(0), given)
+		c.define(c.constant(object.Nil))
+	})
+	c.branch(jit.At(block.Reg, blockProc), jit.NotEqual, jit.Imm(0), other)
+	c.define(c.constant(c.t.blockProxy))
 }

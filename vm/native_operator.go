@@ -10,9 +10,10 @@ import (
 
 // argument returns the variable that is argument i of the present call or operator.
 func (c *translator) argument(i int32) int {
+	i += c.skipped
 	switch o := c.op; {
 	case o.form&formImmediate != 0:
-		spare := c.scope.base + c.scope.code.frameSize - 1
+		spare := c.spare()
 		c.vars[spare] = c.constant(object.Int(int(o.b)))
 		return spare
 	case i == 1 && o.site().argc == 2:
@@ -35,6 +36,8 @@ func (c *translator) sortOf(i int) (sort, bool) {
 		return sortArray, true
 	case v.class == c.t.Classes.Symbol:
 		return sortSymbol, true
+	case v.class == c.t.Classes.String:
+		return sortString, true
 	}
 	return sortObject, false
 }
@@ -136,7 +139,7 @@ func (c *translator) operator() {
 
 // calls reports whether the present operator is known to call a method for a receiver of sort s.
 func (c *translator) calls(s sort) bool {
-	return s == sortArray && c.op.site().find(c.t.Classes.Array) != nil
+	return s == sortArray && c.site.find(c.t.Classes.Array) != nil || c.op.insn == insns.OptAref && (s == sortInt || s == sortString) && c.site.cache.class != nil
 }
 
 var (
@@ -170,6 +173,8 @@ func (c *translator) fastPath(l, r sort, left, right int) (body func(), anyRight
 		return func() { c.decideSame(left, right, cond) }, true
 	case l == sortString && r == sortObject && compares && cond <= jit.NotEqual:
 		return func() { c.stringEqual(left, right, cond) }, false
+	case l == sortString:
+		return c.stringOperator(r, left, right)
 	case l != sortArray:
 	case insn == insns.OptAref && r == sortInt:
 		return func() { c.arrayAt(left, right) }, false
@@ -206,6 +211,9 @@ func (c *translator) integerOp(op jit.Op, left, right int) {
 	a, b := c.loadBits(left), c.loadBits(right)
 	result := c.fresh(a, false)
 	switch powerOfTwo := b.IsImm() && b.N > 0 && b.N&(b.N-1) == 0; {
+	case (op == jit.Mul || op == jit.Add || op == jit.ShiftLeft && b.IsImm() && uint64(b.N) < 64) && c.maskFollows() >= 0:
+		c.emit(op, result, b) // the bits that overflow are not wanted
+		c.emit(jit.And, result, jit.Imm(c.maskFollows()))
 	case op == jit.Add || op == jit.Sub || op == jit.Mul:
 		c.add(jit.Instr{Op: op, A: result, B: b, Label: c.miss()})
 	case op == jit.Div && powerOfTwo:
@@ -230,6 +238,32 @@ func (c *translator) integerOp(op jit.Op, left, right int) {
 		c.emit(op, result, b)
 	}
 	c.define(number(result))
+}
+
+// maskFollows returns m if all that uses the present op's result is "& m", for a
+// constant that is small and not negative. Otherwise it returns a negative number.
+func (c *translator) maskFollows() int64 {
+	code, at, mask := c.scope.code, c.op.at, object.Nil
+	and := c.following(c.op)
+	if and.a < 0 || code.iseq.Insns[at+1].Op == insns.Dup || int(at)+2 >= len(code.iseq.Insns) || code.iseq.Insns[at+2].Op != insns.OptAnd {
+		return -1
+	}
+	switch push := and; push.fast {
+	case opAnd:
+		if and.form&formImmediate != 0 {
+			mask = object.Int(int(and.b))
+		}
+	case opConstant:
+		mask, and = *(*Value)(push.data), c.following(push)
+	case opGetConstant:
+		if cache := (*constantCache)(push.data); c.relyOnConstant(cache) {
+			mask, and = cache.value, c.following(push)
+		}
+	}
+	if !mask.IsInt() || and.at != at+2 || and.a != c.op.dst || c.t.opcodeFor(code, and) != opAnd {
+		return -1
+	}
+	return mask.Int64()
 }
 
 // decideIdentity answers whether variable i is nil, or for Undef, whether it is falsy.
@@ -263,110 +297,4 @@ func (c *translator) decideSame(a, b int, cond jit.Cond) {
 	c.emit(jit.Xor, bits, bitsB)
 	c.emit(jit.Or, bits, pointers)
 	c.decide(bits, cond, jit.Imm(0))
-}
-
-// stringEqual compares short strings byte by byte, and leaves the others to Go.
-func (c *translator) stringEqual(left, right int, cond jit.Cond) {
-	const short = 16
-	l, temp := layout(), jit.In(jit.Temp)
-	if v := &c.vars[right]; v.form != formConstant || !isString(*v.value) {
-		c.checkClass(right, c.t.Classes.String, c.detour())
-	}
-	a, b := c.loadPointer(left), c.loadPointer(right)
-	i, other := c.fresh(jit.At(a, l.bytes+sliceLen), false), jit.In(c.allocate(false))
-	c.alternative(func(differ jit.Label) {
-		slow, again, same := c.detour(), c.newLabel(), c.newLabel()
-		c.branch(i, jit.NotEqual, jit.At(b, l.bytes+sliceLen), differ)
-		c.branch(i, jit.Greater, jit.Imm(short), slow)
-		c.mark(again)
-		c.add(jit.Instr{Op: jit.CountDown, A: i, Label: same})
-		c.move(temp, jit.At(a, l.bytes))
-		c.emit(jit.Add, temp, i)
-		c.move(other, jit.At(b, l.bytes))
-		c.emit(jit.Add, other, i)
-		c.branch(jit.At(jit.Temp, 0).Narrow(1), jit.NotEqual, jit.At(other.Reg, 0).Narrow(1), differ)
-		c.jump(again)
-		c.mark(same)
-		c.branch(jit.At(a, l.encoding).Narrow(1), jit.NotEqual, jit.At(b, l.encoding).Narrow(1), slow)
-		c.answer(cond == jit.Equal)
-	})
-	c.answer(cond != jit.Equal)
-}
-
-func (c *translator) lengthOf(array int) jit.Operand {
-	return jit.At(c.loadPointer(array), layout().length)
-}
-
-// element returns the memory of an element that exists. It uses the register Temp.
-func (c *translator) element(array jit.Reg, index jit.Operand) jit.Operand {
-	if index.IsImm() && uint64(index.N) < 1<<20 {
-		c.move(jit.In(jit.Temp), jit.At(array, layout().data))
-		return jit.At(jit.Temp, uintptr(index.N)*uintptr(valueSize))
-	}
-	c.move(jit.In(jit.Temp), index)
-	c.emit(jit.ShiftLeft, jit.In(jit.Temp), jit.Imm(4))
-	c.emit(jit.Add, jit.In(jit.Temp), jit.At(array, layout().data))
-	return jit.At(jit.Temp, 0)
-}
-
-// position returns an index, counted from the end if it is negative and the op has met such.
-func (c *translator) position(array, index int) jit.Operand {
-	n := c.loadBits(index)
-	if n.IsImm() && n.N >= 0 || !n.IsImm() && !c.note.unpredictable {
-		return n
-	}
-	length, done := c.lengthOf(array), c.newLabel()
-	n = c.fresh(n, false)
-	c.branch(n, jit.GreaterOrEqual, jit.Imm(0), done)
-	c.emit(jit.Add, n, length)
-	c.mark(done)
-	return n
-}
-
-func (c *translator) arrayAt(array, index int) {
-	header, n := c.loadPointer(array), c.position(array, index)
-	if !c.note.unpredictable {
-		c.guard(n, jit.Below, c.lengthOf(array))
-		c.define(c.loaded(c.element(header, n)))
-		return
-	}
-	c.alternative(func(outside jit.Label) {
-		c.branch(n, jit.NotBelow, jit.At(header, layout().length), outside)
-		c.define(c.loaded(c.element(header, n)))
-	})
-	c.define(c.constant(object.Nil))
-}
-
-func (c *translator) guardWritable(i int) {
-	if !c.vars[i].writable {
-		c.guard(jit.At(c.loadPointer(i), layout().flags).Narrow(1), jit.NoBits, jit.Imm(layout().unwritable))
-		c.learnOfObject(i, func(v *variable) { v.writable = true })
-	}
-}
-
-func (c *translator) arrayStore(array, index, value int) {
-	header, n := c.loadPointer(array), c.position(array, index)
-	c.guardWritable(array)
-	c.guard(n, jit.Below, c.lengthOf(array))
-	c.store(c.element(header, n), value)
-	if c.resultUsed() {
-		c.pinned = 0
-		c.define(c.copyOf(value))
-	}
-}
-
-func (c *translator) resultUsed() bool {
-	position := int(c.op.dst/valueSize) - 1 - c.scope.code.locals
-	return position < 0 || position >= 32 || c.scope.code.noteOf(c.op.next()).live>>position&1 != 0
-}
-
-func (c *translator) arrayPush(array, value int) {
-	l, header := layout(), c.loadPointer(array)
-	length := c.fresh(jit.At(header, l.length), false)
-	c.guard(jit.At(header, l.flags).Narrow(1), jit.NoBits, jit.Imm(l.frozen))
-	c.branch(length, jit.NotBelow, jit.At(header, l.capacity).Narrow(4), c.detour())
-	c.store(c.element(header, length), value)
-	c.emit(jit.Add, length, jit.Imm(1))
-	c.move(jit.At(header, l.length), length)
-	c.define(c.copyOf(array))
 }

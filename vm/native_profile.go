@@ -15,12 +15,14 @@ type note struct {
 	live          uint32 // bit i is set if position i of the stack is in its slot; deeper ones all are
 	pairs         pairSet
 	shapes        *[]object.ShapeID
-	merge         bool // jumps lead here
+	names         *[]*object.Symbol // that Kernel#send has been given
+	merge         bool              // jumps lead here
 	ran           bool
 	unpredictable bool // when a guard fails, call Go and go on, instead of leaving
+	needsFrames   bool // a leaf call will not do
 }
 
-const maxShapes = 8
+const maxShapes, maxNames = 8, 32
 
 // A sort is as much of a value's type as chooses an operator's fast path.
 type sort uint8
@@ -75,7 +77,7 @@ func (c *code) noteOf(o *op) *note { return &c.notes[c.indexOf(o)] }
 
 // site returns the call site of o, or nil if it has none.
 func (o *op) site() *callSite {
-	if o.fast >= firstOperator || o.fast == opSend || o.fast == opSuper || o.fast == opYield || o.fast == opToString || o.insn == insns.OptNew {
+	if o.fast >= firstOperator || o.fast == opSend || o.fast == opSuper || o.fast == opYield || o.fast == opToString || o.insn == insns.OptNew || o.insn == insns.Send || o.insn == insns.OptSendWithoutBlock {
 		return (*callSite)(o.data)
 	}
 	return nil
@@ -90,17 +92,20 @@ func (t *Thread) firstRun(f *frame, o *op) {
 func (t *Thread) observe(f *frame, o *op) {
 	n, site := f.code.noteOf(o), o.site()
 	switch {
-	case o.fast == opGetIvar || o.fast == opSetIvar:
+	case o.fast == opGetIvar || o.fast == opSetIvar || o.insn == insns.DefinedIvar:
 		n.addShape(f.self())
 	case site != nil && o.insn != insns.OptNew:
 		recv := *slot(f.slots, o.a)
 		n.pairs |= pairOf(sortOf(recv), sortOf(o.right(f.slots)))
-		if cache := site.find(t.ClassOf(recv)); cache != nil && cache.ivar != nil {
+		if cache := site.find(t.ClassOf(recv)); cache != nil && (cache.ivar != nil || cache.found.Visibility == object.Protected) {
 			n.addShape(recv)
 		}
-	case o.insn == insns.NewRange:
+		if site.argc > 0 && (site.name == idSend || site.name == idBasicSend) {
+			n.addName(o.right(f.slots))
+		}
+	case o.insn == insns.NewRange || o.insn == insns.OptNewArraySend && o.b >= 2:
 		n.pairs |= pairOf(sortOf(*slot(f.slots, o.a)), sortOf(o.second(f)))
-	case o.insn == insns.OptCaseDispatch || o.insn == insns.ExpandArray:
+	case o.insn == insns.OptCaseDispatch || o.insn == insns.ExpandArray || o.insn == insns.SplatArray:
 		n.pairs |= pairOf(sortOf(*slot(f.slots, o.a)), sortObject)
 	}
 }
@@ -111,6 +116,17 @@ func (n *note) addShape(v Value) {
 	}
 	if h := v.Header(); h != nil && len(*n.shapes) < maxShapes && !slices.Contains(*n.shapes, h.Shape()) {
 		*n.shapes = append(*n.shapes, h.Shape())
+	}
+}
+
+var idSend, idBasicSend = object.Intern("send"), object.Intern("__send__")
+
+func (n *note) addName(v Value) {
+	if n.names == nil {
+		n.names = new([]*object.Symbol)
+	}
+	if name, ok := v.AsSymbol(); ok && len(*n.names) < maxNames && !slices.Contains(*n.names, name) {
+		*n.names = append(*n.names, name)
 	}
 }
 
@@ -139,6 +155,9 @@ func (n *note) knowledge(o *op) uint64 {
 	count := 1
 	if n.shapes != nil {
 		count += len(*n.shapes)
+	}
+	if n.names != nil {
+		count += len(*n.names)
 	}
 	if site := o.site(); site != nil {
 		for cache := &site.cache; cache != nil; cache = cache.next {

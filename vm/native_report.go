@@ -81,17 +81,21 @@ func reasonAt(u *unit, address jit.Operand) string {
 }
 
 func (e *exit) reason() string {
+	what := e.op.insn.String()
+	if site := e.op.site(); site != nil && site.name.Name() != "" {
+		what += " :" + site.name.Name()
+	}
 	switch {
-	case e.kind == exitCall && e.op.site() != nil:
-		return "Go runs " + e.op.insn.String() + " " + e.op.site().name.Name()
 	case e.kind == exitCall:
-		return "Go runs " + e.op.insn.String()
+		return "Go runs " + what
+	case e.kind == exitLeaf:
+		return "Go runs " + what + " with no frames"
 	case e.kind == exitRefill:
-		return "Go allocates more objects"
+		return "Go refills a pool or a cache"
 	case e.kind == exitGuard && e.known == 0:
 		return "this had never run"
 	case e.kind == exitGuard:
-		return "a guard of " + e.op.insn.String() + " has failed"
+		return "a guard of " + what + " has failed"
 	case e.op.fast == opEntry:
 		return "time for interrupts and Go's scheduler"
 	}
@@ -109,28 +113,40 @@ func (r *NativeReport) refuse() {
 
 // WriteStats writes how much was compiled, where guards failed most, and what Go was called for most.
 func (r *NativeReport) WriteStats(w io.Writer) {
-	var taken [exitPause + 1][]*exit
-	var total [exitPause + 1]int
+	type count struct {
+		*exit
+		n int
+	}
+	var failed, calls []count
 	discarded := 0
 	for _, u := range r.units {
 		if u.invalid {
 			discarded++
 		}
 		for _, e := range u.exits {
-			if e.taken > 0 {
-				taken[e.kind], total[e.kind] = append(taken[e.kind], e), total[e.kind]+e.taken
+			switch {
+			case e.kind == exitCall:
+				calls = append(calls, count{e, e.taken + e.spared})
+			case e.kind == exitLeaf:
+				calls, failed = append(calls, count{e, e.spared}), append(failed, count{e, e.taken})
+			case e.kind == exitGuard:
+				failed = append(failed, count{e, e.taken})
 			}
 		}
 	}
 	fmt.Fprintf(w, "units compiled:  %d\nunits discarded: %d\nunits refused:   %d\ncode bytes:      %d\n", len(r.units), discarded, r.refused, r.bytes)
-	list := func(title string, kind exitKind) {
-		fmt.Fprintf(w, "%-16s %d\n", title, total[kind])
-		slices.SortStableFunc(taken[kind], func(a, b *exit) int { return b.taken - a.taken })
-		for _, e := range taken[kind][:min(len(taken[kind]), 10)] {
-			fmt.Fprintf(w, "%9d  %s: %s\n", e.taken, place{e.scope, e.op}.location(), e.reason())
+	list := func(title string, counts []count) {
+		total := 0
+		for _, c := range counts {
+			total += c.n
+		}
+		fmt.Fprintf(w, "%-16s %d\n", title, total)
+		counts = slices.DeleteFunc(counts, func(c count) bool { return c.n == 0 })
+		slices.SortStableFunc(counts, func(a, b count) int { return b.n - a.n })
+		for _, c := range counts[:min(len(counts), 10)] {
+			fmt.Fprintf(w, "%9d  %s: %s\n", c.n, place{c.scope, c.op}.location(), c.reason())
 		}
 	}
-	list("failed guards:", exitGuard)
-	list("calls of Go:", exitCall)
-	list("pauses:", exitPause)
+	list("failed guards:", failed)
+	list("calls of Go:", calls)
 }

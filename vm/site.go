@@ -61,6 +61,9 @@ func (d *decoder) callSite(in *iseq.Insn) *callSite {
 	call := in.Call()
 	site := &callSite{argc: int32(call.StackArgs()), flags: call.Flags, block: d.child(in.Child()), name: d.code.symbol(call.Name)}
 	site.primitive = d.code.builtin && strings.HasPrefix(call.Name, "__")
+	if d.code.builtin { // like a call from Go
+		site.flags |= iseq.FCall
+	}
 	for _, name := range call.Keywords {
 		site.keywords = append(site.keywords, d.code.symbol(name))
 	}

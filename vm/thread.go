@@ -137,6 +137,9 @@ func (t *Thread) Recheck() error {
 }
 
 func (t *Thread) deliver(blocking bool) error {
+	if t.inLeaf() {
+		return errNeedsFrames
+	}
 	flags := t.interrupts.Swap(0)
 	if halt := t.halted(); halt != nil {
 		t.interrupts.Or(flags | interruptHalt) // in case a built-in drops the error

@@ -46,6 +46,9 @@ func (t *Thread) WarnIn(category WarningCategory, format string, args ...any) er
 	if t.Verbose.IsNil() || t.Warnings&category != category {
 		return nil
 	}
+	if t.inLeaf() {
+		return errNeedsFrames
+	}
 	place := ""
 	if here, ok := t.CallerLocation(); ok {
 		place = fmt.Sprintf("%s:%d: ", here.Path(), here.Line())

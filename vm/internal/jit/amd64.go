@@ -240,6 +240,12 @@ func (a *assembler) instr(in *Instr) {
 		a.jump(in.Label, 0xe9)
 	case JumpTo:
 		a.encode(0, false, 0xff, 4, a.general(in.A, rax))
+	case Switch:
+		a.encode(0, true, 0x6b, rdx, a.general(in.A, rdx)) // imul by the length of a jump
+		a.put(5)
+		a.put(0x48, 0x8d, 0x05) // lea rax, past the next two instructions
+		a.put32(5)
+		a.put(0x48, 0x01, 0xd0, 0xff, 0xe0) // add rax, rdx; jmp rax
 	case Exit:
 		a.put(0xc3)
 	}

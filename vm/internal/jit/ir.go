@@ -127,11 +127,12 @@ const (
 	CountDown  // subtracts 1 from A, and jumps to Label if that makes it negative
 	Jump       // to Label
 	JumpTo     // to the address A
+	Switch     // takes jump number A of those that follow; any other instruction ends them
 	Exit       // from Enter
 )
 
 var opNames = [...]string{"", "move", "add", "sub", "mul", "and", "or", "xor", "shl", "shr", "div", "mod",
-	"fadd", "fsub", "fmul", "fdiv", "fsqrt", "itof", "ftoi", "if", "count", "goto", "goto", "exit"}
+	"fadd", "fsub", "fmul", "fdiv", "fsqrt", "itof", "ftoi", "if", "count", "goto", "goto", "switch", "exit"}
 
 // A Cond is the condition of a Branch. With a NaN, only NotEqual holds.
 type Cond uint8
@@ -177,7 +178,7 @@ func (in Instr) String() string {
 		text = fmt.Sprint(in.A, " spent L", in.Label)
 	case Jump:
 		text = fmt.Sprint("L", in.Label)
-	case JumpTo:
+	case JumpTo, Switch:
 		text = in.A.String()
 	case Exit:
 	default:
@@ -202,6 +203,10 @@ func Tidy(program []Instr) []Instr {
 	for i := 0; i < len(program); i++ {
 		in := program[i]
 		switch {
+		case in.Op == Switch:
+			for ; i+1 < len(program) && program[i+1].Op == Jump; i++ {
+				kept, in = append(kept, in), program[i+1]
+			}
 		case in.Op == Jump && leadsTo(program[i+1:], in.Label):
 			continue
 		case in.Op == Branch && !in.A.Reg.IsFloat() && i+1 < len(program) && program[i+1].Op == Jump && leadsTo(program[i+2:], in.Label):
