@@ -366,7 +366,7 @@ func (c *code) describeParameters(defaults []Value, recording bool) {
 	}
 	named := params.Lead + params.Post + params.Opt()
 	c.autosplat = named > 1 || params.Lead+params.Post == 1 && hasRest ||
-		params.Lead == 1 && !hasKeywords && !params.Has(iseq.AmbiguousParam0)
+		params.Lead == 1 && params.Has(iseq.HasLead) && !hasKeywords && !params.Has(iseq.AmbiguousParam0) // the block of for lacks HasLead
 	if c.simple && !recording { // a recording shows how each call binds its arguments
 		if c.directYields = 0xff << c.lead; c.autosplat {
 			c.directYields &^= 1 << 1

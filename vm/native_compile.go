@@ -1,9 +1,7 @@
 package vm
 
 import (
-	"os"
 	"slices"
-	"strconv"
 
 	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/object"
@@ -112,9 +110,9 @@ func (t *Thread) compile(code *code, o *op) bool {
 
 // worthwhile reports whether the unit saves more than its trips to Go and back cost.
 func (c *translator) worthwhile() bool {
-	opsPerTrip, opsPerLeaf := tuneA, tuneB
+	opsPerTrip, opsPerLeaf := 9, 1
 	if c.loops { // some of the trips lie outside the loop
-		opsPerTrip = tuneA * 2 / 3
+		opsPerTrip = 6
 	}
 	return c.t.native.threshold < DefaultThreshold || c.nativeOps >= opsPerTrip*c.goCalls+opsPerLeaf*c.leafCalls
 }
@@ -342,13 +340,4 @@ func (c *translator) decide(left jit.Operand, cond jit.Cond, right jit.Operand) 
 func (c *translator) answer(truth bool) {
 	c.define(c.constant(object.Bool(truth)))
 	c.goTo(c.scope, c.op.next())
-}
-
-var tuneA, tuneB = tune("TA", 9), tune("TB", 1)
-
-func tune(n string, d int) int {
-	if v, err := strconv.Atoi(os.Getenv(n)); err == nil {
-		return v
-	}
-	return d
 }

@@ -35,7 +35,7 @@ var leaves = map[string]string{
 		"length ljust lstrip ord reverse rindex rjust rstrip setbyte size slice split start_with? strip to_f to_i to_s to_str to_sym tr " +
 		"unpack unpack1 upcase valid_encoding?",
 	"Array": "& * + - <=> == [] []= << append at clear compact concat count delete_at dig drop empty? fetch first flatten freeze hash include? index " +
-		"find_index insert join last length max min minmax one? any? all? none? pop prepend push reverse reverse! rotate rotate! shift size slice slice! " +
+		"find_index insert join last length max min minmax pop prepend push reverse reverse! rotate rotate! shift size slice slice! " +
 		"sort sum take transpose uniq unshift values_at zip |",
 	"Hash":          "[] []= delete dig empty? fetch has_key? include? key? keys length member? size store to_a values",
 	"Set":           "<< === add add? delete empty? include? length member? size",

@@ -15,7 +15,7 @@ func (c *translator) stringMethod(name string) intrinsic {
 		return func(c *translator, recv int) { c.define(number(c.fresh(c.bytesizeOf(recv), false))) }
 	case name == "ord":
 		return func(c *translator, recv int) {
-			c.loadPointer(recv)
+			c.hold(recv)
 			c.checkASCII(recv, c.miss())
 			at := c.byteAt(recv, jit.Imm(0), 0)
 			c.define(number(c.fresh(at, false)))
@@ -29,6 +29,7 @@ func (c *translator) stringMethod(name string) intrinsic {
 	case name == "setbyte":
 		return func(c *translator, recv int) {
 			index, value := c.integerArgument(0), c.integerArgument(1)
+			c.hold(recv)
 			c.guardWritable(recv)
 			c.move(c.byteAt(recv, c.loadBits(index), 0), c.bitsOf(value))
 			c.emit(jit.And, jit.At(c.loadPointer(recv), l.flags).Narrow(1), jit.Imm(^l.codeRange))
@@ -37,7 +38,7 @@ func (c *translator) stringMethod(name string) intrinsic {
 	case name == "[]" && argc == 1:
 		return func(c *translator, recv int) {
 			index := c.integerArgument(0)
-			s, n := c.loadPointer(recv), c.loadBits(index)
+			s, n := c.hold(recv), c.loadBits(index)
 			other := c.detour()
 			c.checkASCII(recv, other)
 			c.branch(n, jit.NotBelow, c.bytesizeOf(recv), other)
@@ -75,7 +76,7 @@ func (c *translator) byteAt(s int, index jit.Operand, fail jit.Label) jit.Operan
 	return jit.At(jit.Temp, 0).Narrow(1)
 }
 
-// checkASCII jumps to fail unless a String is known to be all ASCII. Its pointer must be loaded.
+// checkASCII jumps to fail unless a String is known to be all ASCII. It must be held.
 func (c *translator) checkASCII(s int, fail jit.Label) {
 	l := layout()
 	c.move(jit.In(jit.Temp), jit.At(c.loadPointer(s), l.flags).Narrow(1))
@@ -90,6 +91,7 @@ func (c *translator) stringOperator(r sort, left, right int) (body func(), anyRi
 		return func() { c.decide(c.bytesizeOf(left), jit.Equal, jit.Imm(0)) }, true
 	case insn == insns.OptLength || insn == insns.OptSize:
 		return func() {
+			c.hold(left)
 			size := c.bytesizeOf(left)
 			c.checkASCII(left, c.miss())
 			c.define(number(c.fresh(size, false)))
@@ -102,7 +104,7 @@ func (c *translator) stringOperator(r sort, left, right int) (body func(), anyRi
 
 // appendByte adds a code point of one byte to a binary or UTF-8 String that has room.
 func (c *translator) appendByte(left, right int) {
-	l, s, code, temp := layout(), c.loadPointer(left), c.loadBits(right), jit.In(jit.Temp)
+	l, s, code, temp := layout(), c.hold(left), c.loadBits(right), jit.In(jit.Temp)
 	flags, encoding := jit.At(s, l.flags).Narrow(1), jit.At(s, l.encoding).Narrow(1)
 	other, binary, ready := c.detour(), c.newLabel(), c.newLabel()
 	c.branch(flags, jit.AnyBits, jit.Imm(l.unwritable), other)

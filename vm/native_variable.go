@@ -177,6 +177,15 @@ func (c *translator) loadPointer(i int) jit.Reg {
 	return r
 }
 
+// hold is loadPointer for an object, which keeps the register even if it is a constant.
+func (c *translator) hold(i int) jit.Reg {
+	r := c.loadPointer(i)
+	if c.vars[i].form == formConstant {
+		c.vars[i] = variable{form: formObject, dirty: c.vars[i].dirty, pointer: r}
+	}
+	return r
+}
+
 // loadBits returns the second word of variable i, as a register or a number.
 func (c *translator) loadBits(i int) jit.Operand {
 	from := c.bitsOf(i)

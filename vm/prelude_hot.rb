@@ -92,7 +92,7 @@ class Array
       value = yield self[i]
       if error.nil? && __integer(value)
         total += value
-      elsif error != false && (__float(value) || error && __exact(value))
+      elsif __float(value) ? error || error.nil? : error && __exact(value)
         error ||= 0.0
         total *= 1.0
         value *= 1.0
@@ -244,7 +244,7 @@ module Enumerable
       value = yield item
       if error.nil? && __integer(value)
         total += value
-      elsif error != false && (__float(value) || error && __exact(value))
+      elsif __float(value) ? error || error.nil? : error && __exact(value)
         error ||= 0.0
         total *= 1.0
         value *= 1.0
