@@ -22,8 +22,9 @@ import (
 //
 // This file is the run-time half. native_compile.go begins the compiler.
 
-// DefaultThreshold is how often code is entered, or a loop goes round, before it is compiled.
-const DefaultThreshold = 500
+// DefaultThreshold is how often code is entered, or a loop goes round, before it
+// is compiled. Interpreting it that often costs about as much as compiling it.
+const DefaultThreshold = 2000
 
 const (
 	// fuel is how many loop turns and calls pass before native code goes back to
@@ -44,6 +45,7 @@ type native struct {
 	watchers  map[any][]*unit // by the method entry or constant guard that they rely on
 	pools     map[poolKey]*pool
 	verdicts  map[*object.Class]*verdicts
+	buffers   buffers
 	twins     map[twinKey]*code // those of prelude_hot.rb
 	report    *NativeReport
 }
@@ -91,6 +93,7 @@ type exit struct {
 	unit     *unit
 	scope    *scope
 	op       *op
+	methods  *methodTable      // for exitCall, if it is to be filled
 	refill   func(root *frame) // for exitRefill
 	known    uint64            // what the op's profile was when compiled
 	taken    int
@@ -225,7 +228,9 @@ func (t *Thread) runNative(address uintptr, v Value) (Value, error) {
 			t.noteExit(f, e)
 			return object.Undef, nil
 		}
-		f.resume = e
+		if f.resume = e; e.methods != nil {
+			e.methods.learn(t, e.op.site(), *slot(f.slots, e.op.a))
+		}
 		var err error
 		if v, err = t.perform(f, e.op); err != nil {
 			return v, err
@@ -336,8 +341,14 @@ func (t *Thread) noteExit(f *frame, e *exit) {
 		return
 	}
 	for _, e := range u.exits {
-		// If the profile has learnt nothing from these exits, no guard will do for this op.
-		if note := e.scope.code.noteOf(e.op); e.taken > 1 && e.known == note.knowledge(e.op) {
+		note := e.scope.code.noteOf(e.op)
+		if e.taken <= 1 || e.kind != exitGuard && e.kind != exitLeaf {
+			continue
+		} else if e.taken > u.failures/4 && e.known != 0 && note.names == nil {
+			note.blamed++
+		}
+		// If the profile has learnt nothing from these exits, or never stops learning, no guard will do for this op.
+		if e.known == note.knowledge(e.op) || note.blamed > 2 || note.saturated(e.op) {
 			note.unpredictable = note.unpredictable || e.kind == exitGuard
 			note.needsFrames = note.needsFrames || e.kind == exitLeaf
 		}
@@ -352,7 +363,7 @@ func (u *unit) discard(m *VM) {
 	}
 	u.invalid, u.entry.address = true, 0
 	u.entry.recompiles = min(u.entry.recompiles+1, maxRecompiles)
-	u.entry.countdown = min(m.native.threshold, 8) << u.entry.recompiles
+	u.entry.countdown = min(m.native.threshold, DefaultThreshold/16) << u.entry.recompiles
 	for _, e := range u.exits {
 		e.address = m.native.stubs.returned
 	}
@@ -361,7 +372,10 @@ func (u *unit) discard(m *VM) {
 // assumptionBroken is told when a method entry goes stale, or a constant changes.
 func (m *VM) assumptionBroken(assumption any) {
 	for _, u := range m.native.watchers[assumption] {
-		u.discard(m)
+		if !u.invalid { // the same may well happen again
+			u.discard(m)
+			u.entry.countdown = min(m.native.threshold, DefaultThreshold) << u.entry.recompiles
+		}
 	}
 	delete(m.native.watchers, assumption)
 }

@@ -142,9 +142,9 @@ func (c *translator) optNew(o *op, recv int) {
 	class, ok := caches[0].class.Attached().AsClass()
 	if !ok || !found.Builtin || found.Owner != c.t.Classes.Class || class.Allocator == nil {
 		c.goTo(c.scope, o.jump(o.c))
-	} else if class.Allocator(class).Is(object.KindObject) {
+	} else if sample := class.Allocator(class); !sample.Is(object.KindClass) && !sample.Frozen() {
 		obj := newObject(c.take(poolKey{insn: o.insn, class: class}), class)
-		obj.shaped, obj.writable = true, true
+		obj.shaped, obj.shape, obj.writable = true, sample.Header().Shape(), sample.Header().Writable()
 		c.vars[recv-1], c.vars[recv] = obj, obj
 	} else {
 		c.callGo()

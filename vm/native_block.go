@@ -27,7 +27,7 @@ type place struct {
 	op    *op
 }
 
-// An edge is a jump whose target is not settled yet. It ends a chunk of the IR.
+// An edge is a jump whose target is not settled yet. A chunk of the IR is kept for it.
 type edge struct {
 	chunk  int
 	origin int32
@@ -65,9 +65,10 @@ func (c *translator) goTo(s *scope, o *op) {
 	if target.done {
 		c.adapt(target)
 	} else {
+		c.chunks = append(c.chunks, c.endChunk())
 		target.incoming = append(target.incoming, edge{len(c.chunks), c.origin, c.vars})
 	}
-	c.chunks, c.out, c.vars = append(c.chunks, c.out), nil, nil
+	c.endPath()
 }
 
 func (c *translator) newBlock(at place) *block {
@@ -124,12 +125,12 @@ func (c *translator) nextBlock() *block {
 	})
 	c.waiting = slices.DeleteFunc(c.waiting, func(other *block) bool { return other == b })
 	for _, e := range b.incoming {
-		c.out, c.vars, c.origin = c.chunks[e.chunk], e.vars, e.origin
+		c.vars, c.origin = e.vars, e.origin
 		c.adapt(b)
-		c.chunks[e.chunk] = c.out
+		c.chunks[e.chunk] = c.endChunk()
 	}
 	b.done, b.incoming = true, nil
-	c.out, c.vars = nil, slices.Clone(b.vars)
+	c.vars = append(c.vars[:0], b.vars...) // the last edge has no more use for them
 	return b
 }
 

@@ -37,7 +37,12 @@ func (c *translator) send(orGo bool) {
 	var groups [][]*callCache // by method
 	leaves := c.op.fast >= firstOperator && orGo
 	framed := c.note.needsFrames
+	byTable := c.classOf(recv) == nil && c.site.megamorphic() && c.site.flags&irregularArguments == 0
 	for _, cache := range c.cachesFor(c.site, recv) {
+		if byTable && (cache.target == targetISeq && !cache.code.builtin || cache.class.IsSingleton() && cache.target != targetIvar) {
+			framed = framed || !c.t.isLeaf(c.site, cache)
+			continue
+		}
 		c.t.hasten(c.site, cache)
 		cache = c.permitted(cache)
 		same := slices.IndexFunc(groups, func(group []*callCache) bool { return group[0].found == cache.found && group[0].code == cache.code })
@@ -50,6 +55,7 @@ func (c *translator) send(orGo bool) {
 			groups = append(groups, []*callCache{cache})
 		}
 	}
+	orGo = orGo || byTable
 	if groups != nil && c.vars[recv].form == formAny {
 		c.loadPointer(recv)
 	}
@@ -68,9 +74,12 @@ func (c *translator) send(orGo bool) {
 		}
 		c.alternative(func(otherwise jit.Label) { try(group, otherwise) })
 	}
-	if leaves && !framed {
+	switch {
+	case leaves && !framed && !byTable:
 		c.define(c.callLeaf())
-	} else {
+	case byTable && framed:
+		c.callByTable(recv)
+	default:
 		c.callGo()
 	}
 }

@@ -35,7 +35,8 @@ type translator struct {
 	versions map[place][]*block
 	scopes   map[inlineKey]*scope
 	waiting  []*block
-	chunks   [][]jit.Instr
+	chunks   []span // of out, in the order that they are to have
+	begun    int    // where in out the next chunk starts
 	cold     []jit.Instr
 	resumes  map[*uintptr]jit.Label // by the field of an exit that is to hold the address
 	relies   []any
@@ -43,6 +44,18 @@ type translator struct {
 
 	inlinedOps, nativeOps, goCalls, leafCalls int
 	loops                                     bool
+}
+
+type span struct{ start, end int }
+
+// buffers are kept from one unit to the next: growing them anew was a third of the time to compile.
+type buffers struct{ out, cold, program []jit.Instr }
+
+// endChunk returns what has been written since it was last called.
+func (c *translator) endChunk() span {
+	chunk := span{c.begun, len(c.out)}
+	c.begun = chunk.end
+	return chunk
 }
 
 // A scope is one activation inside a unit: the root, which has a real frame, or an inlined method or block.
@@ -84,23 +97,26 @@ func (t *Thread) compile(code *code, o *op) bool {
 	root := &scope{code: code, vm: t.VM}
 	c := translator{t: t, unit: &unit{entry: entry, scope: root}, scope: root, op: o, vars: make([]variable, code.frameSize),
 		versions: map[place][]*block{}, scopes: map[inlineKey]*scope{}, resumes: map[*uintptr]jit.Label{}}
+	buffers := &t.native.buffers
+	c.out, c.cold = buffers.out[:0], buffers.cold[:0]
+	defer func() { buffers.out, buffers.cold = c.out, c.cold }()
 	for i := int(entry.given); i < code.locals; i++ {
 		c.vars[1+i] = c.constant(object.Nil)
 	}
 	c.origins = append(c.origins, place{root, o})
 	pause := c.sideExit(exitPause)
-	c.chunks = append(c.chunks, nil) // for the prologue, which depends on what is inlined
+	c.chunks = append(c.chunks, span{}) // for the prologue, which depends on what is inlined
 	c.goTo(root, o.next())
 	for len(c.waiting) > 0 {
 		c.translateBlock(c.nextBlock())
 	}
-	c.out, c.origin = nil, 0
+	c.origin = 0
 	c.add(jit.Instr{Op: jit.CountDown, A: jit.At(jit.Context, threadFuel), Label: pause})
 	if root.room > 0 {
 		c.branch(jit.At(jit.Frame, frameScratch+sliceLen), jit.Less, jit.Imm(int64(root.room)), pause)
 		c.move(jit.In(jit.Scratch), jit.At(jit.Frame, frameScratch))
 	}
-	c.chunks[0] = c.out
+	c.chunks[0] = c.endChunk()
 	if !c.worthwhile() {
 		t.native.report.refuse()
 		return false
@@ -118,7 +134,12 @@ func (c *translator) worthwhile() bool {
 }
 
 func (c *translator) finish() bool {
-	program := jit.Tidy(slices.Concat(append(c.chunks, c.cold)...))
+	program := slices.Grow(c.t.native.buffers.program[:0], len(c.out)+len(c.cold))
+	for _, chunk := range c.chunks {
+		program = append(program, c.out[chunk.start:chunk.end]...)
+	}
+	program = jit.Tidy(append(program, c.cold...))
+	c.t.native.buffers.program = program
 	code := jit.Assemble(program, c.labels+1)
 	base, n := c.t.install(code), &c.t.native
 	if base == 0 {
@@ -200,7 +221,7 @@ func (c *translator) leaveFor(kind exitKind) {
 	c.endPath()
 }
 
-func (c *translator) endPath() { c.chunks, c.out, c.vars = append(c.chunks, c.out), nil, nil }
+func (c *translator) endPath() { c.chunks, c.vars = append(c.chunks, c.endChunk()), nil }
 
 // miss returns where to go if a guard of the present op fails. The op must not have changed any variable yet.
 func (c *translator) miss() jit.Label {

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"unsafe"
+
 	"github.com/garv-vm/garv/vm/internal/jit"
 )
 
@@ -120,6 +122,73 @@ func (c *translator) callMethod(callee *scope, entry *op, recv int, parameters [
 	c.move(jit.In(jit.Temp), jit.At(call.callee, frameWindow))
 	c.store(jit.At(jit.Temp, 0), recv)
 	c.endCall(call, parameters, addressOf(&(*entryPoint)(entry.data).address))
+}
+
+// A methodTable holds the Ruby methods that a megamorphic site has called, by a hash of the class.
+type methodTable [1 << classHashBits]*callCache
+
+const classHashBits, classScatter = 6, 0x61c8864680b583eb
+
+func hashOfClass(key uintptr) uint64 { return uint64(key) * classScatter >> (64 - classHashBits) }
+
+// classRow returns the word for a class in a table, at the register Temp.
+func (c *translator) classRow(table, key jit.Operand) jit.Operand {
+	row := jit.In(jit.Temp)
+	c.move(row, key)
+	c.emit(jit.Mul, row, jit.Imm(classScatter))
+	c.emit(jit.ShiftRight, row, jit.Imm(64-classHashBits-3))
+	c.emit(jit.And, row, jit.Imm((1<<classHashBits-1)<<3))
+	c.emit(jit.Add, row, table)
+	return jit.At(jit.Temp, 0)
+}
+
+func (table *methodTable) learn(t *Thread, site *callSite, recv Value) {
+	if !recv.Truthy() || recv.Header().OwnClass() == nil {
+		return
+	}
+	class := recv.Header().OwnClass()
+	row := &table[hashOfClass(uintptr(unsafe.Pointer(class)))]
+	if cache := t.lookup(site, class); cache.target == targetISeq && !cache.code.builtin {
+		if *row == nil {
+			*row = new(callCache)
+		}
+		**row = *cache
+	}
+}
+
+// callByTable calls a method that is not known until the code runs.
+func (c *translator) callByTable(recv int) {
+	c.pinned = 0
+	parameters, table, l := c.arguments(), new(methodTable), layout()
+	call := c.beginCall()
+	call.exit.methods = table
+	cache, temp := jit.In(c.allocate(false)), jit.In(jit.Temp)
+	field := func(offset uintptr) jit.Operand { return jit.At(call.callee, offset) }
+	c.move(cache, c.pointerOf(recv))
+	c.branch(cache, jit.Equal, jit.Imm(0), call.slow)
+	c.move(cache, jit.At(cache.Reg, l.class))
+	c.move(temp, c.classRow(keep(c, table), cache))
+	c.branch(temp, jit.Equal, jit.Imm(0), call.slow)
+	c.branch(cache, jit.NotEqual, jit.At(jit.Temp, unsafe.Offsetof(callCache{}.class)), call.slow)
+	c.move(cache, temp)
+	c.move(temp, jit.At(cache.Reg, unsafe.Offsetof(callCache{}.found)))
+	c.branch(jit.At(jit.Temp, l.stale).Narrow(1), jit.NotEqual, jit.Imm(0), call.slow)
+	c.move(temp, jit.At(cache.Reg, unsafe.Offsetof(callCache{}.code)))
+	c.branch(jit.At(jit.Temp, codeFrameSize), jit.Greater, field(frameWindow+sliceLen), call.slow)
+
+	callee := &scope{flags: frameMethod, depth: c.scope.depth + 1}
+	if c.site.block != nil {
+		callee.blockFrom, callee.literal = c.scope, c.site.block
+	}
+	c.describeFrame(callee, call)
+	c.move(field(envCode), jit.At(cache.Reg, unsafe.Offsetof(callCache{}.code)))
+	c.move(field(envMethod), jit.At(cache.Reg, unsafe.Offsetof(callCache{}.method)))
+	c.move(cache, jit.At(cache.Reg, unsafe.Offsetof(callCache{}.entry)))
+	c.move(field(framePC), cache)
+	c.move(cache, jit.At(cache.Reg, unsafe.Offsetof(op{}.data)))
+	c.move(temp, field(frameWindow))
+	c.store(jit.At(jit.Temp, 0), recv)
+	c.endCall(call, parameters, jit.At(cache.Reg, unsafe.Offsetof(entryPoint{}.address)))
 }
 
 // callBlock calls a block that is not known until the code runs. find returns

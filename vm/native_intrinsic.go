@@ -117,6 +117,8 @@ func (c *translator) objectMethod(name string, cache *callCache) intrinsic {
 				return answer(true)
 			}
 		}
+	case name == "instance_of?" && c.vars[c.argument(0)].form == formConstant && c.vars[c.argument(0)].value.Is(object.KindClass):
+		return answer(cache.class.Real().Value() == *c.vars[c.argument(0)].value)
 	case name == "itself":
 		return same
 	case name == "!=":

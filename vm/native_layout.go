@@ -55,6 +55,7 @@ const (
 type objectLayout struct {
 	class, ivars, shape, kind, flags, room         uintptr
 	data, length, capacity, front                  uintptr // of an Array
+	stale                                          uintptr // of a Callable
 	bytes, encoding                                uintptr // of a String
 	frozen, unwritable, codeRange, sevenBit, valid int64   // masks for flags
 }
@@ -72,6 +73,7 @@ var layout = sync.OnceValue(func() *objectLayout {
 		class: offset(h, "class"), ivars: offset(h, "ivars"), shape: offset(h, "shape"), kind: offset(h, "kind"),
 		flags: offset(h, "flags"), room: offset(h, "room"), bytes: offset(new(object.String), "b"), encoding: offset(h, "extra"),
 		data: offset(a, "data"), length: offset(a, "len"), capacity: offset(a, "capacity"), front: offset(a, "front"),
+		stale: offset(new(object.Callable), "stale"),
 	}
 	for bit := range 8 { // ask the header itself what each flag means
 		*(*uint8)(unsafe.Add(unsafe.Pointer(h), l.flags)) = 1 << bit

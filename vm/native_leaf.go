@@ -75,7 +75,8 @@ const maxLeafArguments = 4
 func (c *translator) mayBeLeaf() bool {
 	switch o := c.op; o.insn {
 	case insns.PutString, insns.PutChilledString, insns.DupArray, insns.DupHash, insns.NewArray, insns.NewHash, insns.NewRange,
-		insns.ConcatStrings, insns.Intern, insns.SplatArray, insns.PushToArray, insns.OptDupArraySend:
+		insns.ConcatStrings, insns.Intern, insns.SplatArray, insns.PushToArray, insns.OptDupArraySend,
+		insns.GetInstanceVariable, insns.SetInstanceVariable:
 		return true
 	}
 	if fast := c.op.fast; fast != opSend && fast != opToString && fast < firstOperator {
@@ -108,6 +109,7 @@ func (c *translator) callLeaf() variable {
 		c.flush(i)
 		v := &c.vars[i]
 		v.pointer, v.bits, v.writable = jit.NoReg, jit.NoReg, false
+		v.shaped = v.shaped && c.op.fast != opSetIvar
 	}
 	e := c.newExit(exitLeaf)
 	c.exitWith(e)
@@ -140,6 +142,10 @@ func (t *Thread) performLeaf(e *exit) Value {
 	switch recv := *slot(slots, o.a); {
 	case o.fast == opGeneral:
 		v, err = t.leafInstruction(e.scope.code, o, slots)
+	case o.fast == opGetIvar:
+		v = t.getIvar(*slots, (*ivarCache)(o.data))
+	case o.fast == opSetIvar:
+		err = t.setIvar(*slots, (*ivarCache)(o.data), recv)
 	case o.fast == opToString && isString(recv):
 		v = recv
 	case quick && isPlain(recv, object.KindHash) && (o.insn == insns.OptAref || o.insn == insns.OptAset):

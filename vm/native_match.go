@@ -95,18 +95,16 @@ func (c *translator) decideKind(i int, kinds ...object.Kind) {
 // verdicts remembers which classes descend from one class, and which do not. That
 // never changes. The key is what a header records: a class, or else a kind.
 type verdicts struct {
-	yes, no [1 << verdictBits]uintptr
-	keep    [2 << verdictBits]*object.Class
+	yes, no [1 << classHashBits]uintptr
+	keep    [2 << classHashBits]*object.Class
 }
-
-const verdictBits, verdictScatter = 5, 0x61c8864680b583eb
 
 func (v *verdicts) record(h *object.Header, descends bool) {
 	key := uintptr(unsafe.Pointer(h.OwnClass()))
 	if key == 0 {
 		key = uintptr(h.Kind())
 	}
-	if at := uint64(key) * verdictScatter >> (64 - verdictBits); descends {
+	if at := hashOfClass(key); descends {
 		v.yes[at], v.keep[2*at] = key, h.OwnClass()
 	} else {
 		v.no[at], v.keep[2*at+1] = key, h.OwnClass()
@@ -143,7 +141,7 @@ func (c *translator) decideInstance(i int, class *object.Class) {
 		table = new(verdicts)
 		m.native.verdicts[class] = table
 	}
-	header, key, row := c.loadPointer(i), jit.In(c.allocate(false)), jit.In(jit.Temp)
+	header, key := c.loadPointer(i), jit.In(c.allocate(false))
 	c.alternative(func(yes jit.Label) {
 		no, keyed := c.newLabel(), c.newLabel()
 		if classes.NilClass.HasAncestor(class) {
@@ -157,11 +155,7 @@ func (c *translator) decideInstance(i int, class *object.Class) {
 		c.branch(key, jit.NotEqual, jit.Imm(0), keyed)
 		c.move(key, jit.At(jit.Temp, layout().kind).Narrow(1))
 		c.mark(keyed)
-		c.move(row, key)
-		c.emit(jit.Mul, row, jit.Imm(verdictScatter))
-		c.emit(jit.ShiftRight, row, jit.Imm(64-verdictBits-3))
-		c.emit(jit.And, row, jit.Imm((1<<verdictBits-1)<<3))
-		c.emit(jit.Add, row, keep(c, table))
+		c.classRow(keep(c, table), key)
 		c.branch(key, jit.Equal, jit.At(jit.Temp, unsafe.Offsetof(table.yes)), yes)
 		c.branch(key, jit.NotEqual, jit.At(jit.Temp, unsafe.Offsetof(table.no)), unknown)
 		c.mark(no)

@@ -137,7 +137,7 @@ func (c *translator) eachShape(i int, cache *ivarCache, body func(header jit.Reg
 		return
 	}
 	if len(shapes) == 0 && c.note.unpredictable {
-		c.callGo()
+		c.callOut()
 		return
 	} else if len(shapes) == 0 {
 		c.leaveFor(exitGuard)

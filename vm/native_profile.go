@@ -16,6 +16,7 @@ type note struct {
 	pairs         pairSet
 	shapes        *[]object.ShapeID
 	names         *[]*object.Symbol // that Kernel#send has been given
+	blamed        uint8             // how often its guards have ended a unit
 	merge         bool              // jumps lead here
 	ran           bool
 	unpredictable bool // when a guard fails, call Go and go on, instead of leaving
@@ -145,6 +146,19 @@ func (n *note) shapesFor(cache *ivarCache) (shapes []object.ShapeID) {
 		}
 	}
 	return shapes
+}
+
+// saturated reports whether o has met more shapes or classes than a profile holds.
+func (n *note) saturated(o *op) bool {
+	return n.shapes != nil && len(*n.shapes) == maxShapes || o.site() != nil && o.site().megamorphic()
+}
+
+func (site *callSite) megamorphic() bool {
+	n := 0
+	for cache := &site.cache; cache != nil; cache = cache.next {
+		n++
+	}
+	return n >= maxPolymorphism
 }
 
 // knowledge returns a number that changes whenever the profile of o grows.

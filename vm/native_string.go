@@ -13,6 +13,8 @@ func (c *translator) stringMethod(name string) intrinsic {
 	switch argc := c.site.argc; {
 	case name == "bytesize":
 		return func(c *translator, recv int) { c.define(number(c.fresh(c.bytesizeOf(recv), false))) }
+	case name == "to_s" || name == "to_str":
+		return same
 	case name == "ord":
 		return func(c *translator, recv int) {
 			c.hold(recv)

@@ -18,7 +18,7 @@ import (
 const tuningUsage = `
 Speed:
   --no-jit            only interpret
-  --jit-threshold=N   compile code once it has run N times (default 500)
+  --jit-threshold=N   compile code once it has run N times (default 2000)
   --jit-stats         say at the end what was compiled, and where guards failed
   --jit-dump=LABEL    list the method or block LABEL as YARV, ops, IR and machine code
   --profile[=FILE]    write a profile of Ruby methods and lines, for go tool pprof (default garv.pprof)

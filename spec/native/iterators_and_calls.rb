@@ -90,3 +90,9 @@ $counter = 0
 check("globals", [1]) { |x| $counter = x }
 trace_var(:$counter) { $seen = it }
 check("traced globals", [2]) { |x| ($counter = x) && $seen }
+
+nodes = Array.new(20) { |i| Class.new { class_eval "def initialize = @v#{i} = @id = #{i}\n def visit(x, y = #{i}) = block_given? ? yield(y) : x + @id" }.new }
+nodes << Struct.new(:a) { def visit(_) = a }.new(1) << Class.new { define_method(:visit) { |x| -x } }.new
+check("megamorphic", [nodes], [nodes + [nil]]) { |all| [all.sum { it.visit(1) }, all.sum { |node| node.visit(1) { it * 2 } }] }
+nodes[3].class.class_eval { def visit(_) = 1000 }
+check("redefined", [nodes]) { |all| all.sum { it.visit(1) }.tap { nodes[4].class.class_eval("def visit(_) = 0") } }
