@@ -1,111 +1,99 @@
 // Package generate writes random Ruby programs, and checks that the interpreter,
 // the native tier, the recorder and CRuby all make the same of them.
-//
-// For a long run: go test ./spec/generate -timeout 0 -programs 20000 -ruby PATH
 package generate
 
 import (
-	"context"
+	_ "embed"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/garv-vm/garv/internal/cli"
 )
 
 var (
 	first    = flag.Uint64("seed", 1, "the seed of the first program")
-	programs = flag.Uint64("programs", 20, "how many programs to try")
+	programs = flag.Uint64("programs", 50, "how many programs to try")
 	cruby    = flag.String("ruby", "", "a CRuby 4.0 to compare output and listings with")
 )
 
-// asGarv, when set, makes the test binary act as the garv command.
-const asGarv = "GARV_SPEC_RUN"
+//go:embed worker.rb
+var crubyWorker string
 
-func TestMain(m *testing.M) {
-	if os.Getenv(asGarv) != "" {
-		os.Exit(cli.Main(os.Args[1:]))
-	}
-	os.Exit(m.Run())
+// A run is one way to get output from a program.
+type run struct {
+	*worker
+	mode string
 }
 
-const (
-	file    = "program.rb"
-	listing = `puts RubyVM::InstructionSequence.compile_file("` + file + `").disasm`
-)
+func (r run) String() string { return filepath.Base(r.args[0]) + ", " + r.mode }
 
-// A comparison is two commands that must print the same.
-type comparison struct{ want, got []string }
+// A comparison is two runs that must print the same.
+type comparison struct{ want, got run }
 
-func comparisons(garv string) []comparison {
-	interpreter := []string{garv, "--no-jit", file}
+func comparisons(t *testing.T, directory string) []comparison {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	garv := &worker{directory: directory, args: []string{self}}
+	t.Cleanup(garv.stop)
+	interpreter := run{garv, "interpreted"}
 	all := []comparison{
-		{interpreter, []string{garv, "--jit-threshold=1", file}},
-		{interpreter, []string{garv, "--jit-threshold=3", file}},
-		{interpreter, []string{garv, "trace", "-max-steps", "5000", "-o", os.DevNull, file}},
+		{interpreter, run{garv, "compiled at once"}},
+		{interpreter, run{garv, "compiled when warm"}},
+		{interpreter, run{garv, "recorded"}},
 	}
-	if *cruby != "" {
-		all = append(all,
-			comparison{[]string{*cruby, "--disable-gems", file}, interpreter},
-			comparison{[]string{*cruby, "--disable-gems", "-W0", "-e", listing}, []string{garv, "-W0", "-e", listing}})
+	if *cruby == "" {
+		return all
 	}
-	return all
+	ruby := &worker{directory: directory, args: []string{*cruby, "--disable-gems", "-e", crubyWorker}}
+	t.Cleanup(ruby.stop)
+	return append(all, comparison{run{ruby, "interpreted"}, interpreter}, comparison{run{ruby, "listing"}, run{garv, "listing"}})
 }
 
-// A trial runs commands on one program, each only once.
+// A trial makes runs of one program, each only once.
 type trial struct {
-	directory string
-	outputs   map[string]string
+	t       *testing.T
+	outputs map[run]string
 }
 
 func newTrial(t *testing.T, directory string, program *node) trial {
 	if err := os.WriteFile(filepath.Join(directory, file), []byte(program.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return trial{directory, map[string]string{}}
+	return trial{t, map[run]string{}}
 }
 
-func (r trial) run(args []string) string {
-	key := strings.Join(args, " ")
-	if _, done := r.outputs[key]; !done {
-		ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
-		defer cancel()
-		command := exec.CommandContext(ctx, args[0], args[1:]...)
-		command.Dir, command.Env = r.directory, append(os.Environ(), asGarv+"=1", "LANG=C.UTF-8", "LC_ALL=", "RUBYOPT=")
-		output, err := command.Output()
-		r.outputs[key] = fmt.Sprintf("%s%v", output, err)
+func (tr trial) output(r run) string {
+	if _, done := tr.outputs[r]; !done {
+		tr.outputs[r] = r.ask(tr.t, r.mode)
 	}
-	return r.outputs[key]
+	return tr.outputs[r]
 }
 
 // difference describes the first line that differs, if any.
-func (r trial) difference(c comparison) string {
-	want, got := strings.Split(r.run(c.want), "\n"), strings.Split(r.run(c.got), "\n")
+func (tr trial) difference(c comparison) string {
+	const end = "\n(the end)"
+	want, got := strings.Split(tr.output(c.want)+end, "\n"), strings.Split(tr.output(c.got)+end, "\n")
 	for i := range min(len(want), len(got)) {
 		if want[i] != got[i] {
-			return fmt.Sprintf("line %d of the output:\n%q\n\t%.400s\n%q\n\t%.400s", i+1, c.want, want[i], c.got, got[i])
+			return fmt.Sprintf("line %d of the output:\n%v\n\t%.400s\n%v\n\t%.400s", i+1, c.want, want[i], c.got, got[i])
 		}
 	}
 	return ""
 }
 
 func TestEveryTierAgrees(t *testing.T) {
-	garv, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	all, directory, finished := comparisons(garv), t.TempDir(), uint64(0)
+	directory, valid := t.TempDir(), uint64(0)
+	all := comparisons(t, directory)
 	for seed := *first; seed < *first+*programs; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			program := generate(seed)
 			whole := newTrial(t, directory, program)
-			if strings.HasSuffix(whole.run(all[0].want), "\n<nil>") {
-				finished++
+			if strings.HasSuffix(whole.output(all[0].want), finished) {
+				valid++
 			}
 			for _, c := range all {
 				if whole.difference(c) != "" {
@@ -115,8 +103,8 @@ func TestEveryTierAgrees(t *testing.T) {
 			}
 		})
 	}
-	t.Logf("%d of %d programs ran to their end", finished, *programs)
-	if finished < *programs*3/4 {
+	t.Logf("%d of %d programs ran to their end", valid, *programs)
+	if valid < *programs*3/4 {
 		t.Error("too few programs are valid")
 	}
 }
