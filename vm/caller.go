@@ -45,6 +45,7 @@ func (m *VM) Visit(job *Job) *Thread {
 
 // End removes t from the VM, and gives up the lock.
 func (t *Thread) End() {
+	t.dissolveFibers()
 	// The gap closes from the nearer end, so that ending thousands in order is quick.
 	if i := slices.Index(t.threads, t); i > len(t.threads)/2 {
 		t.threads = slices.Delete(t.threads, i, i+1)
@@ -135,9 +136,7 @@ func (m *VM) Close(cause error, last func(t *Thread)) {
 			m.closing.Store(nil) // so that it can write
 			last(t)
 			m.closing.Store(&Halt{cause})
-			for fiber := range m.suspended {
-				fiber.dissolve()
-			}
+			m.main.dissolveFibers()
 			m.discardNative()
 		}
 		t.End()

@@ -68,11 +68,14 @@ func (t *Thread) Fiber() *Fiber { return t.fiber }
 // RootFiber returns the fiber that t began in.
 func (t *Thread) RootFiber() *Fiber { return t.rootFiber }
 
-// Thread returns the thread that the fiber belongs to.
+// Thread returns the thread that the fiber belongs to. It may be nil once that has ended.
 func (f *Fiber) Thread() *Thread { return f.thread }
 
 // Backtrace is [Thread.Backtrace] for any fiber.
 func (f *Fiber) Backtrace(skip, limit int) []Location {
+	if f.thread == nil {
+		return []Location{}
+	}
 	if f == f.thread.fiber {
 		return f.thread.Backtrace(skip, limit)
 	}
@@ -136,9 +139,14 @@ func (f *Fiber) take() (Value, error) {
 type fiberAbandoned struct{}
 
 func (f *Fiber) run(yield func(struct{}) bool) {
+	if f.thread.suspended == nil {
+		f.thread.suspended = map[*Fiber]bool{}
+	}
 	f.thread.suspended[f] = true
+	f.thread.coroutines.count++
 	defer func() {
 		delete(f.thread.suspended, f)
+		f.thread.coroutines.count--
 		if reason := recover(); reason != nil && reason != (fiberAbandoned{}) {
 			panic(fiberFault(f.thread.DescribeFault(reason)))
 		}
@@ -160,6 +168,13 @@ func (f *Fiber) Abandon() {
 type abandonedFibers struct {
 	mutex  sync.Mutex
 	fibers []*Fiber
+}
+
+// dissolveFibers frees the fibers of a thread that has ended, which no other may resume.
+func (t *Thread) dissolveFibers() {
+	for f := range t.suspended {
+		f.dissolve()
+	}
 }
 
 // dissolve ends the coroutine of f, and lets go of its VM.
@@ -185,6 +200,7 @@ func (t *Thread) reapFibers() {
 
 // coroutines is what paceFibers remembers.
 type coroutines struct {
+	count  int
 	lowest int // since the last collection that paceFibers asked for
 	slack  int
 }
@@ -194,11 +210,11 @@ type coroutines struct {
 // more of them pile up. A large heap is dear to collect, and allows more.
 func (m *VM) paceFibers() {
 	c := &m.coroutines
-	if c.lowest = min(c.lowest, len(m.suspended)); len(m.suspended) < 2*c.lowest+max(c.slack, 1024) {
+	if c.lowest = min(c.lowest, c.count); c.count < 2*c.lowest+max(c.slack, 1024) {
 		return
 	}
 	runtime.GC()
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	c.lowest, c.slack = len(m.suspended), int(live[0].Value.Uint64()>>14)
+	c.lowest, c.slack = c.count, int(live[0].Value.Uint64()>>14)
 }

@@ -27,8 +27,7 @@ type scheduler struct {
 	stuck    int // the number of threads that only another can wake
 	inPosted bool
 
-	goroutines sync.WaitGroup  // of the threads that Spawn has started
-	suspended  map[*Fiber]bool // the fibers that have a goroutine
+	goroutines sync.WaitGroup // of the threads that Spawn has started
 	abandoned  *abandonedFibers
 	closing    atomic.Pointer[Halt]
 

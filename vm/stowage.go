@@ -52,7 +52,7 @@ func (s *Stowage) Claim() {
 
 func (t *Thread) stowFibers() {
 	for _, s := range t.released {
-		if s.listed = false; s.fiber != nil && s.frames == nil {
+		if s.listed = false; s.fiber != nil && s.fiber.thread != nil && s.frames == nil {
 			s.stow()
 		}
 	}

@@ -118,7 +118,7 @@ func New(install ...func(*VM)) *Thread {
 		states:          make([]any, stateCount.Load()),
 	}
 	m.Space.Init()
-	m.suspended, m.abandoned, m.maxFrames = map[*Fiber]bool{}, new(abandonedFibers), MaxFrames
+	m.abandoned, m.maxFrames = new(abandonedFibers), MaxFrames
 	m.CompileAfter(DefaultThreshold)
 	m.defineHierarchy()
 	t := m.startMainThread()

@@ -16,6 +16,9 @@ module Soak
 
     def fresh = "n#{@random.rand(2**40)}"
 
+    # As in CRuby, the names in source code and those of instance variables are kept for good.
+    def known = "n#{@random.rand(50)}"
+
     def threads
       queue, lock, total = SizedQueue.new(2), Mutex.new, 0
       workers = Array.new(3) { Thread.new { while (n = queue.pop) do lock.synchronize { total += n } end } }
@@ -24,7 +27,7 @@ module Soak
       workers.each(&:join)
       raise "the workers summed #{total}" unless total == 45
 
-      sleeper = Thread.new { Thread.current[fresh] = fibers and sleep }
+      sleeper = Thread.new { Thread.current[known] = fibers and sleep }
       Thread.pass
       Timeout.timeout(60) { sleeper.kill.join }
     end
@@ -36,7 +39,7 @@ module Soak
     end
 
     def evals
-      name = fresh
+      name = known
       sum = eval("#{name} = 0; 3000.times { |i| #{name} += i }; -> { #{name} }")
       raise "eval summed #{sum.call}" unless sum.call == 4_498_500
 
@@ -44,7 +47,7 @@ module Soak
     end
 
     def classes
-      name = fresh
+      name = known
       child = Class.new(Parent) { include Comparable }
       child.prepend(Module.new { define_method(:work) { |n| super(n) + 1 } })
       child.class_eval("attr_accessor :#{name}; @@#{name} = #{name.upcase} = 1; def #{name}! = #{name.upcase}")

@@ -311,7 +311,7 @@ func fiberToS(t *vm.Thread, self *fiber) (Value, error) {
 		status = "terminated"
 	case !f.started:
 		status = "created"
-	case f.coroutine == f.coroutine.Thread().Fiber():
+	case f.coroutine.Thread() != nil && f.coroutine == f.coroutine.Thread().Fiber():
 		status = "resumed"
 	case f.resuming != nil:
 		status = "suspended by resuming"
