@@ -143,7 +143,7 @@ func (c *Class) insert(module *Class, at, end int, searchSuperclasses bool) {
 
 // shadow invalidates whatever a new link now hides.
 func (s *Space) shadow(link *Link) {
-	s.cvarEpoch++
+	s.changeClassVariables()
 	if s.lookups != nil { // otherwise nothing is cached yet, and built-ins can stay pending
 		for name := range link.module.methodTable().all() {
 			s.invalidate(link.Next(), name)

@@ -68,7 +68,12 @@ func (c *Class) OwnClassVariableNames() []*Symbol { return c.cvars.names() }
 // SetOwnClassVariable gives c a new cell for name, or removes it if cell is nil.
 func (c *Class) SetOwnClassVariable(name *Symbol, cell *Value) {
 	c.cvars.set(name, cell)
-	c.space.cvarEpoch++
+	c.space.changeClassVariables()
+}
+
+func (s *Space) changeClassVariables() {
+	s.cvarEpoch++
+	s.announce(s)
 }
 
 // ClassVariableEpoch changes whenever a class variable could have come to

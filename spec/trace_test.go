@@ -72,3 +72,15 @@ func TestTraceShowsWhatIsMadeOnDemand(t *testing.T) {
 		t.Errorf("got:\n%s", got)
 	}
 }
+
+func TestTraceFollowsTheCacheOfAClassVariable(t *testing.T) {
+	got := garv(t, ".", "", "trace", "--events=cache,invalidate", "-e", "class A; @@n = 1; def self.n = @@n; end\nA.n; A.n\nclass B; @@m = 2; end\nA.n").Stdout
+	for _, want := range []string{
+		"@@n misses on A: it is still empty", "@@n hits on A", "every cache of a class variable is invalidated",
+		"@@n misses on A: class variables or ancestors were changed at -e:3",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+}

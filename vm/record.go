@@ -33,13 +33,14 @@ type Recorder struct {
 
 	output []byte // of the running step
 
-	frames    []int32 // the env of each control frame, as last recorded
-	envs      map[int32]recording.Env
-	lastEnv   int32
-	crefs     map[*CREF]recording.CREF
-	codes     map[*iseq.ISeq]int
-	files     map[*iseq.ISeq]int // by the sequence that Compile returned
-	changedAt map[any]change     // where each assumption of a cache was broken
+	frames     []int32 // the env of each control frame, as last recorded
+	envs       map[int32]recording.Env
+	lastEnv    int32
+	crefs      map[*CREF]recording.CREF
+	codes      map[*iseq.ISeq]int
+	files      map[*iseq.ISeq]int // by the sequence that Compile returned
+	changedAt  map[any]change     // where each assumption of a cache was broken
+	readsCvars bool               // some class variable has a cache
 }
 
 type change struct {

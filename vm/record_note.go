@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/recording"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
@@ -41,6 +42,8 @@ func (r *Recorder) noteInstruction(t *Thread, f *frame, index int) {
 		r.askIvarCache(t, &n, (*ivarCache)(o.data), f.self())
 	case o.fast == opGetConstant:
 		r.askConstantCache(&n, (*constantCache)(o.data), in.Path())
+	case in.Op == insns.GetClassVariable:
+		r.askCvarCache(t, &n, (*cvarCache)(o.data), f.currentCREF())
 	default:
 		return
 	}
@@ -79,6 +82,20 @@ func (r *Recorder) askConstantCache(n *recording.Note, cache *constantCache, pat
 	}
 }
 
+func (r *Recorder) askCvarCache(t *Thread, n *recording.Note, cache *cvarCache, cref *CREF) {
+	class, _ := classVariableBase(cref)
+	n.Name, n.Key, r.readsCvars = cache.name.Name(), t.showModule(class), true
+	switch change := r.changedAt[&t.Space]; {
+	case cache.class == nil:
+	case cache.class != class:
+		n.Reason = "it knows only " + t.showModule(cache.class)
+	case cache.epoch != t.ClassVariableEpoch():
+		n.Reason, n.Cause = "class variables or ancestors were changed at "+change.place, change.step
+	default:
+		n.Hit = true
+	}
+}
+
 func (t *Thread) noteCallCache(f *frame, o *op, class *object.Class) {
 	site := (*callSite)(o.data)
 	n := recording.Note{Name: site.name.Name(), Key: t.showModule(class), Hit: site.find(class) != nil, Reason: cacheEmpty}
@@ -101,10 +118,19 @@ func (r *Recorder) noteInvalidation(assumption any) {
 	}
 	code := r.Codes[r.step.Code].ISeq
 	r.changedAt[assumption] = change{fmt.Sprintf("%s:%d", code.Path, code.Insns[r.step.Index].Line), r.count}
-	if method, ok := assumption.(*object.Callable); !ok {
-		r.note(recording.Note{Kind: recording.NoteInvalidate}, "every cache of a constant of this name is invalidated")
-	} else if method.Def != nil {
-		r.note(recording.Note{Kind: recording.NoteInvalidate, Name: method.Name.Name()}, "every cache that holds %s is invalidated", qualify(method, method.Name.Name()))
+	n := recording.Note{Kind: recording.NoteInvalidate}
+	switch changed := assumption.(type) {
+	case *object.ConstantGuard:
+		r.note(n, "every cache of a constant of this name is invalidated")
+	case *object.Space:
+		if r.readsCvars {
+			r.note(n, "every cache of a class variable is invalidated")
+		}
+	case *object.Callable:
+		if changed.Def != nil {
+			n.Name = changed.Name.Name()
+			r.note(n, "every cache that holds %s is invalidated", qualify(changed, n.Name))
+		}
 	}
 }
 
