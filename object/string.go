@@ -30,22 +30,29 @@ func NewStringBuffer(capacity int, enc charset.Encoding) *String {
 	var s *String
 	switch {
 	case capacity <= 16:
-		both := new(struct {
-			String
-			room [16]byte
-		})
-		s, both.b = &both.String, both.room[:0]
+		s = withBytes[[16]byte]()
+	case capacity <= 32:
+		s = withBytes[[32]byte]()
 	case capacity <= 48:
-		both := new(struct {
-			String
-			room [48]byte
-		})
-		s, both.b = &both.String, both.room[:0]
+		s = withBytes[[48]byte]()
+	case capacity <= 80:
+		s = withBytes[[80]byte]()
+	case capacity <= 128:
+		s = withBytes[[128]byte]()
 	default:
 		s = &String{b: make([]byte, 0, capacity)}
 	}
 	s.kind, s.extra = KindString, uint8(enc)
 	return s
+}
+
+func withBytes[Room any]() *String {
+	both := new(struct {
+		String
+		room Room
+	})
+	both.b = unsafe.Slice((*byte)(unsafe.Pointer(&both.room)), unsafe.Sizeof(both.room))[:0]
+	return &both.String
 }
 
 // CopyString returns a String with a copy of b.

@@ -28,9 +28,14 @@ func (s *Symbol) Encoding() charset.Encoding { return charset.Encoding(s.extra) 
 // ToString returns a new String with the symbol's bytes and encoding.
 func (s *Symbol) ToString() *String { return StringIn(s.name, s.Encoding()) }
 
-type symbolKey struct {
-	name     string
-	encoding charset.Encoding
+// A symbolKey is an ASCII name as it is, or any other after a mark and its encoding.
+type symbolKey string
+
+func keyOf(name string, enc charset.Encoding) symbolKey {
+	if enc != charset.USASCII || len(name) > 0 && name[0] == 0xff {
+		name = string([]byte{0xff, byte(enc)}) + name
+	}
+	return symbolKey(name)
 }
 
 // symbols holds names from source code for good, and names made at run time
@@ -54,7 +59,7 @@ func intern(name string, enc charset.Encoding, static bool) *Symbol {
 	if enc.ASCIICompatible() && isASCII(name) {
 		enc = charset.USASCII
 	}
-	key := symbolKey{name, enc}
+	key := keyOf(name, enc)
 	symbols.Lock()
 	defer symbols.Unlock()
 	if sym := symbols.static[key]; sym != nil {
@@ -65,7 +70,7 @@ func intern(name string, enc charset.Encoding, static bool) *Symbol {
 	if fresh {
 		sym = &Symbol{Header{kind: KindSymbol, flags: frozen, extra: uint8(enc)}, strings.Clone(name)}
 	}
-	key = symbolKey{sym.name, enc}
+	key = keyOf(sym.name, enc)
 	switch {
 	case static:
 		symbols.static[key] = sym

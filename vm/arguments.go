@@ -24,7 +24,7 @@ func (t *Thread) enter(c *calling, flags frameFlags, code *code, parent *env, me
 	t.push(f, flags, code, parent, method, c.block)
 	f.pc = nil
 	if code.simple && c.argc == code.lead && c.keywords == nil && (c.argc != 1 || !code.autosplat) {
-		clear(f.window[1+c.argc : 1+code.locals])
+		setNil(f.window[1+c.argc : 1+code.locals])
 		f.pc = code.start
 	} else if err := t.bind(c, code, flags&(frameKind|flagLambda) != frameBlock); err != nil {
 		t.pop(f)
@@ -34,6 +34,13 @@ func (t *Thread) enter(c *calling, flags frameFlags, code *code, parent *env, me
 		t.noteBinding(f, given)
 	}
 	return object.Undef, nil
+}
+
+// setNil is clear for a few slots, which the runtime takes longer over than a loop.
+func setNil(slots []Value) {
+	for i := 0; i < len(slots); i++ {
+		slots[i] = Value{}
+	}
 }
 
 // forwarded is the value of the local "...": the arguments just as they came.
@@ -54,7 +61,7 @@ func (t *Thread) bind(c *calling, code *code, strict bool) error {
 	if params.Has(iseq.Forwardable) {
 		all := forwardedType.New(nil)
 		all.args, all.keywords, all.kwSplat = append(all.few[:0], c.args()...), c.keywords, c.kwSplat
-		clear(f.window[1 : 1+code.locals])
+		setNil(f.window[1 : 1+code.locals])
 		f.window[1+slices.Index(code.iseq.Locals, "...")], f.pc = all.Value(), code.start
 		return nil
 	}
@@ -137,7 +144,7 @@ func bindPositional(locals []Value, argc int, params *iseq.Params, count int) in
 		clear(locals[filled:params.PostStart])
 		filled = params.PostStart + params.Post
 	}
-	clear(locals[filled:count])
+	setNil(locals[filled:count])
 	if params.Has(iseq.HasRest) {
 		locals[params.RestIndex] = rest
 	}
@@ -200,6 +207,8 @@ func (t *Thread) bindKeywords(locals []Value, code *code, names []*object.Symbol
 	switch {
 	case missing != nil:
 		return t.KeywordError("missing", missing)
+	case !hasRest && others == nil:
+		return nil
 	case !hasRest:
 		return t.CheckKeywords(others)
 	case others == nil:

@@ -22,19 +22,29 @@ var (
 )
 
 func (t *Thread) concatStrings(parts []Value) (Value, error) {
-	size := 0
+	first, _ := parts[0].AsString()
+	size, ascii := 0, true
 	for _, part := range parts {
 		s, ok := part.AsString()
 		if !ok {
 			return object.Nil, t.TypeError("wrong argument type %s (expected String)", t.ClassName(part))
 		}
-		size += s.Len()
+		size, ascii = size+s.Len(), ascii && s.IsASCII()
 	}
 	if err := t.Reserve(size, 1); err != nil {
 		return object.Nil, err
 	}
-	first, _ := parts[0].AsString()
 	joined := object.NewStringBuffer(size, first.Encoding())
+	if ascii && first.Encoding() == charset.UTF8 { // there are no encodings to reconcile
+		text := joined.Bytes()
+		for _, part := range parts {
+			s, _ := part.AsString()
+			text = append(text, s.Bytes()...)
+		}
+		joined.SetBytes(text)
+		joined.SetCodeRange(charset.SevenBit)
+		return joined.Value(), nil
+	}
 	for _, part := range parts {
 		s, _ := part.AsString()
 		if err := t.AppendString(joined, s); err != nil {

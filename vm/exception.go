@@ -305,7 +305,7 @@ const MaxAllocation = 4 << 30
 // Reserve raises NoMemoryError unless count items of size bytes could be
 // allocated. Call it before any allocation whose size a script chooses freely.
 func (t *Thread) Reserve(count, size int) error {
-	if count < 0 || size > 0 && count > MaxAllocation/size {
+	if count < 0 || float64(count)*float64(size) > MaxAllocation {
 		return t.NewError(t.Classes.NoMemoryError, "failed to allocate memory")
 	}
 	if m := &t.meter; m.budget.Bytes > 0 && int64(count*size) > m.budget.Bytes {

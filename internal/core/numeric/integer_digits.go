@@ -46,7 +46,12 @@ func integerToS(t *vm.Thread, self Value, args []Value) (v Value, err error) {
 		err = bigmath.Run(t.Poll, func(c bigmath.Calculator) { digits = c.Append(nil, self.Big(), base) })
 		return asciiString(digits), err
 	}
-	return asciiString(AppendInteger(make([]byte, 0, 24), self, base)), nil
+	if self.IsInt() {
+		s := object.CopyString(strconv.AppendInt(make([]byte, 0, 65), self.Int64(), base), charset.USASCII)
+		s.SetCodeRange(charset.SevenBit)
+		return s.Value(), nil
+	}
+	return asciiString(AppendInteger(nil, self, base)), nil
 }
 
 func integerDigits(t *vm.Thread, self Value, args []Value) (v Value, err error) {
