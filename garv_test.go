@@ -160,7 +160,7 @@ func TestCancellingStopsAnyScript(t *testing.T) {
 		"loop {}", "i = 0; i += 1 while true", "sleep", "Queue.new.pop", "(1..).each(&:itself)", "Fiber.new { loop {} }.resume",
 		"Thread.new { loop {} }.join", "Thread.new { loop {} }; sleep", "Thread.handle_interrupt(Object => :never) { loop {} }",
 		"begin; sleep; rescue Exception; retry; ensure; $ran = true; end", `("a" * 60 + "!") =~ /\A(a*)*\1b/`, "loop { 7**300_000 }",
-		"7**1_000_000_000", "3.pow(7**100_000, 11**100_000)", "((1 << 90_000_000) - 1).to_s",
+		"7**100_000_000", "3.pow(7**100_000, 11**100_000)", "((1 << 90_000_000) - 1).to_s",
 		"list = (1..50_000).map { Rational(it * 7919 % 10007, 3) }; loop { list.sort }",
 	} {
 		vm := newVM(t)

@@ -282,10 +282,10 @@ func fiberKill(t *vm.Thread, self *fiber) (Value, error) {
 	f, err := self.check(t)
 	switch {
 	case err != nil || f.dead:
-	case f.coroutine.Thread() != t:
-		err = fiberError(t, "Attempt to kill a fiber belonging to another thread")
 	case !f.started:
 		f.dead = true
+	case f.coroutine.Thread() != t:
+		err = fiberError(t, "fiber called across threads")
 	case f.resuming != nil:
 		f.killed = true
 	default:
