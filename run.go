@@ -62,7 +62,8 @@ func (vm *VM) run(ctx context.Context, do work) (Value, error) {
 		return Value{}, stopped(ctx)
 	}
 	job := new(yarv.Job)
-	forget := context.AfterFunc(ctx, func() { job.Stop(stopped(ctx)) })
+	job.Done = context.AfterFunc(ctx, func() { job.Stop(stopped(ctx)) })
+	defer job.Leave()
 	var v Value
 	err, done := ErrClosed, make(chan struct{})
 	go func() {
@@ -71,9 +72,6 @@ func (vm *VM) run(ctx context.Context, do work) (Value, error) {
 	}()
 	select {
 	case <-done:
-		if !job.HasSpawned() {
-			forget()
-		}
 		return v, err
 	case <-ctx.Done():
 		job.Stop(stopped(ctx))

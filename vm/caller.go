@@ -17,7 +17,12 @@ func (t *Thread) Leave() {
 }
 
 // EndJob has t work for no job, so that it can tidy up after one that was stopped.
-func (t *Thread) EndJob() { t.job = nil }
+func (t *Thread) EndJob() {
+	if job := t.job; job != nil {
+		t.job = nil
+		job.Leave()
+	}
+}
 
 // Enter takes the lock for a thread that has left, to work for job, which may
 // be nil. It reports whether the lock came from a thread that is lending it.
@@ -76,12 +81,15 @@ func (h *Halt) Error() string { return h.Cause.Error() }
 // Unwrap returns the cause.
 func (h *Halt) Unwrap() error { return h.Cause }
 
-// A Job is one call from the host, with all the threads that it starts. The zero value is ready.
+// A Job is one call from the host, with all the threads that it starts.
 type Job struct {
+	// Done is called when the host and the last thread have left.
+	Done func() bool
+
 	halt    atomic.Pointer[Halt]
-	spawned atomic.Bool
 	mutex   sync.Mutex
-	threads []*Thread
+	threads []*Thread // some may have left
+	working int       // its threads, less one once the host has left
 	sweepAt int
 }
 
@@ -95,8 +103,14 @@ func (j *Job) Stop(cause error) {
 	}
 }
 
-// HasSpawned reports whether j has started threads, which may outlast the call.
-func (j *Job) HasSpawned() bool { return j.spawned.Load() }
+// Leave is what the host calls when it no longer waits for j.
+func (j *Job) Leave() {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if j.working--; j.working < 0 {
+		j.Done()
+	}
+}
 
 func (t *Thread) join(job *Job) {
 	if t.job = job; job != nil {
@@ -105,7 +119,7 @@ func (t *Thread) join(job *Job) {
 			job.threads = slices.DeleteFunc(job.threads, func(other *Thread) bool { return other.job != job })
 			job.sweepAt = 2*len(job.threads) + 8
 		}
-		job.threads = append(job.threads, t)
+		job.threads, job.working = append(job.threads, t), job.working+1
 		job.mutex.Unlock()
 	}
 	if t.halted() != nil {

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"errors"
 	"math"
 	"time"
 	"unsafe"
@@ -41,13 +40,12 @@ type native struct {
 	patient   bool  // see WaitForCollector
 	memory    *jit.Memory
 	stubs     stubs
-	units     []*unit
-	watchers  map[any][]*unit // by the method entry or constant guard that they rely on
-	pools     map[poolKey]*pool
-	verdicts  map[*object.Class]*verdicts
-	buffers   buffers
-	twins     map[twinKey]*code // those of prelude_hot.rb
-	report    *NativeReport
+	registry
+	pools    map[poolKey]*pool
+	verdicts map[*object.Class]*verdicts
+	buffers  buffers
+	twins    map[twinKey]*code // those of prelude_hot.rb
+	report   *NativeReport
 }
 
 // stubs are the addresses of code that all units share.
@@ -69,6 +67,7 @@ type nativeContext struct {
 // a method or block, or the head of a loop.
 type entryPoint struct {
 	address    uintptr // 0 until it is compiled
+	unit       *unit   // the one at address, which lives as long as the code does
 	countdown  int32
 	given      int32 // the first local that is sure to be nil, and need not be written by a native caller
 	loop       bool
@@ -81,6 +80,7 @@ type unit struct {
 	scope    *scope
 	exits    []*exit
 	pointers []unsafe.Pointer // what the machine code refers to
+	relies   []any            // the method entries and constant guards that it assumes
 	failures int
 	invalid  bool
 }
@@ -356,54 +356,6 @@ func (t *Thread) noteExit(f *frame, e *exit) {
 	u.discard(t.VM)
 }
 
-// discard ends the use of u. Frames that wait in it go on in the interpreter.
-func (u *unit) discard(m *VM) {
-	if u.invalid {
-		return
-	}
-	u.invalid, u.entry.address = true, 0
-	u.entry.recompiles = min(u.entry.recompiles+1, maxRecompiles)
-	u.entry.countdown = min(m.native.threshold, DefaultThreshold/16) << u.entry.recompiles
-	for _, e := range u.exits {
-		e.address = m.native.stubs.returned
-	}
-}
-
-// assumptionBroken is told when a method entry goes stale, or a constant changes.
-func (m *VM) assumptionBroken(assumption any) {
-	for _, u := range m.native.watchers[assumption] {
-		if !u.invalid { // the same may well happen again
-			u.discard(m)
-			u.entry.countdown = min(m.native.threshold, DefaultThreshold) << u.entry.recompiles
-		}
-	}
-	delete(m.native.watchers, assumption)
-}
-
-func (m *VM) discardNative() {
-	for _, u := range m.native.units {
-		u.discard(m)
-	}
-	m.native.units = nil
-	clear(m.native.watchers)
-	clear(m.native.pools)
-	clear(m.native.verdicts)
-}
-
-// install puts machine code into memory, and returns its address or 0.
-func (m *VM) install(code jit.Code) uintptr {
-	n := &m.native
-	address, err := n.memory.Install(code.Bytes)
-	if errors.Is(err, jit.ErrFull) {
-		m.discardNative()
-		n.memory.Rewind(n.stubs.size)
-	}
-	if err != nil {
-		return 0
-	}
-	return address
-}
-
 // startNative sets the tier up on first use. If the system refuses executable memory, it stays off.
 func (m *VM) startNative() bool {
 	n := &m.native
@@ -418,7 +370,7 @@ func (m *VM) startNative() bool {
 		n.threshold = 0
 		return false
 	}
-	n.watchers, n.pools, n.verdicts = map[any][]*unit{}, map[poolKey]*pool{}, map[*object.Class]*verdicts{}
+	n.pools, n.verdicts = map[poolKey]*pool{}, map[*object.Class]*verdicts{}
 	m.Watch(m.assumptionBroken)
 	return true
 }

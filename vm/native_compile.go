@@ -148,12 +148,8 @@ func (c *translator) finish() bool {
 	for address, label := range c.resumes {
 		*address = base + uintptr(code.Labels[label])
 	}
-	for _, assumption := range c.relies {
-		if list := n.watchers[assumption]; len(list) == 0 || list[len(list)-1] != c.unit {
-			n.watchers[assumption] = append(list, c.unit)
-		}
-	}
-	c.unit.entry.address, n.units = base, append(n.units, c.unit)
+	c.unit.relies = c.relies
+	n.adopt(c.unit, base)
 	if n.report != nil {
 		n.report.add(c, program, code, base)
 	}

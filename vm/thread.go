@@ -103,9 +103,7 @@ func (m *VM) Spawn(origin *Proc, body func(t *Thread)) *Thread {
 	t.Context = m.running.Context
 	t.joinLine()
 	m.mutex.Unlock()
-	if t.join(job); job != nil {
-		job.spawned.Store(true)
-	}
+	t.join(job)
 	m.goroutines.Go(func() {
 		<-t.turn
 		defer t.End()
