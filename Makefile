@@ -13,10 +13,8 @@ MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
 
 .PHONY: all dist site test test-browser lint lint-js lint-ruby bench-explorer bench conformance clean
 
-# Linux keeps the linker's output in small pages, so that it starts a tenth slower than any copy of it.
 all:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/...
-	@cp bin/garv bin/garv.new && mv bin/garv.new bin/garv
 
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 

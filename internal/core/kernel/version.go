@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"runtime"
-	"strings"
 
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -20,8 +19,13 @@ const Copyright = "garv - Copyright (C) 2026 The garv authors"
 
 // Platform returns RUBY_PLATFORM.
 func Platform() string {
-	cpu := strings.NewReplacer("amd64", "x86_64", "wasm", "wasm32").Replace(runtime.GOARCH)
-	if runtime.GOOS == "linux" && cpu == "arm64" {
+	cpu := runtime.GOARCH
+	switch {
+	case cpu == "amd64":
+		cpu = "x86_64"
+	case cpu == "wasm":
+		cpu = "wasm32"
+	case cpu == "arm64" && runtime.GOOS == "linux":
 		cpu = "aarch64"
 	}
 	return cpu + "-" + runtime.GOOS
