@@ -194,6 +194,19 @@ func TestBudgets(t *testing.T) {
 	expect(t, newVM(t, garv.MaxDepth(100)), "def f(n) = n == 0 ? 0 : f(n - 1); f(90)", "0", "f(200)", "SystemStackError")
 }
 
+func TestStreamsAndGrants(t *testing.T) {
+	t.Setenv("GARV_GREETING", "hello")
+	var warnings strings.Builder
+	vm := newVM(t, garv.Stdin(strings.NewReader("one\ntwo\n")), garv.Stderr(&warnings), garv.Allow(garv.Environment), garv.NoJIT())
+	expect(t, vm, "$stdin.readlines", `["one\n", "two\n"]`, "warn ENV['GARV_GREETING']", "nil", "File.read('go.mod')", "SecurityError")
+	if warnings.String() != "hello\n" {
+		t.Errorf("standard error has %q", warnings.String())
+	}
+	if v, err := vm.Call(t.Context(), garv.Float(1.5), "finite?"); v != garv.Bool(true) {
+		t.Errorf("got %v, %v", v, err)
+	}
+}
+
 func TestFiles(t *testing.T) {
 	files := fstest.MapFS{"lib/a.rb": {Data: []byte("require_relative 'b'")}, "lib/b.rb": {Data: []byte("B = File.readlines('../data.txt')")}, "data.txt": {Data: []byte("x\ny")}}
 	expect(t, newVM(t, garv.FS(files), garv.LoadPath("/lib")), "require 'a'; B", `["x\n", "y"]`, "Dir['**/*.rb']", `["lib/a.rb", "lib/b.rb"]`,

@@ -191,14 +191,6 @@ func (s *ISeq) Up(level int) *ISeq {
 	return s
 }
 
-// LocalScope returns the method, class body or file that s is part of.
-func (s *ISeq) LocalScope() *ISeq {
-	for s.Type.SeesParent() && s.Parent != nil {
-		s = s.Parent
-	}
-	return s
-}
-
 // EPOffset returns the number that CRuby uses for a local: how far it lies below
 // the environment pointer, under which come two words of bookkeeping.
 func (s *ISeq) EPOffset(slot int) int { return len(s.Locals) - slot + 2 }

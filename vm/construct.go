@@ -86,11 +86,7 @@ func (t *Thread) newHash(pairs []Value) (Value, error) {
 	return hash.Value(), nil
 }
 
-func (o *op) makesLiteral() bool {
-	return o.insn == insns.PutString || o.insn == insns.PutChilledString || o.insn == insns.DupArray || o.insn == insns.DupHash
-}
-
-// newLiteral runs an op for which makesLiteral holds.
+// newLiteral runs putstring, putchilledstring, duparray or duphash.
 func (o *op) newLiteral() Value {
 	if o.insn == insns.DupArray || o.insn == insns.DupHash {
 		return dupLiteral(*(*Value)(o.data))
@@ -199,7 +195,7 @@ func (t *Thread) expandArray(f *frame, o *op, v Value, n int, flags int32) (Valu
 }
 
 func (t *Thread) splatArray(v Value, fresh bool) (Value, error) {
-	array, err := t.Splat(v)
+	array, err := t.splatOf(v)
 	switch {
 	case err != nil:
 		return object.Nil, err
@@ -214,7 +210,7 @@ func (t *Thread) concatArrays(left, right Value, fresh bool) (Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	more, err := t.Splat(right)
+	more, err := t.splatOf(right)
 	if err != nil {
 		return object.Nil, err
 	}

@@ -100,8 +100,8 @@ func (t *Thread) CheckArray(v Value) (*object.Array, error) {
 	return a, err
 }
 
-// Splat returns the Array that *v spreads, which may be v itself.
-func (t *Thread) Splat(v Value) (*object.Array, error) {
+// splatOf returns the Array that *v spreads, which may be v itself.
+func (t *Thread) splatOf(v Value) (*object.Array, error) {
 	if v.IsNil() {
 		return object.NewArray(), nil
 	}
@@ -216,8 +216,8 @@ func (t *Thread) ToFloat(v Value) (float64, error) {
 	return f.Float(), err
 }
 
-// NewRange returns begin..end, if the two can be compared.
-func (t *Thread) NewRange(begin, end Value, excludeEnd bool) (Value, error) {
+// newRange returns begin..end, if the two can be compared.
+func (t *Thread) newRange(begin, end Value, excludeEnd bool) (Value, error) {
 	if err := t.CheckRangeBounds(begin, end); err != nil {
 		return object.Nil, err
 	}

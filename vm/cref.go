@@ -129,11 +129,6 @@ func (c *CREF) lexical() *CREF {
 	return c
 }
 
-// ConstantBase returns the class that the nearest Ruby code defines constants in.
-func (t *Thread) ConstantBase() (*object.Class, error) {
-	return t.definitionTarget(t.CallerCREF().lexical())
-}
-
 // Nesting implements Module.nesting.
 func (t *Thread) Nesting(c *CREF) []*object.Class {
 	var nesting []*object.Class

@@ -60,9 +60,6 @@ func (m *VM) GlobalNames() []*object.Symbol {
 	return names
 }
 
-// Defined reports whether the variable is built in or has been assigned.
-func (g *Global) Defined() bool { return g.defined }
-
 // GetGlobal reads a global variable as Ruby code would.
 func (t *Thread) GetGlobal(name string) (Value, error) {
 	return t.getGlobal(t.globalNamed(object.Intern(name)))

@@ -55,15 +55,15 @@ func (t *Thread) MissingMethodError(recv Value, name *object.Symbol, args []Valu
 	if reason == missingVCall {
 		class = t.Classes.NameError
 	}
-	e := t.NewError(class, format, name, t.DescribeReceiver(recv))
+	e := t.NewError(class, format, name, t.describeReceiver(recv))
 	if t.cf.kind() == frameCFunc && t.cf.method.Name == idMethodMissing && len(e.Locations) > 0 {
 		e.Locations = e.Locations[1:]
 	}
 	return e.With("name", name.Value()).With("receiver", recv).With("args", list).With("private_call?", object.Bool(implicit))
 }
 
-// DescribeReceiver names v as a NameError does, without inspecting it.
-func (t *Thread) DescribeReceiver(v Value) string {
+// describeReceiver names v as a NameError does, without inspecting it.
+func (t *Thread) describeReceiver(v Value) string {
 	class, isModule := v.AsClass()
 	switch {
 	case v.IsNil() || v == object.True || v == object.False:
@@ -101,8 +101,8 @@ func (t *Thread) HasMethod(class *object.Class, name *object.Symbol, all bool) b
 	return method.Defined() && method.Def.Type != object.MethodNotImplemented && (all || method.Visibility == object.Public)
 }
 
-// DefaultRespondTo implements Kernel#respond_to?.
-func (t *Thread) DefaultRespondTo(v Value, name *object.Symbol, all bool) (bool, error) {
+// defaultRespondTo implements Kernel#respond_to?.
+func (t *Thread) defaultRespondTo(v Value, name *object.Symbol, all bool) (bool, error) {
 	if t.HasMethod(t.ClassOf(v), name, all) {
 		return true, nil
 	}
@@ -141,7 +141,7 @@ func (t *Thread) RespondTo(v Value, name *object.Symbol, all bool) (bool, error)
 	if err != nil || !answer.IsUndef() {
 		return answer.Truthy(), err
 	}
-	return t.DefaultRespondTo(v, name, all)
+	return t.defaultRespondTo(v, name, all)
 }
 
 // CheckCall calls a method if v has it, even through method_missing, and

@@ -21,9 +21,9 @@ import (
 //
 // This file is the run-time half. native_compile.go begins the compiler.
 
-// DefaultThreshold is how often code is entered, or a loop goes round, before it
+// defaultThreshold is how often code is entered, or a loop goes round, before it
 // is compiled. Interpreting it that often costs about as much as compiling it.
-const DefaultThreshold = 2000
+const defaultThreshold = 2000
 
 const (
 	// fuel is how many loop turns and calls pass before native code goes back to

@@ -130,7 +130,7 @@ func (c *translator) worthwhile() bool {
 	if c.loops { // some of the trips lie outside the loop
 		opsPerTrip = 6
 	}
-	return c.t.native.threshold < DefaultThreshold || c.nativeOps >= opsPerTrip*c.goCalls+opsPerLeaf*c.leafCalls
+	return c.t.native.threshold < defaultThreshold || c.nativeOps >= opsPerTrip*c.goCalls+opsPerLeaf*c.leafCalls
 }
 
 func (c *translator) finish() bool {

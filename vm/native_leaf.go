@@ -190,7 +190,7 @@ func (t *Thread) leafInstruction(code *code, o *op, slots *Value) (Value, error)
 	case insns.NewHash:
 		return t.newHash(operands)
 	case insns.NewRange:
-		return t.NewRange(first, operands[1], code.iseq.Insns[o.at].A != 0)
+		return t.newRange(first, operands[1], code.iseq.Insns[o.at].A != 0)
 	case insns.ConcatStrings:
 		return t.concatStrings(operands)
 	case insns.Intern:

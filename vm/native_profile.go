@@ -65,11 +65,6 @@ type pairSet uint32
 
 func pairOf(left, right sort) pairSet { return 1 << (3*left + min(right, sortObject)) }
 
-// meets reports whether the op has had a left operand of one of the sorts.
-func (n *note) meets(sorts ...sort) bool {
-	return slices.ContainsFunc(sorts, func(s sort) bool { return n.pairs&(7*pairOf(s, 0)) != 0 })
-}
-
 func (c *code) indexOf(o *op) int {
 	return int((uintptr(unsafe.Pointer(o)) - uintptr(unsafe.Pointer(&c.ops[0]))) / uintptr(opSize))
 }

@@ -64,7 +64,7 @@ func (u *unit) discard(m *VM) {
 	}
 	u.invalid, u.entry.address, u.entry.unit = true, 0, nil
 	u.entry.recompiles = min(u.entry.recompiles+1, maxRecompiles)
-	u.entry.countdown = min(m.native.threshold, DefaultThreshold/16) << u.entry.recompiles
+	u.entry.countdown = min(m.native.threshold, defaultThreshold/16) << u.entry.recompiles
 	for _, e := range u.exits {
 		e.address = m.native.stubs.returned
 	}
@@ -76,7 +76,7 @@ func (m *VM) assumptionBroken(assumption any) {
 	for _, watcher := range m.native.watchers[key] {
 		if u := watcher.Value(); u != nil && !u.invalid { // the same may well happen again
 			u.discard(m)
-			u.entry.countdown = min(m.native.threshold, DefaultThreshold) << u.entry.recompiles
+			u.entry.countdown = min(m.native.threshold, defaultThreshold) << u.entry.recompiles
 		}
 	}
 	delete(m.native.watchers, key)

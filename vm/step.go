@@ -144,7 +144,7 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 	case insns.NewHash:
 		return t.newHash(o.operands(f))
 	case insns.NewRange:
-		return t.NewRange(first, o.second(f), o.source(f).A != 0)
+		return t.newRange(first, o.second(f), o.source(f).A != 0)
 	case insns.OptAryFreeze, insns.OptHashFreeze, insns.OptStrFreeze:
 		return t.frozenLiteral(f, *(*Value)(o.data), idFreeze)
 	case insns.OptStrUMinus:

@@ -119,7 +119,7 @@ func New(install ...func(*VM)) *Thread {
 	}
 	m.Space.Init()
 	m.abandoned, m.maxFrames = new(abandonedFibers), MaxFrames
-	m.CompileAfter(DefaultThreshold)
+	m.CompileAfter(defaultThreshold)
 	m.defineHierarchy()
 	t := m.startMainThread()
 	for _, part := range install {
