@@ -151,6 +151,9 @@ func (a *Array) Push(v Value) {
 	a.len++
 }
 
+// Full reports whether the next Push has to make room.
+func (a *Array) Full() bool { return a.len == int(a.capacity) }
+
 // makeRoom gives a full array spare capacity. A queue reuses what it has shifted off.
 func (a *Array) makeRoom() {
 	front := int(a.front)

@@ -65,8 +65,18 @@ func (s *Space) newClass(superclass *Class, kind classKind) *Class {
 func (c *Class) inherit(superclass *Class) {
 	if superclass != nil {
 		c.superclass, c.Allocator, c.ivarHint = superclass, superclass.Allocator, superclass.ivarHint
-		c.lineage = append(slices.Clip(superclass.lineage), superclass)
+		c.lineage = superclass.extendLineage()
 	}
+}
+
+// extendLineage returns the lineage of a subclass of c. Along a very long line
+// of classes they share one array, or their memory would be quadratic.
+func (c *Class) extendLineage() []*Class {
+	own := c.lineage
+	if n := len(own); n < 64 || n < cap(own) && own[:n+1][n] != nil && own[:n+1][n] != c {
+		own = slices.Clip(own)
+	}
+	return append(own, c)
 }
 
 // register gives a class its metaclass, and lists it.

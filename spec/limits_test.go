@@ -1,6 +1,9 @@
 package spec
 
-import "testing"
+import (
+	"runtime"
+	"testing"
+)
 
 // These limits are garv's own, from docs/compatibility.md. CRuby runs on until time or memory ends it.
 func TestLimits(t *testing.T) {
@@ -24,5 +27,20 @@ func TestLimits(t *testing.T) {
 				t.Errorf("got %+v, want %s", got, want)
 			}
 		})
+	}
+}
+
+func TestRefusedMemoryRaises(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux applies the limit on data to mapped memory")
+	}
+	const start = `require "stringio"; Process.setrlimit(:DATA, File.read("/proc/self/status")[/VmData:\s*(\d+)/, 1].to_i * 1024 + (300 << 20))`
+	for _, source := range []string{
+		`s = +"a"; loop { s << s }`, `a = [1]; loop { a += a }`, `a = []; loop { a << 1 }`, `(1..).map { 1 }`,
+		`a = []; loop { a << "a" * 50_000_000 }`, `io, text = StringIO.new, "a" * 1000; loop { io << text }`,
+	} {
+		if got := garv(t, ".", "", "-e", start, "-e", "begin", "-e", source, "-e", "rescue NoMemoryError; print :refused; end"); got.Stdout != "refused" {
+			t.Errorf("%s: got %+v", source, got)
+		}
 	}
 }

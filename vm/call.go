@@ -42,7 +42,7 @@ func (t *Thread) stage(c *calling, recv Value, args []Value) (err error) {
 		window[1+i] = arg
 	}
 	c.argc = len(args)
-	return nil
+	return t.checkWidth(c.argc)
 }
 
 func (t *Thread) stageArgs(c *calling, recv Value, args Args) error {

@@ -278,39 +278,3 @@ func (t *Thread) localJumpError(message, reason string, value Value) error {
 func (t *Thread) noBlockError() error {
 	return t.localJumpError("no block given (yield)", "noreason", object.Nil)
 }
-
-func (t *Thread) stackOverflow() error {
-	return t.NewError(t.Classes.SystemStackError, "stack level too deep")
-}
-
-// MaxDescent is how deep Go code may recurse with no frame of the VM in between.
-const MaxDescent = 20_000
-
-// Descend counts one level of recursion in Go that pushes no control frame, as
-// when walking nested data. Unless it fails, Ascend must follow.
-func (t *Thread) Descend() error {
-	if t.fiber.descent >= MaxDescent {
-		return t.stackOverflow()
-	}
-	t.fiber.descent++
-	return nil
-}
-
-// Ascend ends what Descend began.
-func (t *Thread) Ascend() { t.fiber.descent-- }
-
-// MaxAllocation is the most bytes that one object may take.
-const MaxAllocation = 4 << 30
-
-// Reserve raises NoMemoryError unless count items of size bytes could be
-// allocated. Call it before any allocation whose size a script chooses freely.
-func (t *Thread) Reserve(count, size int) error {
-	if count < 0 || float64(count)*float64(size) > MaxAllocation {
-		return t.NewError(t.Classes.NoMemoryError, "failed to allocate memory")
-	}
-	if m := &t.meter; m.budget.Bytes > 0 && int64(count*size) > m.budget.Bytes {
-		m.used.Bytes += int64(count * size)
-		return t.Overspent()
-	}
-	return nil
-}

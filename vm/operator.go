@@ -144,7 +144,7 @@ func comparison[T int64 | float64](insn insns.Opcode, a, b T) Value {
 
 func arrayOperator(o *op, slots *Value, array *object.Array, b Value) Value {
 	switch {
-	case o.insn == insns.OptLtLt && !array.Frozen() && array.Len() < MaxAllocation/int(valueSize):
+	case o.insn == insns.OptLtLt && !array.Frozen() && !needsLargeBlock(array):
 		array.Push(b)
 		return array.Value()
 	case o.insn == insns.OptAref && b.IsInt():
@@ -208,7 +208,7 @@ func stringOperator(insn insns.Opcode, s *object.String, b Value) Value {
 			return object.Int(s.Len())
 		}
 	case insns.OptLtLt:
-		if other, ok := b.AsString(); ok && s.Writable() && other.Encoding() == s.Encoding() && s.Len()+other.Len() < MaxAllocation {
+		if other, ok := b.AsString(); ok && s.Writable() && other.Encoding() == s.Encoding() && s.Len()+other.Len() < largeAllocation {
 			s.Append(other.Bytes(), other.CodeRange())
 			return s.Value()
 		}

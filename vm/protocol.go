@@ -235,8 +235,10 @@ func (t *Thread) AppendString(s, other *object.String) error {
 			s.SetEncoding(enc)
 		}
 	}
-	if size := s.Len() + other.Len(); size > MaxAllocation {
-		return t.Reserve(size, 1)
+	if size := s.Len() + other.Len(); size >= largeAllocation {
+		if err := t.ReserveIn(s, size); err != nil {
+			return err
+		}
 	}
 	s.Append(other.Bytes(), other.CodeRange())
 	return nil

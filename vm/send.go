@@ -129,7 +129,7 @@ func (t *Thread) stageCall(c *calling, f *frame, o *op, site *callSite) (err err
 			c.passAsKeywords(false)
 		}
 	}
-	return nil
+	return t.checkWidth(c.argc)
 }
 
 // add stages further arguments.

@@ -82,6 +82,7 @@ type VM struct {
 	native    native
 	meter     meter
 	maxFrames int
+	headroom  headroom
 	tracing
 	scheduler
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -85,6 +86,9 @@ func (tr trial) difference(c comparison) string {
 	return ""
 }
 
+// miscompiled matches a return under rescue and ensure, which docs/compatibility.md lists.
+var miscompiled = regexp.MustCompile(`(?s)\nreturn .*\nrescue.*\nensure\n`)
+
 func TestEveryTierAgrees(t *testing.T) {
 	directory, valid := t.TempDir(), uint64(0)
 	all := comparisons(t, directory)
@@ -98,7 +102,11 @@ func TestEveryTierAgrees(t *testing.T) {
 			for _, c := range all {
 				if whole.difference(c) != "" {
 					shrink(program, func() bool { return newTrial(t, directory, program).difference(c) != "" })
-					t.Fatalf("%s\n%s", newTrial(t, directory, program).difference(c), strings.TrimPrefix(program.String(), preamble))
+					least := strings.TrimPrefix(program.String(), preamble)
+					if c.want.worker != c.got.worker && miscompiled.MatchString(least) {
+						t.Skip("CRuby miscounts the stack")
+					}
+					t.Fatalf("%s\n%s", newTrial(t, directory, program).difference(c), least)
 				}
 			}
 		})

@@ -58,8 +58,7 @@ func arrayAppend(t *vm.Thread, self *object.Array, v Value) (Value, error) {
 	if err := t.CheckFrozen(self.Value()); err != nil {
 		return object.Nil, err
 	}
-	self.Push(v)
-	return self.Value(), nil
+	return self.Value(), t.Append(self, v)
 }
 
 func arrayPush(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
@@ -67,7 +66,9 @@ func arrayPush(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
 		return object.Nil, err
 	}
 	for _, v := range args {
-		self.Push(v)
+		if err := t.Append(self, v); err != nil {
+			return object.Nil, err
+		}
 	}
 	return self.Value(), nil
 }

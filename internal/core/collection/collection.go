@@ -142,6 +142,8 @@ func dig(t *vm.Thread, v Value, keys []Value) (Value, error) {
 			v, err = arrayAt(t, a, key)
 		} else if h, ok := v.AsHash(); ok && isBuiltin(t, v, idDig) {
 			v, err = hashAref(t, h, key)
+		} else if r, ok := AsRecord(v); ok && isBuiltin(t, v, idDig) {
+			v, err = structDig(t, r, keys[i:i+1])
 		} else if !v.IsNil() {
 			result, err := t.CheckCall(v, idDig, keys[i:]...)
 			if err == nil && result.IsUndef() {

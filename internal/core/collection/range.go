@@ -335,6 +335,9 @@ func rangeFirst(t *vm.Thread, self *object.Range, args []Value) (Value, error) {
 		return self.Begin, nil
 	}
 	n, err := toCount(t, args[0], "negative array size (or size too big)")
+	if err == nil && self.End.IsNil() {
+		err = t.Reserve(n, valueSize)
+	}
 	if err != nil {
 		return object.Nil, err
 	}

@@ -48,7 +48,7 @@ func (c *cursor) extend(t *vm.Thread, size int) error {
 	if size <= c.str.Len() {
 		return nil
 	}
-	if err := t.Reserve(size, 1); err != nil {
+	if err := t.ReserveIn(c.str, size); err != nil {
 		return err
 	}
 	c.str.Append(make([]byte, size-c.str.Len()), charset.Unknown)
@@ -75,7 +75,7 @@ func (f *stringIO) put(t *vm.Thread, s *object.String) (int, error) {
 	if f.appending {
 		f.pos = f.str.Len()
 	}
-	if err := t.Reserve(f.pos+len(b), 1); err != nil {
+	if err := t.ReserveIn(f.str, f.pos+len(b)); err != nil {
 		return 0, err
 	}
 	if f.pos == f.str.Len() {

@@ -249,7 +249,7 @@ func newWalker(t *vm.Thread, keywords *object.Hash) (*glob.Walker, error) {
 	if !sorted.IsUndef() && sorted != object.True && sorted != object.False {
 		return nil, t.ArgumentError("expected true or false as sort: %s", t.Describe(sorted))
 	}
-	w := &glob.Walker{Sorted: sorted != object.False, Poll: t.Poll}
+	w := &glob.Walker{Matcher: glob.Matcher{Poll: t.Poll}, Sorted: sorted != object.False}
 	w.List = func(path string) []posix.Entry {
 		entries, _ := listDirectory(fs, path)
 		return entries

@@ -184,7 +184,10 @@ func pathFnmatch(t *vm.Thread, _ Value, args []Value) (_ Value, err error) {
 		return object.Nil, err
 	}
 	enc, ok := pattern.CompatibleEncoding(path)
-	return object.Bool(ok && glob.Matcher{Flags: glob.Flags(flags), Encoding: enc}.Match(pattern.View(), path.View())), nil
+	if ok {
+		ok, err = glob.Matcher{Flags: glob.Flags(flags), Encoding: enc, Poll: t.Poll}.Match(string(pattern.Bytes()), string(path.Bytes()))
+	}
+	return object.Bool(ok), err
 }
 
 func pathExpand(t *vm.Thread, _ Value, args []Value) (Value, error) {

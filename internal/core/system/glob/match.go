@@ -24,16 +24,21 @@ const (
 type Matcher struct {
 	Flags    Flags
 	Encoding charset.Encoding
+	// Poll is called at each step, and may end the work.
+	Poll func() error
 }
 
 func (m Matcher) has(flag Flags) bool { return m.Flags&flag != 0 }
 
 // Match reports whether path matches pattern.
-func (m Matcher) Match(pattern, path string) bool {
-	if m.has(ExtGlob) {
-		m.Flags &^= ExtGlob
-		return !m.expand(pattern, func(one string) bool { return !m.Match(one, path) })
+func (m Matcher) Match(pattern, path string) (bool, error) {
+	if !m.has(ExtGlob) {
+		return m.matchPath(pattern, path), nil
 	}
+	return m.expand(pattern, func(one string) (bool, error) { return m.matchPath(one, path), nil })
+}
+
+func (m Matcher) matchPath(pattern, path string) bool {
 	if !m.has(Pathname) {
 		return m.matchName(pattern, path)
 	}
@@ -190,17 +195,22 @@ func (m Matcher) braces(pattern string) (marks []int, closed bool) {
 	return marks, false
 }
 
-// expand yields each pattern that the braces in pattern stand for, and reports whether yield let it finish.
-func (m Matcher) expand(pattern string, yield func(string) bool) bool {
+// expand tries each pattern that the braces in pattern stand for, until try reports a match.
+func (m Matcher) expand(pattern string, try func(string) (bool, error)) (bool, error) {
 	for pending := []string{pattern}; len(pending) > 0; {
 		pattern, pending = pending[len(pending)-1], pending[:len(pending)-1]
 		marks, closed := m.braces(pattern)
-		if marks == nil && !yield(pattern) {
-			return false
+		if err := m.Poll(); err != nil {
+			return false, err
+		}
+		if marks == nil {
+			if matched, err := try(pattern); matched || err != nil {
+				return matched, err
+			}
 		}
 		for i := len(marks) - 1; closed && i > 0; i-- {
 			pending = append(pending, pattern[:marks[0]]+pattern[marks[i-1]+1:marks[i]]+pattern[marks[len(marks)-1]+1:])
 		}
 	}
-	return true
+	return false, nil
 }

@@ -20,9 +20,8 @@ type Walker struct {
 	// List returns the entries of a directory, and Type the type of a file. A failure gives the zero value.
 	List func(path string) []posix.Entry
 	Type func(path string, follow bool) uint32
-	// Found is given each match. Poll is called at each step, and may end the walk.
+	// Found is given each match.
 	Found func(path string)
-	Poll  func() error
 }
 
 // place is a path that the walk has come to.
@@ -39,17 +38,19 @@ func (p place) child(name string, kind uint32) place {
 // Walk reports the matches of pattern.
 func (w *Walker) Walk(pattern string) error { return w.start(pattern, place{}) }
 
-func (w *Walker) start(pattern string, at place) (err error) {
+func (w *Walker) start(pattern string, at place) error {
 	parts := w.split(pattern)
 	// Braces are expanded as late as can be, which decides the order of the results.
 	if strings.HasPrefix(pattern, "{") || slices.ContainsFunc(parts, w.splitsBraces) {
-		w.expand(pattern, func(one string) bool {
-			err = w.visit(w.simplify(w.split(one)), []int{0}, at)
-			return err == nil
-		})
-		return err
+		return w.visitEach(pattern, at)
 	}
 	return w.visit(w.simplify(parts), []int{0}, at)
+}
+
+// visitEach walks the patterns that the braces in pattern stand for.
+func (w *Walker) visitEach(pattern string, at place) error {
+	_, err := w.expand(pattern, func(one string) (bool, error) { return false, w.visit(w.simplify(w.split(one)), []int{0}, at) })
+	return err
 }
 
 func (w *Walker) splitsBraces(part string) bool {
@@ -91,12 +92,7 @@ func (w *Walker) visit(parts []string, positions []int, at place) error {
 	}
 	if i := positions[0]; len(positions) == 1 && !recursive(parts, i) {
 		if marks, _ := w.braces(parts[i]); marks != nil {
-			var err error
-			w.expand(strings.Join(parts[i:], "/"), func(one string) bool {
-				err = w.visit(w.simplify(w.split(one)), []int{0}, at)
-				return err == nil
-			})
-			return err
+			return w.visitEach(strings.Join(parts[i:], "/"), at)
 		}
 		if name, ok := w.plainName(parts[i]); ok {
 			return w.visit(parts, []int{i + 1}, at.child(name, 0))
@@ -159,7 +155,9 @@ func (w *Walker) scan(parts []string, positions []int, at place) error {
 				}
 				i++
 			}
-			if !w.expand(parts[i], func(one string) bool { return !w.matchName(one, entry.Name) }) {
+			if matched, err := w.expand(parts[i], func(one string) (bool, error) { return w.matchName(one, entry.Name), nil }); err != nil {
+				return err
+			} else if matched {
 				next = append(next, i+1)
 			}
 		}

@@ -1,0 +1,4 @@
+# frozen_string_literal: true
+
+# A part of the erb library, which is loaded whole.
+require "erb"

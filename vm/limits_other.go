@@ -1,0 +1,6 @@
+//go:build !unix
+
+package vm
+
+// canMap has no way to ask here.
+func canMap(int) bool { return true }
