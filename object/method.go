@@ -143,7 +143,8 @@ type lookup struct {
 	found *Callable
 }
 
-const lookupCacheSize = 2048
+// A row keeps its class alive, and a singleton class its object. So those, which come and go, share a few rows.
+const lookupCacheSize, rowsForObjects = 2048, 64
 
 // FindMethod looks name up along the ancestors of class. The result is never
 // nil, so that a failure can be cached too.
@@ -157,7 +158,11 @@ func (s *Space) FindMethodFrom(from *Link, name *Symbol) *Callable {
 		s.lookups = make([]lookup, lookupCacheSize)
 	}
 	key := uint64(uintptr(unsafe.Pointer(from))*31+uintptr(unsafe.Pointer(name))) * 0x9e3779b97f4a7c15
-	row := &s.lookups[key>>32%lookupCacheSize]
+	index := key >> 32 % lookupCacheSize
+	if from != nil && from.host.IsSingleton() && !from.host.attached.Is(KindClass) {
+		index %= rowsForObjects
+	}
+	row := &s.lookups[index]
 	if row.from != from || row.name != name || row.found.stale {
 		found := s.search(from, name)
 		*row = lookup{from, name, found}

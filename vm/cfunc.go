@@ -156,7 +156,7 @@ func (c *Methods) add(name string, visibility object.Visibility, kind object.Met
 		object.Definition
 	}{}
 	id := object.Intern(name)
-	both.Definition = object.Definition{Type: kind, OriginalName: id, Body: body}
+	both.Definition = object.Definition{Type: kind, OriginalName: id, Body: body, Aliased: len(aliases) > 0}
 	both.MethodEntry = object.MethodEntry{Name: id, Owner: c.class, Def: &both.Definition, Visibility: visibility, Builtin: true}
 	c.store(&both.MethodEntry)
 	for _, alias := range aliases {

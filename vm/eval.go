@@ -33,6 +33,9 @@ func (t *Thread) Compile(source []byte, options compiler.Options) (*compiler.Res
 			}
 		}
 	}
+	if t.Verbose.Truthy() && result.ISeq != nil {
+		t.noteBlockUses(result.ISeq)
+	}
 	if t.recorder != nil && result.ISeq != nil {
 		t.recorder.addFile(result.ISeq, source, options.LineOffset+1)
 	}

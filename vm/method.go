@@ -323,7 +323,7 @@ func (c *CREF) replace(from, to *object.Class) *CREF {
 
 // defineMethod carries out def in the code that e belongs to.
 func (t *Thread) defineMethod(e *env, name *object.Symbol, code *code) error {
-	t.noteBlockUse(name, code)
+	t.noteBlockUse(name, code.iseq)
 	cref := e.currentCREF()
 	class, err := t.definitionTarget(cref)
 	if err != nil {
@@ -343,7 +343,7 @@ func (t *Thread) defineMethod(e *env, name *object.Symbol, code *code) error {
 }
 
 func (t *Thread) defineSingletonMethod(e *env, obj Value, name *object.Symbol, code *code) error {
-	t.noteBlockUse(name, code)
+	t.noteBlockUse(name, code.iseq)
 	class, err := t.Singleton(obj)
 	if err != nil {
 		return err

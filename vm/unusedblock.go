@@ -7,12 +7,22 @@ import (
 
 // noteBlockUse remembers the names of methods that use their block. Passing one
 // to a namesake that does not is likely to be duck typing, and no mistake.
-func (m *VM) noteBlockUse(name *object.Symbol, code *code) {
-	if code.iseq.Params.Has(iseq.UseBlock | iseq.HasBlock) {
+func (m *VM) noteBlockUse(name *object.Symbol, code *iseq.ISeq) {
+	if code.Params.Has(iseq.UseBlock | iseq.HasBlock) {
 		if m.blockUsers == nil {
 			m.blockUsers = map[*object.Symbol]bool{}
 		}
 		m.blockUsers[name] = true
+	}
+}
+
+// noteBlockUses does that for each def in code, even one that will never run.
+func (m *VM) noteBlockUses(code *iseq.ISeq) {
+	if code.Type == iseq.Method {
+		m.noteBlockUse(object.Intern(code.Label), code)
+	}
+	for child := range code.Children() {
+		m.noteBlockUses(child)
 	}
 }
 

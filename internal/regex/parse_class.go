@@ -80,29 +80,25 @@ func (p *parser) atOperandEnd(i int) bool {
 
 // classOperand reads characters, ranges and classes up to "]" or "&&".
 func (p *parser) classOperand(first bool) (b classBuilder) {
-	start := p.pos
+	opening, start := p.pos, p.pos
 	overlaps := 0 // members that may repeat others without a warning
-	for first && p.pos == start && p.peek() == ']' || !p.atOperandEnd(p.pos) {
+	for first && p.pos == opening && p.peek() == ']' || !p.atOperandEnd(p.pos) {
 		if p.nestedClass(&b) {
-			if p.peek() == '-' && !p.atOperandEnd(p.pos+1) && p.at(p.pos+1) != endOfPattern {
+			if p.innerClasses(&b, &overlaps); p.peek() == '-' && !p.atOperandEnd(p.pos+1) && p.at(p.pos+1) != endOfPattern {
 				p.fail("unmatched range specifier in char-class")
 			}
 			continue
 		}
-		if p.peek() == '[' && !p.atPosixBracket() {
-			p.pos++
-			inner, negated := p.classBody()
-			if negated {
-				inner = classBuilder{inner.members.complement(), inner.crossing.complement()}
+		if at := p.pos; p.innerClasses(&b, &overlaps) {
+			if at == start {
+				start = p.pos // a hyphen is still the first character
 			}
-			overlaps += inner.members.intersect(slices.Clone(b.members).normalize()).size()
-			b.members, b.crossing = append(b.members, inner.members...), append(b.crossing, inner.crossing...)
 			continue
 		}
 		if p.peek() == '-' && !(first && p.pos == start) && p.at(p.pos+1) != ']' {
 			p.warn(false, "character class has '-' without escape")
 		}
-		b.add(set{p.classRange()}, true)
+		b.add(p.classRange(func() { p.innerClasses(&b, &overlaps) }), true)
 	}
 	written := b.members.size()
 	b.normalize()
@@ -113,28 +109,43 @@ func (p *parser) classOperand(first bool) (b classBuilder) {
 	return b
 }
 
-// classRange reads a character, or two with a hyphen between them.
-func (p *parser) classRange() span {
-	hyphen := p.peek() == '-'
+// innerClasses adds any bracketed classes that come next, and reports whether there was one.
+func (p *parser) innerClasses(b *classBuilder, overlaps *int) (found bool) {
+	for ; p.peek() == '[' && !p.atPosixBracket(); found = true {
+		p.pos++
+		inner, negated := p.classBody()
+		if negated {
+			inner = classBuilder{inner.members.complement(), inner.crossing.complement()}
+		}
+		*overlaps += inner.members.intersect(slices.Clone(b.members).normalize()).size()
+		b.members, b.crossing = append(b.members, inner.members...), append(b.crossing, inner.crossing...)
+	}
+	return found
+}
+
+// classRange reads a character, or two with a hyphen between them. As in
+// Onigmo, inner classes do not break a range: [a[x]-c] is [a-cx], and [a-[x]] is [x].
+func (p *parser) classRange(innerClasses func()) set {
+	hyphen := p.peek() == '-' && p.at(p.pos+1) == '-'
 	low := p.classChar()
-	if p.peek() != '-' || p.atOperandEnd(p.pos+1) {
-		return span{low, low}
+	if innerClasses(); p.peek() != '-' || p.atOperandEnd(p.pos+1) {
+		return set{{low, low}}
 	}
 	p.pos++
 	if hyphen || p.peek() == '-' {
 		p.warn(false, "character class has '-' without escape")
 	}
+	if innerClasses(); p.atOperandEnd(p.pos) {
+		return nil
+	}
 	if p.nestedClass(new(classBuilder)) {
 		p.fail("char-class value at end of range")
-	}
-	if p.peek() == '[' && !p.atPosixBracket() {
-		return span{low, low}
 	}
 	high := p.classChar()
 	if low > high {
 		p.fail("empty range in char class")
 	}
-	return span{low, high}
+	return set{{low, high}}
 }
 
 func (p *parser) classChar() uint32 {
