@@ -141,9 +141,6 @@ func (s *script) defineData(t *vm.Thread, program *compiler.Result) (err error) 
 		_, err = t.Call(data.Value(), object.Intern("ungetbyte"), object.Str(string(s.text[offset:])))
 	}
 	if err == nil {
-		_, err = t.Call(data.Value(), object.Intern("lineno="), object.Int(bytes.Count(s.text[:offset], []byte("\n"))))
-	}
-	if err == nil {
 		_, err = t.Call(data.Value(), object.Intern("set_encoding"), object.Str(string(program.Encoding)))
 	}
 	return err

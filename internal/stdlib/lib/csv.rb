@@ -39,7 +39,7 @@ class CSV
   parsing = lambda do |pattern, library, type|
     lambda do |field|
       require library
-      field.match?(pattern) ? Object.const_get(type).parse(field) : field
+      field.is_a?(String) && field.match?(pattern) ? Object.const_get(type).parse(field) : field
     rescue ArgumentError, EncodingError
       field
     end

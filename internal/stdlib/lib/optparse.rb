@@ -52,7 +52,7 @@ class OptionParser
   def terminate(...) = self.class.terminate(...)
 
   def banner = @banner ||= "Usage: #{program_name} [options]"
-  def program_name = @program_name || File.basename($PROGRAM_NAME, ".*")
+  def program_name = @program_name || File.basename($PROGRAM_NAME)
   def version = @version || (::Version if defined?(::Version))
   def release = @release || (::Release if defined?(::Release)) || (::RELEASE if defined?(::RELEASE))
   def ver = version && "#{program_name} #{Array(version).join(".")}#{" (#{release})" if release}"

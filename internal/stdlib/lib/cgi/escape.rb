@@ -7,7 +7,7 @@ class CGI
   module Escape
     @@accept_charset = Encoding::UTF_8
 
-    def escape(text) = percent_encode(text, /[^ \w.~*-]+/n).tr(" ", "+").force_encoding(String.new(text).encoding)
+    def escape(text) = percent_encode(text, /[^ \w.~-]+/n).tr(" ", "+").force_encoding(String.new(text).encoding)
     def escapeURIComponent(text) = percent_encode(text, /[^\w.~-]+/n).force_encoding(String.new(text).encoding)
     def unescape(text, encoding = @@accept_charset) = percent_decode(String.new(text).b.tr("+", " "), encoding, text)
     def unescapeURIComponent(text, encoding = @@accept_charset) = percent_decode(String.new(text).b, encoding, text)

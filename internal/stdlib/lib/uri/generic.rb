@@ -197,7 +197,7 @@ module URI
         @path = without_dots(reference.path.start_with?("/") ? reference.path : (path.to_s[%r{\A.*/}] || "/") + reference.path) if path
         @query = reference.query
       end
-      @fragment = reference.fragment || fragment
+      @fragment = reference.fragment || (fragment if reference.to_s.empty?)
     end
 
     private
