@@ -303,7 +303,7 @@ func BenchmarkRubyCallsGo(b *testing.B) {
 func BenchmarkCancel(b *testing.B) {
 	const long = "x = Random.rand(1 << 40_000_000); y = Random.rand(1 << 20_000_000)"
 	for name, sources := range map[string][2]string{
-		"loop": {"", ""}, "regexp": {"", `("a" * 60 + "!") =~ /\A(a*)*\1b/`}, "power": {"", "7**300_000_000"},
+		"loop": {"", ""}, "regexp": {"", `("a" * 60 + "!") =~ /\A(a*)*\1b/`}, "power": {"", "7**100_000_000"},
 		"product": {long, "x * y"}, "quotient": {long, "x / y"}, "digits": {long, "x.to_s"},
 		"root": {long, "Integer.sqrt(x)"}, "gcd": {long, "x.gcd(y)"}, "modular": {long, "3.pow(x, y)"},
 		"floats":  {"a = Array.new(2_000_000) { rand }", "a.sort"},
