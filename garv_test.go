@@ -243,6 +243,23 @@ func TestOneProgramInManyVMsAndManyCallsInOne(t *testing.T) {
 	all.Wait()
 }
 
+// Under -race, this shows that the walk of the heap keeps off the line of waiting threads.
+func TestEachObjectWhileCallsArrive(t *testing.T) {
+	vm := newVM(t)
+	must(vm.Eval(t.Context(), "class Kept; end; KEPT = Array.new(3) { Kept.new }"))
+	var calls sync.WaitGroup
+	for range 8 {
+		calls.Go(func() {
+			for range 5 {
+				if got := fmt.Sprint(must(vm.Eval(t.Context(), "ObjectSpace.each_object(Kept).count"))); got != "3" {
+					t.Errorf("got %s objects, want 3", got)
+				}
+			}
+		})
+	}
+	calls.Wait()
+}
+
 func TestCloseLeavesNothingBehind(t *testing.T) {
 	const cycles = 10_000
 	cycle := func(source string) {

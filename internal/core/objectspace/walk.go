@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/garv-vm/garv/object"
@@ -110,6 +111,9 @@ func (w *walk) record(v reflect.Value) {
 	}
 	for i := range v.NumField() {
 		field := v.Field(i)
+		if field.Type() == reflect.TypeFor[sync.Mutex]() {
+			break // it guards the fields after it, which other goroutines may be writing
+		}
 		if name := v.Type().Field(i).Name; name != "callee" && field.Type() != valuePointer || name == "item" {
 			w.visit(reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem())
 		}
