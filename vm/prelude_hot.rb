@@ -10,6 +10,7 @@ class Array
     array
   end
 
+  # rubocop:disable Lint/ReturnInVoidContext, Lint/Void -- Array#initialize returns the array
   def initialize(size)
     return __original(size) unless __small(size) && size >= 0 && size < 0x100000 && __blank
 
@@ -21,6 +22,7 @@ class Array
     end
     self
   end
+  # rubocop:enable Lint/ReturnInVoidContext, Lint/Void
 
   def reverse_each
     i = self.length
@@ -232,7 +234,7 @@ module Enumerable
     memo
   end
 
-  def inject(memo)
+  def inject(memo) # rubocop:disable Lint/DuplicateMethods -- there is a twin for each count of arguments
     each { |item| memo = yield memo, item }
     memo
   end
