@@ -323,6 +323,7 @@ func BenchmarkCancel(b *testing.B) {
 		"loop": {"", ""}, "regexp": {"", `("a" * 60 + "!") =~ /\A(a*)*\1b/`}, "power": {"", "7**100_000_000"},
 		"product": {long, "x * y"}, "quotient": {long, "x / y"}, "digits": {long, "x.to_s"},
 		"root": {long, "Integer.sqrt(x)"}, "gcd": {long, "x.gcd(y)"}, "modular": {long, "3.pow(x, y)"},
+		"copies":  {"a = Array.new(2_000_000) { rand }", "(a * 2).reverse + a"},
 		"floats":  {"a = Array.new(2_000_000) { rand }", "a.sort"},
 		"keys":    {"a = Array.new(2_000_000) { rand }", "a.sort_by(&:itself)"},
 		"strings": {"a = Array.new(2_000_000) { rand.to_s }", "a.sort"},

@@ -64,29 +64,41 @@ func NewArray(elems ...Value) *Array {
 	return a
 }
 
+// bulk is the most values to copy or clear at once. Go cannot preempt either,
+// so a longer one would hold up the collector, and with it a host's deadline.
+const bulk = 1 << 14
+
 // copyValues is copy for slices that do not overlap. For a few values, a loop
 // is quicker than the runtime's bulk write barrier.
 func copyValues(to, from []Value) {
-	if len(from) > 8 {
+	switch n := len(from); {
+	case n <= 8:
+		to = to[:n]
+		for i := range to {
+			to[i] = from[i]
+		}
+	case n <= bulk:
 		copy(to, from)
-		return
-	}
-	to = to[:len(from)]
-	for i := range to {
-		to[i] = from[i]
+	default:
+		copyValues(to, from[:n/2])
+		copyValues(to[n/2:], from[n/2:])
 	}
 }
 
 // clearValues is clear, which has the same cost for few values.
 func clearValues(values []Value) {
-	if len(values) > 16 {
-		clear(values)
-		return
-	}
-	for i := range values {
-		if !values[i].IsNil() {
-			values[i] = Nil
+	switch n := len(values); {
+	case n <= 16:
+		for i := range values {
+			if !values[i].IsNil() {
+				values[i] = Nil
+			}
 		}
+	case n <= bulk:
+		clear(values)
+	default:
+		clearValues(values[:n/2])
+		clearValues(values[n/2:])
 	}
 }
 

@@ -143,9 +143,15 @@ func fill(elems []Value, v Value) {
 	for i := range elems[:min(head, len(elems))] {
 		elems[i] = v
 	}
-	// Copying in bulk spares a write barrier for each element.
-	for done := head; done < len(elems); done *= 2 {
-		copy(elems[done:], elems[:done])
+	repeat(elems, head, head)
+}
+
+// repeat continues elems from done, with copies of its first period. Copying in
+// bulk spares a write barrier for each element; Go can preempt between the calls.
+func repeat(elems []Value, period, done int) {
+	if done < len(elems) {
+		const bulk = 1 << 14
+		repeat(elems, period, done+copy(elems[done:min(done+bulk, len(elems))], elems[done%period:done]))
 	}
 }
 
@@ -331,10 +337,11 @@ func arrayTimes(t *vm.Thread, self *object.Array, arg Value) (Value, error) {
 	if err := reserve(t, count*self.Len()); err != nil {
 		return object.Nil, err
 	}
-	repeated := nils(count * self.Len())
-	elems := repeated.Mutable()
-	for done := copy(elems, self.Elems()); done < len(elems); done *= 2 {
-		copy(elems[done:], elems[:done])
+	repeated := object.NewArrayBuffer(count * self.Len())
+	if count > 0 {
+		repeated.Concat(self.Elems())
+		repeated.Resize(count * self.Len())
+		repeat(repeated.Mutable(), self.Len(), self.Len())
 	}
 	return repeated.Value(), nil
 }

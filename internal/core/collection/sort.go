@@ -205,7 +205,10 @@ func sorted(t *vm.Thread, a *object.Array) (*object.Array, error) {
 // sortNumbers sorts Integers or Floats as unsigned words that have the same order.
 func sortNumbers(t *vm.Thread, values []Value) (*object.Array, error) {
 	const sign = 1 << 63
-	floats, words := values[0].IsFloat(), slices.Grow(make([]uint64, 0, 16), len(values))
+	floats, words := values[0].IsFloat(), make([]uint64, 0, 16)
+	if len(values) > cap(words) {
+		words = make([]uint64, 0, len(values))
+	}
 	for _, v := range values {
 		word := uint64(v.Int64())
 		if floats && word&sign != 0 {
