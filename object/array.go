@@ -176,7 +176,7 @@ func (a *Array) makeRoom() {
 	old := a.Elems()
 	a.data, a.capacity, a.front = a.Slot(-front), a.capacity+a.front, 0
 	copyValues(a.Elems(), old)
-	clear(old)
+	clearValues(old)
 }
 
 // Pop removes and returns the last element, or nil if there is none.
