@@ -1,19 +1,16 @@
 package vm
 
-import (
-	"unsafe"
-
-	"github.com/garv-vm/garv/object"
-)
+import "github.com/garv-vm/garv/object"
 
 // exec runs the current frame, and those that it pushes, until a frame marked
 // flagFinish ends.
 //
 // Each case is a guard and a fast path; when the guard fails, step runs the
-// instruction's general handler. Two rules keep the loop quick under Go's
+// instruction's general handler. Three rules keep the loop quick under Go's
 // compiler. No variable lives across a call, or it would be stored to memory on
-// every turn: a case saves f.pc, calls, and reloads all from t.cf. And the
-// function stays below the size at which Go stops inlining into it.
+// every turn: a case saves f.pc, calls, and reloads all from t.cf. Pointers are
+// stored in a row, so that one test for the collector's write barrier serves
+// them all. And the function stays below the size at which Go stops inlining into it.
 func (t *Thread) exec() (Value, error) {
 	var (
 		a, b   Value
@@ -30,7 +27,11 @@ func (t *Thread) exec() (Value, error) {
 	f := t.cf
 	o, s := f.pc, f.slots
 	for {
-		switch o.code {
+		switch o.code & opcodeMask {
+		case opGeneral, opcodeMask:
+			f.pc = o
+			a, err = t.instruction(f, o)
+			goto result
 		case opMove:
 			*slot(s, o.dst), o = *slot(s, o.a), o.next()
 			continue
@@ -100,18 +101,19 @@ func (t *Thread) exec() (Value, error) {
 				goto yield
 			}
 		case opLeave:
-			if t.interrupts.Load() != 0 || f.flags&flagDirty != 0 {
-				goto leave
-			}
-			a = *slot(s, o.a)
-			if t.cf = f.caller; f.flags&flagFinish != 0 {
+			if a = *slot(s, o.a); t.interrupts.Load()|uint32(f.flags&(flagDirty|flagFinish)) == 0 {
+				if f = f.caller; f.resume == nil {
+					o, s = f.pc, f.slots
+					*slot(s, o.dst), t.cf, o = a, f, o.next()
+					continue
+				}
+				t.cf = f
+				goto native
+			} else if t.interrupts.Load() == 0 && f.flags&flagDirty == 0 {
+				t.cf = f.caller
 				return a, nil
 			}
-			if f = f.caller; f.resume != nil {
-				goto native
-			}
-			o, s = f.pc, f.slots
-			goto store
+			goto leave
 		case opToString:
 			if a = *slot(s, o.a); a.Is(object.KindString) {
 				goto store
@@ -199,6 +201,12 @@ func (t *Thread) exec() (Value, error) {
 			if a, b = *slot(s, o.a), *slot(s, o.b); equalByIdentity(a, b) {
 				holds = a == b
 				goto test
+			} else if isPlain(a, object.KindString) && b.Is(object.KindString) {
+				f.pc = o
+				holds = asString(a).Equal(asString(b))
+				f = t.cf
+				o, s = f.pc, f.slots
+				goto test
 			}
 			goto operator
 		case opEqInt:
@@ -281,27 +289,31 @@ func (t *Thread) exec() (Value, error) {
 			goto test
 
 		case opAref:
-			if array, b := plainArray(*slot(s, o.a)), o.right(s); array != nil && b.IsInt() {
-				*slot(s, o.dst), o = array.At(b.Int()), o.next()
-				continue
-			}
-			goto operator
-		case opAset:
-			if array, b := plainArray(*slot(s, o.a)), *slot(s, o.b); array != nil && b.IsInt() && uint(b.Int()) < uint(array.Len()) && array.Writable() {
-				a = *slot(s, o.c)
-				*array.Slot(b.Int()) = a
+			if a, b = *slot(s, o.a), o.right(s); b.IsInt() && isPlain(a, object.KindArray) {
+				if uint(b.Int()) < uint(asArray(a).Len()) {
+					*slot(s, o.dst), o = *asArray(a).Slot(b.Int()), o.next()
+					continue
+				}
+				a = asArray(a).At(b.Int())
 				goto store
 			}
 			goto operator
+		case opAset:
+			if a, b = *slot(s, o.a), *slot(s, o.b); b.IsInt() && isPlain(a, object.KindArray) && uint(b.Int()) < uint(asArray(a).Len()) && asArray(a).Writable() {
+				v := *slot(s, o.c)
+				*asArray(a).Slot(b.Int()), *slot(s, o.dst), o = v, v, o.next()
+				continue
+			}
+			goto operator
 		case opLength:
-			if array := plainArray(*slot(s, o.a)); array != nil {
-				*slot(s, o.dst), o = object.Int(array.Len()), o.next()
+			if a = *slot(s, o.a); isPlain(a, object.KindArray) {
+				*slot(s, o.dst), o = object.Int(asArray(a).Len()), o.next()
 				continue
 			}
 			goto operator
 		case opEmptyP:
-			if array := plainArray(*slot(s, o.a)); array != nil {
-				holds = array.Len() == 0
+			if a = *slot(s, o.a); isPlain(a, object.KindArray) {
+				holds = asArray(a).Len() == 0
 				goto test
 			}
 			goto operator
@@ -385,36 +397,42 @@ func (t *Thread) exec() (Value, error) {
 		}
 	send:
 		site, a, block = (*callSite)(o.data), *slot(s, o.a), nil
-		if cache = site.find(t.ClassOf(a)); cache == nil {
+		if cache = &site.cache; cache.class == t.ClassOf(a) && !cache.found.Stale() {
+			goto call
+		} else if cache = site.find(t.ClassOf(a)); cache == nil {
 			goto general
 		}
 	call:
+		if cache.target == targetIvar {
+			if variable := cache.ivar.find(a.Header()); variable != nil {
+				*slot(s, o.dst), o = *variable, o.next()
+				continue
+			}
+			goto general
+		}
 		if site.block != nil {
 			f.captured.code, block = site.block, &f.captured
 		}
-		argc = site.argc
-		switch cache.target {
-		case targetISeq:
-			if callee, target, entry = f.callee, cache.code, cache.entry; callee == nil || len(callee.window) < target.frameSize {
-				goto general
+		if cache.target == targetISeq {
+			if callee, target = f.callee, cache.code; callee != nil && len(callee.window) >= target.frameSize {
+				argc, entry, callee.flags = site.argc, cache.entry, frameMethod
+				callee.begin(target, a, o.right(s), nil, cache.method, block)
+				f.pc, t.cf = o, callee
+				goto enter
 			}
-			callee.flags, callee.parent, callee.method, callee.block = frameMethod, nil, cache.method, block
-			goto enter
+			goto general
+		}
+		switch cache.target {
 		case targetCFunc:
 			f.pc = o
 			a, err = t.sendCFunc(f, cache, block)
 			goto result
-		case targetIvar:
-			if variable := cache.ivar.find(a.Header()); variable != nil {
-				a = *variable
-				goto store
-			}
 		case targetAttrSet:
 			if h := a.Header(); h != nil && h.Writable() {
 				if variable := cache.ivar.findForWriting(h); variable != nil {
-					a = o.right(s)
-					*variable = a
-					goto store
+					v := o.right(s)
+					*variable, *slot(s, o.dst), o = v, v, o.next()
+					continue
 				}
 			}
 		case targetIdentity:
@@ -422,7 +440,7 @@ func (t *Thread) exec() (Value, error) {
 			goto test
 		case targetProc:
 			if p, ok := AsProc(a); ok {
-				block = &p.block
+				block, argc = &p.block, site.argc
 				goto yield
 			}
 		}
@@ -432,30 +450,30 @@ func (t *Thread) exec() (Value, error) {
 		if callee, target = f.callee, block.code; callee == nil || target == nil || len(callee.window) < target.frameSize {
 			goto general
 		}
-		if callee.flags = frameBlock; block.lambda {
-			if callee.flags |= flagLambda; !target.simple || int(argc) != target.lead {
+		if callee.flags = frameBlock; !block.lambda {
+			if uint32(argc) >= 8 || uint32(target.directYields)>>argc&1 == 0 {
 				goto general
 			}
-		} else if target.directYields>>uint(argc)&1 == 0 {
+		} else if callee.flags |= flagLambda; !target.simple || int(argc) != target.lead {
 			goto general
 		}
-		a, argc, entry = block.env.self(), int32(target.lead), target.start
-		callee.parent, callee.method, callee.block = block.env, nil, nil
+		argc, entry = int32(target.lead), target.start
+		callee.begin(target, block.env.self(), o.right(s), block.env, nil, nil)
+		f.pc, t.cf = o, callee
 	enter:
-		callee.slots = unsafe.SliceData(callee.window)
-		*callee.slots = a
-		if argc > 0 {
-			*slot(callee.slots, valueSize) = o.right(s)
-			for i, given := int32(1), (*callSite)(o.data).argc; i < argc; i++ {
-				*slot(callee.slots, (1+i)*valueSize) = o.argument(s, i, given)
+		if argc > 1 {
+			if (*callSite)(o.data).argc == 2 {
+				*slot(callee.slots, 2*valueSize) = *slot(s, o.c)
+			} else {
+				for at := valueSize; at < argc*valueSize; at += valueSize {
+					*slot(callee.slots, valueSize+at) = *slot(s, o.b+at)
+				}
 			}
 		}
-		s = callee.slots
+		f, o, s = callee, entry, callee.slots
 		for i := int(argc); i < target.locals; i++ {
 			*slot(s, localOffset(i)) = Value{}
 		}
-		f.pc, callee.code, t.cf = o, target, callee
-		f, o = callee, entry
 		continue
 
 	leave:

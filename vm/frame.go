@@ -257,6 +257,14 @@ func (t *Thread) push(f *frame, flags frameFlags, code *code, parent *env, metho
 	f.slots, t.cf = unsafe.SliceData(f.window), f
 }
 
+// begin readies f to run code. Every frame has a slot after self, so storing a
+// first argument there is quicker than asking whether there is one.
+func (f *frame) begin(code *code, self, first Value, parent *env, method *object.Callable, block *Block) {
+	slots := unsafe.SliceData(f.window)
+	*slots, *slot(slots, valueSize) = self, first
+	f.slots, f.code, f.parent, f.method, f.block = slots, code, parent, method, block
+}
+
 // pushBody pushes a frame for code that takes no arguments.
 func (t *Thread) pushBody(flags frameFlags, code *code, self Value, parent *env, cref *CREF) (*frame, error) {
 	if err := t.prepare(code); err != nil {

@@ -90,6 +90,10 @@ const (
 	opEmptyP
 
 	firstOperator = opPlus
+
+	// With cases for 0 and for this, a switch on a masked opcode needs no range check.
+	opcodeMask opcode = 63
+	_                 = opcodeMask - 1 - opEmptyP // does not compile once they outgrow it
 )
 
 func (o *op) next() *op { return (*op)(unsafe.Add(unsafe.Pointer(o), opSize)) }

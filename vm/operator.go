@@ -17,13 +17,9 @@ func equalByIdentity(a, b Value) bool {
 	return a.IsInt() && b.IsInt() || !a.Truthy() || a.Is(object.KindSymbol)
 }
 
-// plainArray returns v if it is an instance of Array itself, or else nil.
-func plainArray(v Value) *object.Array {
-	if h := v.Header(); h != nil && h.IsPlain(object.KindArray) {
-		return (*object.Array)(unsafe.Pointer(h))
-	}
-	return nil
-}
+// asArray and asString are for a value whose kind has been checked.
+func asArray(v Value) *object.Array   { return (*object.Array)(unsafe.Pointer(v.Header())) }
+func asString(v Value) *object.String { return (*object.String)(unsafe.Pointer(v.Header())) }
 
 // quickOperator carries out the opt_ instructions for the core classes;
 // exec repeats the commonest cases. It returns Undef if the method must be called after all.
@@ -58,7 +54,7 @@ func (t *Thread) pureOperator(slots *Value, o *op) Value {
 			return object.Bool(equal == (o.insn == insns.OptEq))
 		}
 	case a.Is(object.KindArray):
-		return arrayOperator(o, slots, plainArray(a), b)
+		return arrayOperator(o, slots, asArray(a), b)
 	case a.Is(object.KindString):
 		s, _ := a.AsString()
 		return stringOperator(o.insn, s, b)

@@ -164,16 +164,21 @@ func arrayLiteral(_ *vm.Thread, class *object.Class, args []Value) (Value, error
 }
 
 func arrayNew(t *vm.Thread, class *object.Class, args []Value) (Value, error) {
+	initialize, size := t.FindMethod(class, idInitialize), vm.Arg(args, 0)
+	known := initialize.Builtin && size.IsInt() && uint(size.Int()) < 1<<12
+	if known && len(args) <= 2 && !t.BlockGiven() { // this cannot fail, so no backtrace misses the frame of initialize
+		a := nils(size.Int())
+		if a.SetClass(class); !vm.Arg(args, 1).IsNil() {
+			fill(a.Elems(), args[1])
+		}
+		return a.Value(), nil
+	}
 	capacity := 0
-	if size := vm.Arg(args, 0); size.IsInt() && uint(size.Int()) <= 12 {
+	if known {
 		capacity = size.Int()
 	}
 	a := object.NewArrayBuffer(capacity)
 	a.SetClass(class)
-	initialize := t.FindMethod(class, idInitialize)
-	if initialize.Builtin && len(args) > 0 && len(args) <= 2 && args[0].IsInt() && uint(args[0].Int()) < 1<<20 && !t.BlockGiven() {
-		return arrayInitialize(t, a, args) // this cannot fail, so no backtrace misses its frame
-	}
 	_, err := t.CallMethod(a.Value(), initialize, t.Forward(args))
 	return valueOr(a.Value(), err)
 }
