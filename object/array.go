@@ -85,6 +85,20 @@ func copyValues(to, from []Value) {
 	}
 }
 
+// moveValues moves n of values from one index to another; the two runs may overlap.
+func moveValues(values []Value, to, from, n int) {
+	switch half := n / 2; {
+	case n <= bulk:
+		copy(values[to:], values[from:from+n])
+	case to < from:
+		moveValues(values, to, from, half)
+		moveValues(values, to+half, from+half, n-half)
+	default:
+		moveValues(values, to+half, from+half, n-half)
+		moveValues(values, to, from, half)
+	}
+}
+
 // clearValues is clear, which has the same cost for few values.
 func clearValues(values []Value) {
 	switch n := len(values); {
@@ -212,23 +226,21 @@ func (a *Array) Splice(start, end int, elems []Value) {
 	case growth == 0:
 	case start < old-end && growth < 0:
 		if start > 0 {
-			all := a.Mutable()
-			copy(all[-growth:], all[:start])
+			moveValues(a.Mutable(), -growth, 0, start)
 		}
 		a.Drop(-growth)
 	case start < old-end:
 		a.Unshift(elems[:growth]...)
-		copy(a.Elems(), a.Elems()[growth:growth+start])
+		moveValues(a.Elems(), 0, growth, start)
 	default:
 		a.Resize(max(old, old+growth))
 		if end < old {
-			all := a.Mutable()
-			copy(all[end+growth:], all[end:old])
+			moveValues(a.Mutable(), end+growth, end, old-end)
 		}
 		a.Resize(old + growth)
 	}
 	if len(elems) > 0 {
-		copy(a.Mutable()[start:], elems)
+		copyValues(a.Mutable()[start:], elems)
 	}
 }
 

@@ -11,3 +11,10 @@ shrunk = long.map(&:itself)
 shrunk.pop(90_000)
 shrunk[100_002] = 1
 p digest(shrunk), shrunk.count(nil)
+
+# Inserting and removing move the shorter side, which overlaps where it goes.
+[[40_000, 0, 3], [40_000, 5, 0], [70_000, 0, 3], [70_000, 5, 0], [45_000, 2, 20_000], [60_000, 20_000, 1]].each do |start, length, count|
+  edited = Array.new(110_001) { it }
+  edited[start, length] = Array.new(count, -1)
+  p [edited.size, edited.each_with_index.sum { |item, index| item * index }]
+end
