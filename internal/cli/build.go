@@ -14,6 +14,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -42,27 +43,34 @@ type manifest struct {
 	Home     string   `json:"home"` // the working directory of the build
 }
 
-// ownArchive returns the archive of the running executable, or nil if it is plain garv.
+// ownPath returns a path that opens the running executable.
+func ownPath() (string, error) {
+	if runtime.GOOS == "linux" {
+		return "/proc/self/exe", nil
+	}
+	return os.Executable()
+}
+
+// ownArchive returns the archive of the running executable, or nil if it is
+// plain garv. Every run asks, so that answer takes only bare system calls.
 func ownArchive() *zip.Reader {
-	self, err := os.Executable()
+	self, err := ownPath()
 	if err != nil {
 		return nil
 	}
-	fd, err := syscall.Open(self, syscall.O_RDONLY|syscall.O_CLOEXEC, 0) // os.Open would start Go's poller, on every run
+	fd, err := syscall.Open(self, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return nil
 	}
-	file := os.NewFile(uintptr(fd), self)
 	var trailer [8 + len(builtMark)]byte
-	end, _ := file.Seek(-int64(len(trailer)), io.SeekEnd)
-	if _, err := file.Read(trailer[:]); err == nil && string(trailer[8:]) == builtMark {
-		size := int64(binary.LittleEndian.Uint64(trailer[:]))
-		if archive, err := zip.NewReader(io.NewSectionReader(file, end-size, size), size); err == nil {
-			return archive
-		}
+	end, _ := syscall.Seek(fd, -int64(len(trailer)), io.SeekEnd)
+	if _, err := syscall.Read(fd, trailer[:]); err != nil || string(trailer[8:]) != builtMark {
+		syscall.Close(fd)
+		return nil
 	}
-	file.Close()
-	return nil
+	size := int64(binary.LittleEndian.Uint64(trailer[:]))
+	archive, _ := zip.NewReader(io.NewSectionReader(os.NewFile(uintptr(fd), self), end-size, size), size)
+	return archive
 }
 
 // runBuilt runs the program in archive. Every argument is the program's own.
@@ -229,10 +237,10 @@ func (b *bundle) link(main string) ([]byte, error) {
 		}
 	}
 	comment, _ := json.Marshal(m) // it is only strings
-	self, failure := os.Executable()
+	self, failure := ownPath()
 	if err = cmp.Or(err, failure, writer.SetComment(string(comment)), writer.Close()); err != nil {
 		return nil, err
 	}
-	runtime, err := os.ReadFile(self)
-	return slices.Concat(runtime, archive.Bytes(), binary.LittleEndian.AppendUint64(nil, uint64(archive.Len())), []byte(builtMark)), err
+	garv, err := os.ReadFile(self)
+	return slices.Concat(garv, archive.Bytes(), binary.LittleEndian.AppendUint64(nil, uint64(archive.Len())), []byte(builtMark)), err
 }

@@ -80,7 +80,10 @@ func (o *tuning) start(t *vm.Thread) (stop func(), err error) {
 	return func() {
 		endProfile()
 		pprof.StopCPUProfile()
-		if report.WriteDump(os.Stderr); o.stats {
+		if o.dump != "" {
+			report.WriteDump(os.Stderr)
+		}
+		if o.stats {
 			report.WriteStats(os.Stderr)
 		}
 	}, err

@@ -1,10 +1,17 @@
+//go:build amd64 || arm64
+
 package prefault
 
 import (
 	"runtime"
-	"syscall"
 	"unsafe"
 )
+
+// Importing syscall would put this package's turn after a dozen others.
+//
+//go:linkname rawSyscall syscall.RawSyscall
+func rawSyscall(trap, a1, a2, a3 uintptr) (r1, r2, errno uintptr)
+
 
 // No advice changes what memory holds, and the kernel may refuse any.
 const madvHugePage, madvCollapse = 14, 25
@@ -24,6 +31,7 @@ var (
 )
 
 func init() {
+	runtime.MemProfileRate = 0 // garv offers no heap profile, and the first sample is slow
 	collapse(address(&text)&^(hugePage-1), address(&etext))
 	collapse(address(&rodata)+hugePage-1, address(&epclntab))
 	startHeapOnHugePage()
@@ -33,7 +41,11 @@ func init() {
 func address(p *byte) uintptr { return uintptr(unsafe.Pointer(p)) }
 
 func advise(start, size, advice uintptr) {
-	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, size, advice)
+	madvise := uintptr(28)
+	if runtime.GOARCH == "arm64" {
+		madvise = 233
+	}
+	rawSyscall(madvise, start, size, advice)
 }
 
 // collapse has the page cache keep a part of the executable in huge pages.
