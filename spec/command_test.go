@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -46,6 +47,29 @@ func TestCommand(t *testing.T) {
 	}
 	if got := garv(t, directory, "", "broken.rb"); got.Status != 1 || !strings.Contains(got.Stderr, "broken.rb:2:") || !strings.Contains(got.Stderr, "> 2 | a + )\n    |     ^") {
 		t.Errorf("a syntax error gives %+v", got)
+	}
+}
+
+func TestSignalRightAfterTheFirstOutput(t *testing.T) {
+	for range 20 {
+		command := garvCommand(t, "", "-e", "begin; STDOUT.syswrite 'ready '; sleep; ensure; print 'ensured'; end")
+		output, err := command.StdoutPipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := command.Start(); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := io.ReadFull(output, make([]byte, len("ready "))); err != nil {
+			t.Fatal(err)
+		}
+		if err := command.Process.Signal(syscall.SIGTERM); err != nil {
+			t.Fatal(err)
+		}
+		rest, _ := io.ReadAll(output)
+		if err := command.Wait(); string(rest) != "ensured" || command.ProcessState.ExitCode() != -1 {
+			t.Fatalf("printed %q and ended with %v, want \"ensured\" and death by the signal", rest, err)
+		}
 	}
 }
 

@@ -29,16 +29,23 @@ type outcome struct {
 	Status         int
 }
 
-func garv(t *testing.T, directory, stdin string, args ...string) outcome {
+func garvCommand(t *testing.T, directory string, args ...string) *exec.Cmd {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
-	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(t.Context(), self, args...)
-	command.Dir, command.Stdin, command.Stdout, command.Stderr = directory, strings.NewReader(stdin), &stdout, &stderr
+	command.Dir = directory
 	command.Env = append(os.Environ(), asGarv+"=1", "LANG=C.UTF-8", "LC_ALL=", "TZ=UTC", "RUBYOPT=", "RUBYLIB=")
+	return command
+}
+
+func garv(t *testing.T, directory, stdin string, args ...string) outcome {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	command := garvCommand(t, directory, args...)
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	if err := command.Run(); command.ProcessState == nil {
 		t.Fatal(err)
 	}

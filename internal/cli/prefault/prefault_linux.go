@@ -12,7 +12,6 @@ import (
 //go:linkname rawSyscall syscall.RawSyscall
 func rawSyscall(trap, a1, a2, a3 uintptr) (r1, r2, errno uintptr)
 
-
 // No advice changes what memory holds, and the kernel may refuse any.
 const madvHugePage, madvCollapse = 14, 25
 

@@ -25,7 +25,7 @@ import (
 type traps struct {
 	commands  map[syscall.Signal]Value // what trap was given; a Symbol stands for a special command
 	listeners map[syscall.Signal]*listener
-	starting  sync.WaitGroup // CatchSignals is at work
+	catch     func() // does the work of CatchSignals, once
 	trapsExit bool
 }
 
@@ -40,11 +40,14 @@ var (
 // raising are the signals that Ruby turns into exceptions, unless they are trapped.
 var raising = [...]syscall.Signal{unix.SIGINT, unix.SIGHUP, unix.SIGTERM, unix.SIGALRM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGQUIT}
 
-// CatchSignals has the signals that would end the process raise in the main thread instead.
+// CatchSignals has the signals that would end the process raise in the main
+// thread instead. Go starts three threads for that, which a very short script
+// can do without. So it is put off for a millisecond, or until the program does
+// something that could tell another process that it is ready for a signal.
 func CatchSignals(m *vm.VM) {
 	s := states.Of(m)
 	s.settle()
-	s.starting.Go(func() { // Go takes a while to subscribe, and start-up need not wait for that
+	s.catch = sync.OnceFunc(func() {
 		var caught []syscall.Signal
 		for _, sig := range raising {
 			if signal.Ignored(sig) { // as under nohup
@@ -55,6 +58,8 @@ func CatchSignals(m *vm.VM) {
 		}
 		s.startListener(func(sig syscall.Signal) { post(m, sig) }, caught...)
 	})
+	host.Of(m).BeforeContact = s.catch
+	time.AfterFunc(time.Millisecond, s.catch)
 }
 
 // StopSignals ends all that CatchSignals and trap began.
@@ -68,7 +73,9 @@ func StopSignals(m *vm.VM) {
 
 // settle comes before any use of the traps.
 func (s *traps) settle() {
-	if s.starting.Wait(); s.commands == nil {
+	if s.catch != nil {
+		s.catch()
+	} else if s.commands == nil {
 		s.commands, s.listeners = map[syscall.Signal]Value{}, map[syscall.Signal]*listener{}
 	}
 }

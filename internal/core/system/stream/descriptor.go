@@ -11,6 +11,7 @@ import (
 
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/posix"
+	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/vm"
 )
 
@@ -99,7 +100,7 @@ func (d *descriptor) read(p []byte) (int, error) {
 }
 
 func (d *descriptor) write(t *vm.Thread, p []byte) (int, error) {
-	if d.foreign != nil {
+	if host.Of(t.VM).Contact(); d.foreign != nil {
 		return d.foreign.write(t, p)
 	}
 	if !d.ready(posix.Writable) {
