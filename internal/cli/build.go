@@ -17,7 +17,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/insns"
@@ -43,34 +42,54 @@ type manifest struct {
 	Home     string   `json:"home"` // the working directory of the build
 }
 
-// ownPath returns a path that opens the running executable.
-func ownPath() (string, error) {
-	if runtime.GOOS == "linux" {
-		return "/proc/self/exe", nil
-	}
-	return os.Executable()
-}
+// plainMark spares plain garv a look at its own file on every start: in a built
+// executable, the first letter is a capital. Not on macOS, where changing a byte
+// would break the signature.
+var plainMark = "plain garv, with no archive after it"
 
-// ownArchive returns the archive of the running executable, or nil if it is
-// plain garv. Every run asks, so that answer takes only bare system calls.
+const marksItself = runtime.GOOS == "linux"
+
+// ownArchive returns the archive of the running executable, or nil if it is plain garv.
 func ownArchive() *zip.Reader {
-	self, err := ownPath()
+	if marksItself && plainMark[0] == 'p' {
+		return nil
+	}
+	self, err := os.Executable()
 	if err != nil {
 		return nil
 	}
-	fd, err := syscall.Open(self, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	file, err := os.Open(self)
 	if err != nil {
 		return nil
 	}
 	var trailer [8 + len(builtMark)]byte
-	end, _ := syscall.Seek(fd, -int64(len(trailer)), io.SeekEnd)
-	if _, err := syscall.Read(fd, trailer[:]); err != nil || string(trailer[8:]) != builtMark {
-		syscall.Close(fd)
-		return nil
+	end, _ := file.Seek(-int64(len(trailer)), io.SeekEnd)
+	if _, err := file.Read(trailer[:]); err == nil && string(trailer[8:]) == builtMark {
+		size := int64(binary.LittleEndian.Uint64(trailer[:]))
+		if archive, err := zip.NewReader(io.NewSectionReader(file, end-size, size), size); err == nil {
+			return archive
+		}
 	}
-	size := int64(binary.LittleEndian.Uint64(trailer[:]))
-	archive, _ := zip.NewReader(io.NewSectionReader(os.NewFile(uintptr(fd), self), end-size, size), size)
-	return archive
+	file.Close()
+	return nil
+}
+
+// markedCopy returns garv's own executable, ready for an archive to follow it.
+func markedCopy() ([]byte, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	garv, err := os.ReadFile(self)
+	if err != nil || !marksItself {
+		return garv, err
+	}
+	at := bytes.Index(garv, []byte(plainMark))
+	if at < 0 {
+		return nil, fmt.Errorf("%s has been compressed or altered, and cannot be built on", self)
+	}
+	garv[at] = 'P'
+	return garv, nil
 }
 
 // runBuilt runs the program in archive. Every argument is the program's own.
@@ -237,10 +256,9 @@ func (b *bundle) link(main string) ([]byte, error) {
 		}
 	}
 	comment, _ := json.Marshal(m) // it is only strings
-	self, failure := ownPath()
+	garv, failure := markedCopy()
 	if err = cmp.Or(err, failure, writer.SetComment(string(comment)), writer.Close()); err != nil {
 		return nil, err
 	}
-	garv, err := os.ReadFile(self)
-	return slices.Concat(garv, archive.Bytes(), binary.LittleEndian.AppendUint64(nil, uint64(archive.Len())), []byte(builtMark)), err
+	return slices.Concat(garv, archive.Bytes(), binary.LittleEndian.AppendUint64(nil, uint64(archive.Len())), []byte(builtMark)), nil
 }
