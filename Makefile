@@ -31,7 +31,7 @@ dist: site
 	tar -czf dist/garv-playground.tar.gz site
 
 site:
-	$(GO) run ./internal/explorer/playground -o site
+	$(GO) run ./internal/tools/explorer/playground -o site
 
 test:
 	$(GO) test ./...
@@ -46,14 +46,14 @@ bench-explorer:
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	$(GO) vet -tags browser ./...
-	GOOS=js GOARCH=wasm $(GO) vet ./internal/explorer/playground/wasm
+	GOOS=js GOARCH=wasm $(GO) vet ./internal/tools/explorer/playground/wasm
 	$(GO) tool staticcheck -tags browser ./...
 
 lint-ruby:
 	rubocop
 
 lint-js:
-	cd internal/explorer && npm ci --no-audit --no-fund && npx tsc -p . && npx eslint .
+	cd internal/tools/explorer && npm ci --no-audit --no-fund && npx tsc -p . && npx eslint .
 
 bench: all
 	$(MEASURE) bench $(BENCH)

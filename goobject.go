@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"weak"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	yarv "github.com/garv-vm/garv/vm"
 )

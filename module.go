@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 	yarv "github.com/garv-vm/garv/vm"
 )

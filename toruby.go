@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	yarv "github.com/garv-vm/garv/vm"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/garv-vm/garv/internal/floatfmt"
+	"github.com/garv-vm/garv/internal/num/floatfmt"
 	"github.com/garv-vm/garv/object"
 	yarv "github.com/garv-vm/garv/vm"
 )

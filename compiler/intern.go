@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/garv-vm/garv/compiler/syntax"
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/quote"
 )
 
 // CRuby numbers each name when it first interns it, and ruby --dump=insns shows

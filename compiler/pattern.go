@@ -3,8 +3,8 @@ package compiler
 import (
 	"github.com/garv-vm/garv/compiler/syntax"
 	"github.com/garv-vm/garv/insns"
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/iseq"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/garv-vm/garv/compiler/syntax"
 	"github.com/garv-vm/garv/insns"
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/regex"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/regex"
 	"github.com/garv-vm/garv/iseq"
 )
 

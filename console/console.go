@@ -19,7 +19,7 @@ import (
 
 	"github.com/garv-vm/garv"
 	"github.com/garv-vm/garv/compiler/syntax"
-	"github.com/garv-vm/garv/internal/attach"
+	"github.com/garv-vm/garv/internal/tools/attach"
 )
 
 // A Server accepts sessions until it is closed.

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/floatfmt"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/num/floatfmt"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/iseq"
 )
 

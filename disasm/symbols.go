@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/iseq"
 )
 

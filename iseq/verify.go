@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/garv-vm/garv/insns"
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 )
 
 // maxOperand bounds counts, so that arithmetic on them cannot overflow.

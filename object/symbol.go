@@ -6,7 +6,7 @@ import (
 	"sync"
 	"weak"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 )
 
 // Symbol is an interned name: two are the same pointer exactly when their bytes

@@ -13,14 +13,14 @@ const module = "github.com/garv-vm/garv"
 // layers lists the parts of the project from the bottom up. A package belongs
 // to the longest entry that its path starts with, and imports nothing above that.
 var layers = [][]string{
-	{"/internal/charset", "/internal/quote", "/internal/transcode", "/internal/regex", "/internal/floatfmt", "/internal/libm", "/internal/bigmath"},
+	{"/internal/text/charset", "/internal/text/quote", "/internal/text/transcode", "/internal/text/regex", "/internal/num/floatfmt", "/internal/num/libm", "/internal/num/bigmath"},
 	{"/object"},
-	{"/internal/numparse"},
+	{"/internal/core/numparse"},
 	{"/insns"},
 	{"/iseq"},
 	{"/compiler"},
 	{"/disasm"},
-	{"/vm/internal/jit", "/internal/recording"},
+	{"/vm/internal/jit", "/internal/tools/recording"},
 	{"/vm"},
 	{"/internal/host"},
 	{"/internal/core"},

@@ -1,7 +1,7 @@
 package vm
 
 import (
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 )
 

@@ -3,7 +3,7 @@ package vm
 import (
 	"math"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 )

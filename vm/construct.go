@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/garv-vm/garv/insns"
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 )

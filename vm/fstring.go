@@ -4,7 +4,7 @@ import (
 	"maps"
 	"weak"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 )
 

@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/garv-vm/garv/insns"
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/vm/internal/jit"
 )
 

@@ -8,8 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/garv-vm/garv/insns"
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/recording"
+	"github.com/garv-vm/garv/internal/tools/recording"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/garv-vm/garv/insns"
-	"github.com/garv-vm/garv/internal/recording"
+	"github.com/garv-vm/garv/internal/tools/recording"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 )

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/floatfmt"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/num/floatfmt"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 )
 

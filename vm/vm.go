@@ -29,7 +29,7 @@ import (
 
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/insns"
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 )
 

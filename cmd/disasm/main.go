@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/garv-vm/garv/internal/listing"
+	"github.com/garv-vm/garv/internal/tools/listing"
 )
 
 const usage = `Usage: disasm [options] [FILE | -e CODE]

@@ -10,7 +10,7 @@ import (
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/compiler/syntax"
 	"github.com/garv-vm/garv/disasm"
-	"github.com/garv-vm/garv/internal/listing"
+	"github.com/garv-vm/garv/internal/tools/listing"
 	"github.com/garv-vm/garv/iseq"
 )
 

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/garv-vm/garv/internal/floatfmt"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/num/floatfmt"
+	"github.com/garv-vm/garv/internal/text/quote"
 )
 
 // A literalKey is equal for two literals that have equal values.

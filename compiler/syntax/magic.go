@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 )
 
 // comment acts on the comment from start to p.pos if it is a magic one:

@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 )
 
 // A parser holds one token of lookahead:

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/regex"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/regex"
 )
 
 const regexpEncodings = EUCJP | ASCII8Bit | Windows31J | UTF8

@@ -1,6 +1,6 @@
 package syntax
 
-import "github.com/garv-vm/garv/internal/charset"
+import "github.com/garv-vm/garv/internal/text/charset"
 
 // stringFlags returns the flags that frozen_string_literal gives a string.
 func (p *parser) stringFlags() Flags {

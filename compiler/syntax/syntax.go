@@ -15,7 +15,7 @@ package syntax
 import (
 	"math"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 )
 
 // A Switch is a setting that may be left unset.

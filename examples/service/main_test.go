@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/garv-vm/garv/internal/attach"
+	"github.com/garv-vm/garv/internal/tools/attach"
 )
 
 func TestLiveConsole(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/attach"
-	"github.com/garv-vm/garv/internal/lineedit"
-	"github.com/garv-vm/garv/internal/repl"
+	"github.com/garv-vm/garv/internal/tools/attach"
+	"github.com/garv-vm/garv/internal/tools/lineedit"
+	"github.com/garv-vm/garv/internal/tools/repl"
 )
 
 func attachCommand(args []string) int {

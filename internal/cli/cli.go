@@ -14,9 +14,9 @@ import (
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/core/thread"
 	"github.com/garv-vm/garv/internal/host"
-	"github.com/garv-vm/garv/internal/lineedit"
-	"github.com/garv-vm/garv/internal/repl"
 	"github.com/garv-vm/garv/internal/stdlib"
+	"github.com/garv-vm/garv/internal/tools/lineedit"
+	"github.com/garv-vm/garv/internal/tools/repl"
 	"github.com/garv-vm/garv/vm"
 )
 

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/garv-vm/garv/internal/explorer"
+	"github.com/garv-vm/garv/internal/tools/explorer"
 )
 
 func exploreCommand(args []string) int {

@@ -3,7 +3,7 @@ package cli
 import (
 	"slices"
 
-	"github.com/garv-vm/garv/internal/repl"
+	"github.com/garv-vm/garv/internal/tools/repl"
 )
 
 // irbCommand takes ruby's switches, such as -r and -I.

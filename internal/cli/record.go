@@ -14,8 +14,8 @@ import (
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/host"
-	"github.com/garv-vm/garv/internal/recording"
-	"github.com/garv-vm/garv/internal/tracer"
+	"github.com/garv-vm/garv/internal/tools/recording"
+	"github.com/garv-vm/garv/internal/tools/tracer"
 	"github.com/garv-vm/garv/vm"
 )
 

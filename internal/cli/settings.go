@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/garv-vm/garv/compiler"
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/internal/stdlib"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

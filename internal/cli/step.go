@@ -4,8 +4,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/garv-vm/garv/internal/lineedit"
-	"github.com/garv-vm/garv/internal/stepper"
+	"github.com/garv-vm/garv/internal/tools/lineedit"
+	"github.com/garv-vm/garv/internal/tools/stepper"
 )
 
 func stepCommand(args []string) int {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/arch/x86/x86asm"
 
 	"github.com/garv-vm/garv/disasm"
-	"github.com/garv-vm/garv/internal/profile"
+	"github.com/garv-vm/garv/internal/tools/profile"
 	"github.com/garv-vm/garv/vm"
 )
 

@@ -32,7 +32,7 @@ func (p *tab) awaitEnd() {
 
 func TestPlayground(t *testing.T) {
 	site := t.TempDir()
-	build := exec.Command("go", "run", "./internal/explorer/playground", "-o", site)
+	build := exec.Command("go", "run", "./internal/tools/explorer/playground", "-o", site)
 	build.Dir = "../.."
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

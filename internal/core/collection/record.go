@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -1,8 +1,8 @@
 package collection
 
 import (
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/internal/core/system/disk"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

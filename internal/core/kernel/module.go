@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

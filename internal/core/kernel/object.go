@@ -3,7 +3,7 @@ package kernel
 import (
 	"slices"
 
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

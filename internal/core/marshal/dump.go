@@ -1,9 +1,9 @@
 package marshal
 
 import (
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/collection"
 	"github.com/garv-vm/garv/internal/core/text"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

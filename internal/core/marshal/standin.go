@@ -7,7 +7,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/collection"
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/numeric"
-	"github.com/garv-vm/garv/internal/regex"
+	"github.com/garv-vm/garv/internal/text/regex"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

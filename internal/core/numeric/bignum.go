@@ -6,7 +6,7 @@ import (
 	"math/big"
 	"math/bits"
 
-	"github.com/garv-vm/garv/internal/bigmath"
+	"github.com/garv-vm/garv/internal/num/bigmath"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/libm"
+	"github.com/garv-vm/garv/internal/num/libm"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/garv-vm/garv/internal/libm"
+	"github.com/garv-vm/garv/internal/num/libm"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

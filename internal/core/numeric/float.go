@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/garv-vm/garv/internal/floatfmt"
-	"github.com/garv-vm/garv/internal/libm"
+	"github.com/garv-vm/garv/internal/num/floatfmt"
+	"github.com/garv-vm/garv/internal/num/libm"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"unicode"
 
-	"github.com/garv-vm/garv/internal/bigmath"
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/num/bigmath"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/garv-vm/garv/internal/libm"
+	"github.com/garv-vm/garv/internal/num/libm"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

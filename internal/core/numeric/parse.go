@@ -3,7 +3,7 @@ package numeric
 import (
 	"strings"
 
-	"github.com/garv-vm/garv/internal/numparse"
+	"github.com/garv-vm/garv/internal/core/numparse"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

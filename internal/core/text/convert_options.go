@@ -1,7 +1,7 @@
 package text
 
 import (
-	"github.com/garv-vm/garv/internal/transcode"
+	"github.com/garv-vm/garv/internal/text/transcode"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

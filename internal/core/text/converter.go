@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/transcode"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/transcode"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

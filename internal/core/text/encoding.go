@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/garv-vm/garv/internal/quote"
-	"github.com/garv-vm/garv/internal/regex"
+	"github.com/garv-vm/garv/internal/text/quote"
+	"github.com/garv-vm/garv/internal/text/regex"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

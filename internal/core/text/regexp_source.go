@@ -3,9 +3,9 @@ package text
 import (
 	"strings"
 
-	"github.com/garv-vm/garv/internal/charset"
-	"github.com/garv-vm/garv/internal/quote"
-	"github.com/garv-vm/garv/internal/regex"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/quote"
+	"github.com/garv-vm/garv/internal/text/regex"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

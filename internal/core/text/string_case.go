@@ -3,8 +3,8 @@ package text
 import (
 	"bytes"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/text/casemap"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

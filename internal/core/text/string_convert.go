@@ -4,10 +4,10 @@ import (
 	"math"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/core/numparse"
 	"github.com/garv-vm/garv/internal/core/text/crypt"
-	"github.com/garv-vm/garv/internal/numparse"
-	"github.com/garv-vm/garv/internal/quote"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

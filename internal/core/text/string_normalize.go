@@ -3,7 +3,7 @@ package text
 import (
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

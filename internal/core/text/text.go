@@ -8,9 +8,9 @@ package text
 import (
 	"time"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/text/pack"
-	"github.com/garv-vm/garv/internal/regex"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/regex"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

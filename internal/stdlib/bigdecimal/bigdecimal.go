@@ -5,8 +5,8 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/garv-vm/garv/internal/bigmath"
 	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/num/bigmath"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/bigmath"
+	"github.com/garv-vm/garv/internal/num/bigmath"
 )
 
 // A decimal is sign × digits × 10^scale. Its digits never end in a zero.

@@ -3,10 +3,10 @@ package date
 import (
 	"strings"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/numeric"
-	"github.com/garv-vm/garv/internal/numparse"
-	"github.com/garv-vm/garv/internal/regex"
+	"github.com/garv-vm/garv/internal/core/numparse"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/regex"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

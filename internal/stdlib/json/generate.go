@@ -8,10 +8,10 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/numeric"
 	"github.com/garv-vm/garv/internal/core/text"
-	"github.com/garv-vm/garv/internal/floatfmt"
+	"github.com/garv-vm/garv/internal/num/floatfmt"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

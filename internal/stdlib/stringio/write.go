@@ -3,11 +3,11 @@ package stringio
 import (
 	"syscall"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/core/text"
-	"github.com/garv-vm/garv/internal/transcode"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/transcode"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

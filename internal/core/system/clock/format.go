@@ -6,9 +6,9 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/strftime"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/system/zone"
 	"github.com/garv-vm/garv/internal/host"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/text"
-	"github.com/garv-vm/garv/internal/transcode"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/transcode"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -15,11 +15,11 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/posix"
 	"github.com/garv-vm/garv/internal/host"
-	"github.com/garv-vm/garv/internal/transcode"
+	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/transcode"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 )
 
 type span struct{ first, last uint32 }

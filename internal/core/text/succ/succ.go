@@ -7,7 +7,7 @@ import (
 	"slices"
 	"unicode"
 
-	"github.com/garv-vm/garv/internal/charset"
+	"github.com/garv-vm/garv/internal/text/charset"
 )
 
 // An outcome is what turning one wheel did.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/garv-vm/garv/internal/charset"
 	"github.com/garv-vm/garv/internal/core/text/succ"
+	"github.com/garv-vm/garv/internal/text/charset"
 )
 
 // The expected values were recorded from CRuby.
