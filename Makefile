@@ -13,11 +13,8 @@ MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
 
 .PHONY: all dist site test test-browser lint lint-js lint-ruby bench-explorer bench conformance clean
 
-# The linker leaves its output in small pages of the page cache. Written again
-# in one piece, garv lies in huge ones, and starts a fifth sooner.
 all:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/...
-	dd if=bin/garv of=bin/garv.new bs=67108864 2>/dev/null && chmod +x bin/garv.new && mv bin/garv.new bin/garv
 
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 

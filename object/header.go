@@ -119,8 +119,8 @@ type Type[T any] struct{ kind Kind }
 // package-level variable.
 func NewType[T any]() Type[T] {
 	pointer := reflect.TypeFor[*T]()
-	if len(kinds) > 255 {
-		panic("object: no kind is left for " + pointer.String())
+	if pointer.Elem().Field(0).Type != reflect.TypeFor[Header]() || len(kinds) > 255 {
+		panic("object: cannot represent objects as " + pointer.String())
 	}
 	kinds = append(kinds, pointer)
 	return Type[T]{Kind(len(kinds) - 1)}
@@ -130,13 +130,9 @@ func NewType[T any]() Type[T] {
 func KindOf[P any]() (Kind, bool) {
 	pointer := reflect.TypeFor[P]()
 	for kind := len(kinds) - 1; kind > 0; kind-- {
-		if kinds[kind] != pointer {
-			continue
+		if kinds[kind] == pointer {
+			return Kind(kind), true
 		}
-		if pointer.Elem().Field(0).Type != reflect.TypeFor[Header]() { // too slow for NewType, which every start waits for
-			panic("object: cannot represent objects as " + pointer.String())
-		}
-		return Kind(kind), true
 	}
 	return 0, false
 }

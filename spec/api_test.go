@@ -15,7 +15,12 @@ import (
 
 var extendAPI = flag.Bool("extend-api", false, "add the new exported names to api.txt")
 
-// Programs rely on every exported name outside internal, so api.txt only ever grows.
+// isPromised reports whether the user docs show a name: all of packages garv and console do.
+func isPromised(pkg, name string) bool {
+	return pkg == module || pkg == module+"/console" || pkg == module+"/iseq" && name == "Encode"
+}
+
+// Programs rely on the promised names, so api.txt only ever grows.
 func TestExportedNamesLast(t *testing.T) {
 	text, err := os.ReadFile("api.txt")
 	if err != nil {
@@ -40,19 +45,16 @@ func TestExportedNamesLast(t *testing.T) {
 	}
 }
 
-// exportedNames returns a sorted line for each exported name, method and field.
+// exportedNames returns a sorted line for each promised name, method and field.
 func exportedNames(t *testing.T) (lines []string) {
-	all, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, module+"/...")
+	all, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, module, module+"/console", module+"/iseq")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, p := range all {
-		if p.Name == "main" || strings.Contains(p.PkgPath, "/internal/") {
-			continue
-		}
 		for _, name := range p.Types.Scope().Names() {
 			o := p.Types.Scope().Lookup(name)
-			if !o.Exported() {
+			if !o.Exported() || !isPromised(p.PkgPath, name) {
 				continue
 			}
 			lines = append(lines, describe(p.Name, o))

@@ -13,9 +13,8 @@ const module = "github.com/garv-vm/garv"
 // layers lists the parts of the project from the bottom up. A package belongs
 // to the longest entry that its path starts with, and imports nothing above that.
 var layers = [][]string{
-	{"/internal/text/charset", "/internal/text/quote", "/internal/text/transcode", "/internal/text/regex", "/internal/num/floatfmt", "/internal/num/libm", "/internal/num/bigmath"},
+	{"/internal/text", "/internal/num"},
 	{"/object"},
-	{"/internal/core/numparse"},
 	{"/insns"},
 	{"/iseq"},
 	{"/compiler"},
@@ -26,7 +25,8 @@ var layers = [][]string{
 	{"/internal/core"},
 	{"/internal/stdlib"},
 	{"", "/internal"}, // package garv, and the tools
-	{"/cmd", "/console", "/examples", "/spec"},
+	{"/ext"},
+	{"/internal/cli", "/cmd", "/console", "/examples", "/spec"},
 }
 
 func layerOf(path string) (layer int) {

@@ -14,7 +14,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -42,18 +41,8 @@ type manifest struct {
 	Home     string   `json:"home"` // the working directory of the build
 }
 
-// plainMark spares plain garv a look at its own file on every start: in a built
-// executable, the first letter is a capital. Not on macOS, where changing a byte
-// would break the signature.
-var plainMark = "plain garv, with no archive after it"
-
-const marksItself = runtime.GOOS == "linux"
-
 // ownArchive returns the archive of the running executable, or nil if it is plain garv.
 func ownArchive() *zip.Reader {
-	if marksItself && plainMark[0] == 'p' {
-		return nil
-	}
 	self, err := os.Executable()
 	if err != nil {
 		return nil
@@ -72,24 +61,6 @@ func ownArchive() *zip.Reader {
 	}
 	file.Close()
 	return nil
-}
-
-// markedCopy returns garv's own executable, ready for an archive to follow it.
-func markedCopy() ([]byte, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	garv, err := os.ReadFile(self)
-	if err != nil || !marksItself {
-		return garv, err
-	}
-	at := bytes.Index(garv, []byte(plainMark))
-	if at < 0 {
-		return nil, fmt.Errorf("%s has been compressed or altered, and cannot be built on", self)
-	}
-	garv[at] = 'P'
-	return garv, nil
 }
 
 // runBuilt runs the program in archive. Every argument is the program's own.
@@ -256,9 +227,10 @@ func (b *bundle) link(main string) ([]byte, error) {
 		}
 	}
 	comment, _ := json.Marshal(m) // it is only strings
-	garv, failure := markedCopy()
+	self, failure := os.Executable()
 	if err = cmp.Or(err, failure, writer.SetComment(string(comment)), writer.Close()); err != nil {
 		return nil, err
 	}
-	return slices.Concat(garv, archive.Bytes(), binary.LittleEndian.AppendUint64(nil, uint64(archive.Len())), []byte(builtMark)), nil
+	garv, err := os.ReadFile(self)
+	return slices.Concat(garv, archive.Bytes(), binary.LittleEndian.AppendUint64(nil, uint64(archive.Len())), []byte(builtMark)), err
 }

@@ -81,10 +81,7 @@ func withVM(args []string, body func(t *vm.Thread, o *options) error) (status in
 		}
 	}()
 	defer stop()
-	defer func() {
-		host.Of(t.VM).BeforeContact = nil // no Ruby code is left to take a signal
-		system.Flush(t)
-	}()
+	defer system.Flush(t)
 	return finish(t, body(t, o))
 }
 

@@ -50,17 +50,6 @@ type Host struct {
 	Stdout, Stderr io.Writer
 
 	Grants Grant
-
-	// BeforeContact, if set, runs before the program first does what another process could notice.
-	BeforeContact func()
-}
-
-// Contact announces a write, or a use of a grant.
-func (h *Host) Contact() {
-	if before := h.BeforeContact; before != nil {
-		h.BeforeContact = nil
-		before()
-	}
 }
 
 var state = vm.NewState[Host]()
@@ -79,8 +68,7 @@ func (h *Host) Has(grants Grant) bool { return h.Grants&grants == grants }
 // Require is the gate that every built-in passes before it reaches the
 // operating system. It raises SecurityError unless grant has been given.
 func Require(t *vm.Thread, grant Grant) error {
-	if h := Of(t.VM); h.Has(grant) {
-		h.Contact()
+	if Of(t.VM).Has(grant) {
 		return nil
 	}
 	return t.NewError(t.Classes.SecurityError, "access to %s has not been granted", grant)

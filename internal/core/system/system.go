@@ -13,7 +13,6 @@ import (
 	"github.com/garv-vm/garv/internal/core/system/pathname"
 	"github.com/garv-vm/garv/internal/core/system/process"
 	"github.com/garv-vm/garv/internal/core/system/stream"
-	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -61,7 +60,6 @@ func DieIfSignal(t *vm.Thread, e *vm.Exception, report func(*vm.Thread, *vm.Exce
 		if t.IsA(e.Value(), t.Classes.SignalException) && t.RealClassOf(e.Value()) != t.Classes.SignalException {
 			report(t, e)
 		}
-		host.Of(t.VM).Contact() // or the signal might be caught just after Die has let it go
 		Flush(t)
 		process.Die(syscall.Signal(signo.Int()))
 	}

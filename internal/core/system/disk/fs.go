@@ -58,7 +58,6 @@ func Available(m *vm.VM) FS {
 // Of returns the file system of t's VM, or raises SecurityError.
 func Of(t *vm.Thread) (FS, error) {
 	if fs := Available(t.VM); fs != nil {
-		host.Of(t.VM).Contact()
 		return fs, nil
 	}
 	return Confine(nil), host.Require(t, host.Files)

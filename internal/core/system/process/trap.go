@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"sync"
 	"syscall"
 	"time"
 
@@ -25,7 +24,6 @@ import (
 type traps struct {
 	commands  map[syscall.Signal]Value // what trap was given; a Symbol stands for a special command
 	listeners map[syscall.Signal]*listener
-	catch     func() // does the work of CatchSignals, once
 	trapsExit bool
 }
 
@@ -40,26 +38,19 @@ var (
 // raising are the signals that Ruby turns into exceptions, unless they are trapped.
 var raising = [...]syscall.Signal{unix.SIGINT, unix.SIGHUP, unix.SIGTERM, unix.SIGALRM, unix.SIGUSR1, unix.SIGUSR2, unix.SIGQUIT}
 
-// CatchSignals has the signals that would end the process raise in the main
-// thread instead. Go starts three threads for that, which a very short script
-// can do without. So it is put off for a millisecond, or until the program does
-// something that could tell another process that it is ready for a signal.
+// CatchSignals has the signals that would end the process raise in the main thread instead.
 func CatchSignals(m *vm.VM) {
 	s := states.Of(m)
 	s.settle()
-	s.catch = sync.OnceFunc(func() {
-		var caught []syscall.Signal
-		for _, sig := range raising {
-			if signal.Ignored(sig) { // as under nohup
-				s.commands[sig] = ignore
-			} else {
-				caught = append(caught, sig)
-			}
+	var caught []syscall.Signal
+	for _, sig := range raising {
+		if signal.Ignored(sig) { // as under nohup
+			s.commands[sig] = ignore
+		} else {
+			caught = append(caught, sig)
 		}
-		s.startListener(func(sig syscall.Signal) { post(m, sig) }, caught...)
-	})
-	host.Of(m).BeforeContact = s.catch
-	time.AfterFunc(time.Millisecond, s.catch)
+	}
+	s.startListener(func(sig syscall.Signal) { post(m, sig) }, caught...)
 }
 
 // StopSignals ends all that CatchSignals and trap began.
@@ -73,9 +64,7 @@ func StopSignals(m *vm.VM) {
 
 // settle comes before any use of the traps.
 func (s *traps) settle() {
-	if s.catch != nil {
-		s.catch()
-	} else if s.commands == nil {
+	if s.commands == nil {
 		s.commands, s.listeners = map[syscall.Signal]Value{}, map[syscall.Signal]*listener{}
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/posix"
-	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/vm"
 )
 
@@ -100,7 +99,7 @@ func (d *descriptor) read(p []byte) (int, error) {
 }
 
 func (d *descriptor) write(t *vm.Thread, p []byte) (int, error) {
-	if host.Of(t.VM).Contact(); d.foreign != nil {
+	if d.foreign != nil {
 		return d.foreign.write(t, p)
 	}
 	if !d.ready(posix.Writable) {
