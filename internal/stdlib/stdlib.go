@@ -40,8 +40,11 @@ func Install(m *vm.VM) {
 func find(name string) (kernel.Library, bool) {
 	library := kernel.Library{Install: extensions[name]}
 	source, err := sources.ReadFile("lib/" + name + ".rb")
+	if err != nil {
+		source = partSource(name)
+	}
 	library.Source = source
-	return library, err == nil || library.Install != nil
+	return library, source != nil || library.Install != nil
 }
 
 // extensions are the libraries, or parts of them, that are written in Go.

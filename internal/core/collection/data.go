@@ -101,7 +101,7 @@ func dataInitialize(t *vm.Thread, self *Record, args []Value) (Value, error) {
 			missing = append(missing, name.Value())
 		}
 	}
-	if missing != nil {
+	if missing != nil && (unknown == nil || keywords.Len() < len(given)) {
 		return object.Nil, t.KeywordError("missing", missing)
 	}
 	return object.Nil, t.KeywordError("unknown", unknown)

@@ -2,15 +2,14 @@
 
 require "date"
 
-# YAML. Text becomes Psych::Nodes in Go, and a Loader makes objects of those; a Dumper and a Writer go the other way.
+# YAML. Loading goes from text to events, to nodes, and through Visitors::ToRuby to objects.
+# Dumping goes back through Visitors::YAMLTree, a TreeBuilder and an Emitter.
 module Psych
   VERSION = "5.3.1"
-  LIBYAML_VERSION = "0.2.5"
+  LIBYAML_VERSION = "0.2.5" # the one whose dialect garv follows
+  LOADER_VERSION = "0.4.0"
 
-  { Loader: "loader", ScalarScanner: "scalars", ClassLoader: "scalars", Dumper: "dumper", Writer: "writer", Coder: "coder",
-    Handler: "events", Parser: "events", TreeBuilder: "events", Emitter: "events", Visitors: "events" }.each do |name, file|
-    autoload name, "psych/#{file}"
-  end
+  { Coder: "coder", Stream: "stream", Streaming: "stream", JSON: "json" }.each { |name, file| autoload name, "psych/#{file}" }
 
   class Exception < ::RuntimeError; end
   class BadAlias < Exception; end
@@ -38,73 +37,84 @@ module Psych
     end
   end
 
-  @load_tags = {}
-  @dump_tags = {}
-  @domain_types = {}
+  Config = Struct.new(:load_tags, :dump_tags, :domain_types)
+  private_constant :Config
+  @config = Config.new({}, {}, {})
 
   class << self
-    attr_accessor :load_tags, :dump_tags, :domain_types
+    attr_reader :config
+
+    def load_tags = @config.load_tags
+    def dump_tags = @config.dump_tags
+    def domain_types = @config.domain_types
+    Config.members.each { |name| define_method(:"#{name}=") { |table| @config[name] = table } }
 
     def libyaml_version = [0, 2, 5]
     def parser = Parser.new(TreeBuilder.new)
 
     def parse(yaml, filename: nil)
-      documents(yaml, filename) { |document| return document }
+      Reader.new(yaml, filename).each_document { |document| return document }
       false
     end
 
     def parse_stream(yaml, filename: nil, &block)
-      return documents(yaml, filename, &block) if block
+      return parser.parse(yaml, filename).handler.root unless block
 
-      Nodes::Stream.new.tap { |stream| documents(yaml, filename) { |document| stream.children << document } }
+      Parser.new(Handlers::DocumentStream.new(&block)).parse(yaml, filename)
     end
 
-    def parse_file(path, fallback: false) = parse(read(path), filename: path) || fallback
+    def parse_file(path, fallback: false) = open_file(path) { |file| parse(file, filename: path) } || fallback
 
-    def unsafe_load(yaml, filename: nil, fallback: false, **options)
-      document = parse(yaml, filename:)
-      document ? document.to_ruby(**options) : fallback
-    end
-
-    def safe_load(yaml, permitted_classes: [], permitted_symbols: [], aliases: false, filename: nil, fallback: nil, **options)
+    def unsafe_load(yaml, filename: nil, fallback: false, symbolize_names: false, freeze: false, strict_integer: false, parse_symbols: true)
       document = parse(yaml, filename:) or return fallback
-      Loader.new(ClassLoader::Restricted.new(permitted_classes, permitted_symbols), aliases:, **options).accept(document)
-    rescue AnchorNotDefined
-      aliases ? raise : raise(AliasesNotEnabled)
+      document.to_ruby(symbolize_names:, freeze:, strict_integer:, parse_symbols:)
     end
 
-    def load(yaml, permitted_classes: [Symbol], **) = safe_load(yaml, permitted_classes:, **)
-    def load_file(path, **) = load(read(path), filename: path, **)
-    def safe_load_file(path, **) = safe_load(read(path), filename: path, **)
-    def unsafe_load_file(path, **) = unsafe_load(read(path), filename: path, **)
+    def safe_load(yaml, permitted_classes: [], permitted_symbols: [], aliases: false, filename: nil, fallback: nil,
+                  symbolize_names: false, freeze: false, strict_integer: false, parse_symbols: true)
+      document = parse(yaml, filename:) or return fallback
+      classes = ClassLoader::Restricted.new(permitted_classes.map(&:to_s), permitted_symbols.map(&:to_s))
+      scanner = ScalarScanner.new(classes, strict_integer:, parse_symbols:)
+      (aliases ? Visitors::ToRuby : Visitors::NoAliasRuby).new(scanner, classes, symbolize_names:, freeze:).accept(document)
+    end
+
+    def load(yaml, permitted_classes: [Symbol], permitted_symbols: [], aliases: false, filename: nil, fallback: nil,
+             symbolize_names: false, freeze: false, strict_integer: false, parse_symbols: true)
+      safe_load(yaml, permitted_classes:, permitted_symbols:, aliases:, filename:, fallback:,
+                      symbolize_names:, freeze:, strict_integer:, parse_symbols:)
+    end
+
+    def load_file(path, **options) = open_file(path) { |file| load(file, filename: path, **options) }
+    def safe_load_file(path, **options) = open_file(path) { |file| safe_load(file, filename: path, **options) }
+    def unsafe_load_file(path, **options) = open_file(path) { |file| unsafe_load(file, filename: path, **options) }
 
     def load_stream(yaml, filename: nil, fallback: [], **options)
       return parse_stream(yaml, filename:) { |document| yield document.to_ruby(**options) } if block_given?
 
-      objects = parse_stream(yaml, filename:).children.map { |document| document.to_ruby(**options) }
+      objects = documents(yaml, filename).map { |document| document.to_ruby(**options) }
       objects.empty? ? fallback : objects
     end
 
     def safe_load_stream(yaml, filename: nil, permitted_classes: [], aliases: false, &block)
-      objects = parse_stream(yaml, filename:).children.map do |document|
-        Loader.new(ClassLoader::Restricted.new(permitted_classes, []), aliases:).accept(document)
-      end
-      block ? objects.each(&block) && nil : objects
+      classes = ClassLoader::Restricted.new(permitted_classes.map(&:to_s), [])
+      visitor = aliases ? Visitors::ToRuby : Visitors::NoAliasRuby
+      objects = documents(yaml, filename).map { |document| visitor.new(ScalarScanner.new(classes), classes).accept(document) }
+      return objects unless block
+
+      objects.each(&block)
+      nil
     end
 
-    def dump(object, io = nil, options = {})
-      return dump(object, nil, io) if io.is_a?(Hash)
+    def dump(object, io = nil, options = {}) = write(Visitors::YAMLTree, object, io, options)
+    def safe_dump(object, io = nil, options = {}) = write(Visitors::RestrictedYAMLTree, object, io, options)
+    def to_json(object) = write(Visitors::JSONTree, object, nil, {})
 
-      (Dumper.new(options) << object).tree.yaml(io, options)
+    def dump_stream(*objects)
+      visitor = Visitors::YAMLTree.create
+      visitor.start
+      objects.each { |object| visitor << object }
+      visitor.tree.yaml
     end
-
-    def safe_dump(object, io = nil, options = {})
-      return safe_dump(object, nil, io) if io.is_a?(Hash)
-
-      (Dumper::Restricted.new(options) << object).tree.yaml(io, options)
-    end
-
-    def dump_stream(*objects) = objects.inject(Dumper.new, :<<).tree.yaml
 
     def add_tag(tag, type)
       load_tags[tag] = type.name
@@ -115,29 +125,51 @@ module Psych
       domain_types["tag:#{domain}:#{type}"] = domain_types["tag:#{type}"] = ["tag:#{domain}:#{type}", block]
     end
 
-    def add_builtin_type(type, &) = add_domain_type("yaml.org,2002", type, &)
+    def add_builtin_type(type, &block)
+      tag = "tag:yaml.org,2002:#{type}"
+      domain_types[tag] = [tag, block]
+    end
+
     def remove_type(tag) = domain_types.delete(tag)
 
     private
 
-    def read(path) = File.read(path, mode: "r:bom|utf-8")
+    def open_file(path, &) = File.open(path, "rb", &)
+    def documents(yaml, filename) = Reader.new(yaml, filename).to_enum(:each_document)
 
-    def documents(yaml, filename, &)
-      yaml = yaml.read if yaml.respond_to?(:read)
-      yaml = yaml.encode(Encoding::UTF_8) if yaml.is_a?(String) && !yaml.ascii_only? && !yaml.encoding.name.match?(/ASCII/)
-      each_document(yaml, filename, &)
-    end
+    def write(visitor_class, object, io, options)
+      return write(visitor_class, object, nil, io) if io.is_a?(Hash)
 
-    def refuse(file, line, column, offset, problem, context)
-      anchor = problem[/\Aunknown anchor '(.*)' referenced/, 1]
-      raise anchor ? AnchorNotDefined.new(anchor) : SyntaxError.new(file, line, column, offset, problem, context)
+      visitor = visitor_class.create(options)
+      visitor << object
+      visitor.tree.yaml(io, options)
     end
   end
 end
 
-require "psych/nodes"
+require "psych/tree"
+require "psych/handlers"
+require "psych/reader"
+require "psych/classes"
+require "psych/scalars"
+require "psych/visitor"
 
 class Object
   def self.yaml_tag(tag) = Psych.add_tag(tag, self)
   def to_yaml(options = {}) = Psych.dump(self, options)
 end
+
+# A Set is written as the Hash that it once was.
+class Set
+  def encode_with(coder)
+    coder["hash"] = to_h { |item| [item, true] }
+    instance_variables.each { |name| coder[name[1..]] = instance_variable_get(name) }
+  end
+
+  def init_with(coder)
+    coder.map.each { |name, value| instance_variable_set(:"@#{name}", value) unless name == "hash" }
+    replace(coder["hash"].keys)
+  end
+end
+
+require "psych/y" if defined?(IRB)

@@ -45,14 +45,6 @@ func (e *Emitter) Emit(event Event) ([]byte, error) {
 	switch event.Kind {
 	case StreamStart:
 		e.started = true
-		if e.Indentation < 2 || e.Indentation > 9 {
-			e.Indentation = 2
-		}
-		if e.Width < 0 {
-			e.Width = math.MaxInt32
-		} else if e.Width <= 2*e.Indentation {
-			e.Width = 80
-		}
 		return nil, nil
 	case StreamEnd:
 		e.ended = true
@@ -74,7 +66,12 @@ func (e *Emitter) Emit(event Event) ([]byte, error) {
 	if event.Kind != DocumentEnd {
 		return nil, nil
 	}
-	w := layout{Emitter: e, rest: e.events, spaced: true, fresh: true}
+	w := layout{Emitter: e, rest: e.events, step: max(e.Indentation, 2), width: e.Width, spaced: true, fresh: true}
+	if w.width < 0 {
+		w.width = math.MaxInt
+	} else if w.width <= 2*w.step {
+		w.width = 80
+	}
 	w.document()
 	e.events = e.events[:0]
 	e.documents++

@@ -13,6 +13,8 @@ type layout struct {
 	rest   []Event
 	tags   []TagDirective
 	out    []byte
+	step   int // of indentation
+	width  int
 	column int
 	spaced bool // the next token needs no space before it
 	fresh  bool // the line has only indentation and entry markers so far
@@ -153,7 +155,7 @@ func (w *layout) nextFitsAsKey() bool {
 }
 
 // deeper returns the indentation for the later lines of a scalar or a flow collection.
-func (w *layout) deeper(at slot) int { return max(at.indent, 0) + w.Indentation }
+func (w *layout) deeper(at slot) int { return max(at.indent, 0) + w.step }
 
 func (w *layout) node(at slot) {
 	flow := at.inFlow || w.Canonical || w.rest[0].Style == Flow || w.nextIsEmpty()
@@ -210,7 +212,7 @@ func (w *layout) flowCollection(kind Kind, at slot) {
 	}
 	inside := slot{indent: w.deeper(at), inFlow: true}
 	wrap := func() {
-		if w.Canonical || w.column > w.Width {
+		if w.Canonical || w.column > w.width {
 			w.moveTo(inside.indent)
 		}
 	}

@@ -116,6 +116,9 @@ func (p *Parser) settle() {
 
 func (p *Parser) findColon(start Mark, flowDepth int) bool {
 	for n := 1; ; n++ {
+		if p.first+n == len(p.ahead) && p.here.Line != start.Line {
+			return false
+		}
 		t := p.look(n)
 		if t.kind == endOfText || t.start.Line != start.Line || t.start.Index > start.Index+longestKey {
 			return false
@@ -152,7 +155,7 @@ func (p *Parser) document(first bool) {
 			p.node(place{indent: -1})
 		}
 	} else if first && directives == nil {
-		p.emit(Event{Kind: DocumentStart, Start: start, End: t.end, Implicit: true}.endingAtStartOf(t))
+		p.emit(Event{Kind: DocumentStart, Start: start, End: start, Implicit: true})
 		p.node(place{indent: -1})
 	} else {
 		p.fail("did not find expected <document start>", "", t.start)
@@ -163,14 +166,6 @@ func (p *Parser) document(first bool) {
 		end.End = p.take()
 	}
 	p.emit(end)
-}
-
-// endingAtStartOf gives e no width if t opens a block collection, which has no indicator of its own.
-func (e Event) endingAtStartOf(t *token) Event {
-	if t.startsEntry() || t.kind == '-' {
-		e.End = t.start
-	}
-	return e
 }
 
 func (p *Parser) directives() *Directives {

@@ -102,13 +102,13 @@ func (w *layout) scalar(e *Event, at slot) {
 
 // words writes a text that has no line break, and folds it at single spaces.
 func (w *layout) words(text string, indent int, mayFold bool) {
-	if !mayFold || w.column+len(text) <= w.Width {
+	if !mayFold || w.column+len(text) <= w.width {
 		w.put(text)
 		return
 	}
 	for i, r := range text {
 		lone := r == ' ' && i > 0 && text[i-1] != ' ' && i+1 < len(text) && text[i+1] != ' '
-		if lone && w.column > w.Width {
+		if lone && w.column > w.width {
 			w.moveTo(indent)
 		} else {
 			w.put(text[i : i+utf8.RuneLen(r)])
@@ -151,7 +151,7 @@ func (w *layout) doubleQuoted(text string, indent int, mayFold bool) {
 		switch {
 		case !isPrintable(r) || isBreak(r) || r == '"' || r == '\\':
 			w.put(escapeRune(r))
-		case r == ' ' && mayFold && w.column > w.Width && i > 0 && text[i-1] != ' ' && i+1 < len(text):
+		case r == ' ' && mayFold && w.column > w.width && i > 0 && text[i-1] != ' ' && i+1 < len(text):
 			w.moveTo(indent)
 			if text[i+1] == ' ' {
 				w.put(`\`)
@@ -177,7 +177,7 @@ func escapeRune(r rune) string {
 // blockHints returns what must follow the "|" or ">" for text to be read back as it is.
 func (w *layout) blockHints(text string) (hints string) {
 	if first, _ := utf8.DecodeRuneInString(text); first == ' ' || isBreak(first) {
-		hints = strconv.Itoa(w.Indentation)
+		hints = strconv.Itoa(w.step)
 	}
 	w.openEnded = closed
 	body := strings.TrimRightFunc(text, isBreak)

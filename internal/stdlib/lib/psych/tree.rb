@@ -3,6 +3,11 @@
 module Psych
   # The syntax tree of YAML. The parser in Go sets the same instance variables as these constructors.
   module Nodes
+    Buffer = Struct.new(:text) do
+      def write(more) = text << more
+    end
+    private_constant :Buffer
+
     class Node
       include Enumerable
       attr_reader :children, :tag
@@ -13,20 +18,17 @@ module Psych
       end
 
       # Visits each node after its children.
-      def each(&block)
-        return to_enum(:each) unless block
+      def each(&block) = block ? Visitors::DepthFirst.new(block).accept(self) : to_enum(:each)
 
-        children&.each { |child| child.each(&block) }
-        yield self
+      def to_ruby(symbolize_names: false, freeze: false, strict_integer: false, parse_symbols: true)
+        Visitors::ToRuby.create(symbolize_names:, freeze:, strict_integer:, parse_symbols:).accept(self)
       end
-
-      def to_ruby(**) = Loader.new(ClassLoader.new, **).accept(self)
       alias transform to_ruby
 
       def yaml(io = nil, options = {})
-        text = Writer.new(options).stream(self)
-        io&.write(text)
-        io || text
+        output = io || Buffer.new(+"")
+        Visitors::Emitter.new(output, options).accept(self)
+        io || output.text
       end
       alias to_yaml yaml
 
@@ -56,7 +58,7 @@ module Psych
 
       def initialize(version = [], tag_directives = [], implicit = false)
         super()
-        @version, @tag_directives, @implicit, @implicit_end = version, tag_directives, implicit, false
+        @version, @tag_directives, @implicit, @implicit_end = version, tag_directives, implicit, true
       end
 
       def root = children.first
@@ -76,6 +78,7 @@ module Psych
     end
     Sequence.include(Collection)
     Mapping.include(Collection)
+    private_constant :Collection
 
     class Scalar
       ANY = 0
