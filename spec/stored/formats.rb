@@ -17,7 +17,7 @@ o = fixture do
     dates: [Date.new(2024, 2, 29), Date.new(1500, 1, 1, Date::JULIAN), DateTime.new(2024, 1, 2, 3, 4, 5.5r, "+09:30")],
     infinity: Date::Infinity.new(-1),
     generic: JSON::GenericObject.new(a: 1), fragment: JSON::Fragment.new("[1]"), json_error: rescued { JSON.parse("[1,\n x]") },
-    option_error: rescued { OptionParser.new.parse(%w[--nope]) },
+    option_error: OptionParser::InvalidOption.new("--nope"),
     stream: YAML.parse_stream("a: &x [1, 'b']\nc: *x\n"), set: Psych::Set["a", nil], omap: Psych::Omap["b", 1],
     coder: Psych::Coder.new("!t").tap { it["k"] = 1 }, yaml_error: rescued { YAML.load("a: [") },
     scanner: Psych::ScalarScanner.new(Psych::ClassLoader.new, strict_integer: true), parser: Psych::Parser.new
