@@ -26,6 +26,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/objectspace"
 	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/system/process"
+	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/stdlib"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
@@ -81,6 +82,7 @@ func (vm *VM) Close() error {
 	vm.inMain.Lock()
 	defer vm.inMain.Unlock()
 	m.Close(ErrClosed, func(t *yarv.Thread) {
+		_ = stream.FinishEditing(t, true) // nobody is left to tell
 		system.Flush(t)
 		process.StopSignals(m)
 		objectspace.DropFinalizers(m)

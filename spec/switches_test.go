@@ -67,6 +67,7 @@ func TestEditingInPlace(t *testing.T) {
 	for code, want := range map[string]map[string]string{
 		"$_.upcase!":       {"list": "A\nB\n", "list.bak": "a\nb\n"},
 		"exit if $. == 2":  {"list": "a\n", "list.bak": "a\nb\n"},
+		"ARGF.read; raise": {"list": "a\nb\n"},
 		"raise if $. == 2": {"list": "a\nb\n"}, // CRuby would leave half of it
 	} {
 		directory := writeTree(t, map[string]string{"list": "a\nb\n"})

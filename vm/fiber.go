@@ -102,7 +102,7 @@ func (t *Thread) Switch(to *Fiber, v Value, err error) (Value, error) {
 	case from == t.rootFiber:
 		for t.fiber != from {
 			if t.fiber.resume == nil {
-				t.reapFibers()
+				t.ReapFibers()
 				t.fiber.resume, t.fiber.stop = iter.Pull(t.fiber.run)
 			}
 			t.fiber.resume()
@@ -184,7 +184,8 @@ func (f *Fiber) dissolve() {
 	f.rootEnv, f.rootSvar, f.errInfo, f.catchTags, f.visits = nil, svar{}, object.Nil, nil, visits{}
 }
 
-func (t *Thread) reapFibers() {
+// ReapFibers frees the fibers that were abandoned, and lets the collector find more.
+func (t *Thread) ReapFibers() {
 	t.stowFibers()
 	t.abandoned.mutex.Lock()
 	dead := t.abandoned.fibers

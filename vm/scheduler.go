@@ -41,7 +41,8 @@ type scheduler struct {
 	posted    []func(*Thread) error
 }
 
-const timeslice = 50 * time.Millisecond
+// A timeslice is one tick at the lowest priority, -3, and doubles with each level.
+const tick = 6250 * time.Microsecond
 
 // Forever is the timeout of a wait that has none.
 const Forever time.Duration = -1
@@ -54,7 +55,7 @@ func (t *Thread) joinLine() {
 		return
 	}
 	if t.ready = append(t.ready, t); !t.ticking {
-		t.watchTimeslice()
+		t.watchTimeslice(0)
 	}
 }
 
@@ -70,19 +71,31 @@ func (s *scheduler) handOn() {
 }
 
 // watchTimeslice has a thread give way once it has kept others waiting for a whole timeslice.
-func (s *scheduler) watchTimeslice() {
+func (s *scheduler) watchTimeslice(ticks int) {
 	s.ticking = true
 	turns := s.turns
-	time.AfterFunc(timeslice, func() {
+	time.AfterFunc(tick, func() {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
-		if s.ticking = len(s.ready) > 0; s.ticking {
-			if s.turns == turns {
+		switch {
+		case len(s.ready) == 0:
+			s.ticking = false
+		case s.turns != turns:
+			s.watchTimeslice(1)
+		default:
+			if ticks+1 >= 1<<(s.running.priority+3) {
 				s.running.interrupts.Or(interruptTimeslice)
 			}
-			s.watchTimeslice()
+			s.watchTimeslice(ticks + 1)
 		}
 	})
+}
+
+// SetPriority sets the length of t's timeslice, by a level from -3 to 3.
+func (t *Thread) SetPriority(level int) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.priority = level
 }
 
 func (t *Thread) acquire() {

@@ -42,9 +42,10 @@ type Thread struct {
 	lending atomic.Bool  // see Lend
 
 	turn chan struct{} // receives the lock
-	// These two are guarded by scheduler.mutex.
-	asleep bool   // in Park, and not in line for the lock
-	cancel func() // ends the present blocking operation early
+	// These three are guarded by scheduler.mutex.
+	priority int
+	asleep   bool   // in Park, and not in line for the lock
+	cancel   func() // ends the present blocking operation early
 }
 
 // Interrupt is something that another thread wants this one to do, such as raise.

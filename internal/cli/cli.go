@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/garv-vm/garv/disasm"
 	"github.com/garv-vm/garv/internal/core"
@@ -22,6 +23,9 @@ import (
 
 // Main runs the command with the arguments that follow its name.
 func Main(args []string) (status int) {
+	for i, arg := range args { // the originals lie where setting $0 writes the title
+		args[i] = strings.Clone(arg)
+	}
 	if archive := ownArchive(); archive != nil {
 		return runBuilt(archive, args)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/internal/core/system/disk"
+	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -191,7 +192,11 @@ func (l *Loader) run(t *vm.Thread, path string, wrap *object.Class) (err error) 
 		if err != nil {
 			return err
 		}
-		if library.Source, err = disk.ReadFile(fs, path); err != nil {
+		library.Source, err = disk.WithRoom(t, func() ([]byte, error) { return disk.ReadFile(fs, path) })
+		if disk.Exhausted(err) {
+			return errno.Error(t, err, path)
+		}
+		if err != nil {
 			return loadError(t, path)
 		}
 	}

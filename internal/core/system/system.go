@@ -46,6 +46,7 @@ func Error(t *vm.Thread, err error, detail string) error { return errno.Error(t,
 // name: signals that would end the process raise exceptions instead.
 func Start(m *vm.VM, name string) {
 	process.SetArgv0(m, name)
+	process.FollowProgramName(m)
 	process.CatchSignals(m)
 }
 

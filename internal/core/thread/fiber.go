@@ -294,7 +294,9 @@ func fiberKill(t *vm.Thread, self *fiber) (Value, error) {
 	return self.Value(), err
 }
 
-func fiberCurrent(t *vm.Thread, _ Value) (Value, error) { return current(t).object().Value(), nil }
+func currentFiber(t *vm.Thread) Value { return current(t).object().Value() }
+
+func fiberCurrent(t *vm.Thread, _ Value) (Value, error) { return currentFiber(t), nil }
 
 func fiberAlive(t *vm.Thread, self *fiber) (Value, error) {
 	f, err := self.check(t)

@@ -2,13 +2,14 @@
 // threads wait on. Package vm has the mechanisms; here are Ruby's rules.
 //
 // One thread runs at a time, and gives way only at a poll or a wait. So nothing
-// here needs a Go lock: a Mutex or a Queue is plain data and a [waitList].
+// here needs a Go lock: a Mutex or a Queue is plain data and a [blocking.List].
 package thread
 
 import (
 	"fmt"
 
 	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -49,6 +50,8 @@ func Install(m *vm.VM) {
 	fibers := defineClass(m, "Fiber", fiberType, defineFiber)
 	m.Methods(fibers, defineStorage)
 	m.Methods(fibers, defineScheduler)
+
+	blocking.Install(m, blocking.Fibers{Current: currentFiber, Scheduler: activeScheduler})
 
 	w := worlds.Of(m)
 	w.reportOnException, w.defaultGroup = true, groupType.New(nil)

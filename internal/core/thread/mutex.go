@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -13,13 +14,13 @@ import (
 type mutex struct {
 	object.Header
 	owner   *vm.Fiber
-	waiters waitList
+	waiters blocking.List
 }
 
 // condition is an instance of ConditionVariable.
 type condition struct {
 	object.Header
-	waiters waitList
+	waiters blocking.List
 }
 
 var (
@@ -62,7 +63,7 @@ func (m *mutex) lock(t *vm.Thread) error {
 		case m.owner.Thread() == t && activeScheduler(t).IsNil():
 			return threadError(t, "deadlock; lock already owned by another fiber belonging to the same thread")
 		}
-		if err := m.waiters.wait(t, m.Value(), deadline{}); err != nil {
+		if err := m.waiters.Wait(t, m.Value(), vm.Forever); err != nil {
 			return err
 		}
 	}
@@ -86,7 +87,7 @@ func (m *mutex) release(t *vm.Thread) error {
 		i--
 	}
 	m.owner, th.held = nil, slices.Delete(th.held, i, i+1)
-	return m.waiters.wakeOne(t)
+	return m.waiters.WakeOne(t)
 }
 
 func mutexLock(t *vm.Thread, self *mutex) (Value, error) {
@@ -154,16 +155,16 @@ func conditionWait(t *vm.Thread, self *condition, args []Value) (Value, error) {
 	if err := t.PollBlocking(); err != nil {
 		return object.Nil, err
 	}
-	w := self.waiters.add(t, args[0])
+	w := self.waiters.Add(t, args[0])
 	v, err := t.Call(args[0], object.Intern("sleep"), vm.Arg(args, 1))
-	self.waiters.remove(w)
+	self.waiters.Remove(w)
 	return v, err
 }
 
 func conditionSignal(t *vm.Thread, self *condition) (Value, error) {
-	return self.Value(), self.waiters.wakeOne(t)
+	return self.Value(), self.waiters.WakeOne(t)
 }
 
 func conditionBroadcast(t *vm.Thread, self *condition) (Value, error) {
-	return self.Value(), self.waiters.wakeAll(t)
+	return self.Value(), self.waiters.WakeAll(t)
 }

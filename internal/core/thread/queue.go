@@ -3,6 +3,7 @@ package thread
 import (
 	"cmp"
 
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -13,7 +14,7 @@ type queue struct {
 	items            *object.Array // nil before initialize
 	max              int           // zero for no limit
 	closed           bool
-	poppers, pushers waitList
+	poppers, pushers blocking.List
 	waiting          int // also counts those who are woken, but have not run yet
 }
 
@@ -80,9 +81,9 @@ func (q *queue) waitOptions(t *vm.Thread, nonBlock Value, keywords *object.Hash)
 	return toDeadline(t, timeout)
 }
 
-func (q *queue) wait(t *vm.Thread, list *waitList, limit deadline) error {
+func (q *queue) wait(t *vm.Thread, list *blocking.List, limit deadline) error {
 	q.waiting++
-	err := list.wait(t, q.Value(), limit)
+	err := list.Wait(t, q.Value(), limit.remaining())
 	q.waiting--
 	return err
 }
@@ -95,7 +96,7 @@ func queuePop(t *vm.Thread, self *queue, args []Value, keywords *object.Hash) (V
 		case self.items.Len() > 0:
 			v := self.items.At(0)
 			self.items.Drop(1)
-			return v, self.pushers.wakeOne(t)
+			return v, self.pushers.WakeOne(t)
 		case nonBlock.Truthy():
 			return object.Nil, threadError(t, "queue empty")
 		case self.closed || limit.passed():
@@ -113,7 +114,7 @@ func queuePush(t *vm.Thread, self *queue, v Value) (Value, error) {
 		return object.Nil, t.NewError(t.Builtin("ClosedQueueError"), "queue closed")
 	}
 	self.items.Push(v)
-	return self.Value(), self.poppers.wakeOne(t)
+	return self.Value(), self.poppers.WakeOne(t)
 }
 
 func sizedPush(t *vm.Thread, self *queue, args []Value, keywords *object.Hash) (Value, error) {
@@ -141,7 +142,7 @@ func sizedSetMax(t *vm.Thread, self *queue, v Value) (Value, error) {
 		return object.Nil, t.ArgumentError("queue size must be positive")
 	}
 	self.max = size
-	return v, self.pushers.wakeAll(t)
+	return v, self.pushers.WakeAll(t)
 }
 
 func queueClear(t *vm.Thread, self *queue) (Value, error) {
@@ -149,12 +150,12 @@ func queueClear(t *vm.Thread, self *queue) (Value, error) {
 		return object.Nil, err
 	}
 	self.items = object.NewArray()
-	return self.Value(), self.pushers.wakeAll(t)
+	return self.Value(), self.pushers.WakeAll(t)
 }
 
 func queueClose(t *vm.Thread, self *queue) (Value, error) {
 	self.closed = true
-	return self.Value(), cmp.Or(self.poppers.wakeAll(t), self.pushers.wakeAll(t))
+	return self.Value(), cmp.Or(self.poppers.WakeAll(t), self.pushers.WakeAll(t))
 }
 
 func queueLength(t *vm.Thread, self *queue) (Value, error) {

@@ -6,7 +6,7 @@ import (
 )
 
 // defineScheduler adds fiber schedulers. A non-blocking fiber that would sleep,
-// or wait for a Mutex, Queue or Thread, calls its thread's scheduler instead.
+// or wait for a Mutex, Queue, Thread, IO or child, calls its thread's scheduler instead.
 func defineScheduler(c *vm.Methods) {
 	s := c.Singleton()
 	s.Define("blocking", vm.Fixed0(runBlocking))
@@ -22,6 +22,9 @@ var idKernelSleep = object.Intern("kernel_sleep")
 
 // activeScheduler returns the scheduler that the running fiber waits through, or nil.
 func activeScheduler(t *vm.Thread) Value {
+	if t.Fiber() == t.RootFiber() {
+		return object.Nil
+	}
 	if scheduler := of(t).scheduler; !scheduler.IsNil() && !current(t).blocking {
 		return scheduler
 	}
@@ -31,15 +34,28 @@ func activeScheduler(t *vm.Thread) Value {
 func currentScheduler(t *vm.Thread, _ Value) (Value, error) { return activeScheduler(t), nil }
 func threadScheduler(t *vm.Thread, _ Value) (Value, error)  { return of(t).scheduler, nil }
 
-func setScheduler(t *vm.Thread, _, scheduler Value) (Value, error) {
-	if !scheduler.IsNil() {
-		for _, name := range []string{"block", "unblock", "io_wait", "kernel_sleep"} {
-			if responds, err := t.RespondTo(scheduler, object.Intern(name), false); err != nil {
-				return object.Nil, err
-			} else if !responds {
-				return object.Nil, t.ArgumentError("Scheduler must implement #%s", name)
-			}
+func checkScheduler(t *vm.Thread, scheduler Value) error {
+	if scheduler.IsNil() {
+		return nil
+	}
+	for _, name := range []string{"block", "unblock", "io_wait", "kernel_sleep", "fiber_interrupt"} {
+		responds, err := t.RespondTo(scheduler, object.Intern(name), false)
+		switch {
+		case err != nil:
+			return err
+		case responds:
+		case name == "fiber_interrupt":
+			return t.Warn("Scheduler should implement #%s", name)
+		default:
+			return t.ArgumentError("Scheduler must implement #%s", name)
 		}
+	}
+	return nil
+}
+
+func setScheduler(t *vm.Thread, _, scheduler Value) (Value, error) {
+	if err := checkScheduler(t, scheduler); err != nil {
+		return object.Nil, err
 	}
 	err := of(t).closeScheduler(t)
 	if err == nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -26,7 +27,7 @@ type thread struct {
 	dying, dead bool
 	result      Value
 	failure     *vm.Exception
-	joiners     waitList
+	joiners     blocking.List
 
 	abortOnException, reportOnException bool
 	priority                            int
@@ -129,9 +130,10 @@ func threadInitialize(t *vm.Thread, self *thread, args []Value) (Value, error) {
 	case !t.CanSpawn():
 		return object.Nil, threadError(t, "can't create Thread: Resource temporarily unavailable")
 	}
-	self.body, self.priority, self.masks = t.BlockProc(), parent.priority, slices.Clone(parent.masks)
+	self.body, self.masks = t.BlockProc(), slices.Clone(parent.masks)
 	call := vm.Args{Values: slices.Clone(args), Keywords: t.KeywordsGiven()}
 	self.attach(t.Spawn(self.body, func(t *vm.Thread) { self.run(t, call) }), parent.group)
+	self.setPriority(parent.priority)
 	root := stateOf(self.runner.RootFiber())
 	root.locals, root.storage = self.earlyLocals, current(t).copyStorage()
 	return self.Value(), nil
@@ -158,7 +160,7 @@ func (th *thread) run(t *vm.Thread, args vm.Args) {
 	for len(th.held) > 0 {
 		_ = th.held[len(th.held)-1].release(t)
 	}
-	_ = th.joiners.wakeAll(t)
+	_ = th.joiners.WakeAll(t)
 }
 
 // fail deals with the exception that ends th.
@@ -201,7 +203,7 @@ func Shutdown(t *vm.Thread) error {
 
 func (th *thread) await(t *vm.Thread, limit deadline) (ended bool, err error) {
 	for !th.dead && !limit.passed() && err == nil {
-		err = th.joiners.wait(t, th.Value(), limit)
+		err = th.joiners.Wait(t, th.Value(), limit.remaining())
 	}
 	return th.dead, err
 }
@@ -342,9 +344,16 @@ func threadNativeID(_ *vm.Thread, self *thread) (Value, error) {
 func threadSetPriority(t *vm.Thread, self *thread, v Value) (Value, error) {
 	priority, err := t.ToInt32(v)
 	if err == nil {
-		self.priority = min(max(priority, -3), 3)
+		self.setPriority(min(max(priority, -3), 3))
 	}
 	return object.Int(self.priority), err
+}
+
+func (th *thread) setPriority(priority int) {
+	th.priority = priority
+	if th.runner != nil {
+		th.runner.SetPriority(priority)
+	}
 }
 
 func (th *thread) backtrace(t *vm.Thread, args []Value) ([]vm.Location, error) {

@@ -80,7 +80,7 @@ func dirInitialize(t *vm.Thread, d *dir, args []Value, keywords *object.Hash) (V
 	if err = cmp.Or(err, refused); err != nil {
 		return object.Nil, err
 	}
-	fd, err := stream.Acquire(t, func() (int, error) { return fs.OpenDir(path.View()) })
+	fd, err := openDirectory(t, fs, path.View())
 	if err != nil {
 		return object.Nil, errno.At(t, err, "dir_initialize", path.View())
 	}
@@ -148,8 +148,12 @@ func eachIn(t *vm.Thread, class *object.Class, args []Value, each func(*vm.Threa
 	return object.Nil, err
 }
 
-func listDirectory(fs disk.FS, path string) ([]posix.Entry, error) {
-	fd, err := fs.OpenDir(path)
+func openDirectory(t *vm.Thread, fs disk.FS, path string) (int, error) {
+	return stream.Acquire(t, func() (int, error) { return fs.OpenDir(path) })
+}
+
+func listDirectory(t *vm.Thread, fs disk.FS, path string) ([]posix.Entry, error) {
+	fd, err := openDirectory(t, fs, path)
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +168,7 @@ func pathIsEmptyDir(t *vm.Thread, _, v Value) (Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	entries, err := listDirectory(fs, path)
+	entries, err := listDirectory(t, fs, path)
 	if err == syscall.ENOTDIR {
 		return object.False, nil
 	}

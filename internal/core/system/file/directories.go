@@ -6,6 +6,7 @@ import (
 	"os/user"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/garv-vm/garv/internal/core/system/disk"
 	"github.com/garv-vm/garv/internal/core/system/environ"
@@ -127,7 +128,7 @@ func changeDirectory(t *vm.Thread, args []Value, enter func(fs disk.FS) error) (
 	}
 	leave := func() error { return errno.At(t, fs.Chdir(before.View()), "dir_chdir0", before.View()) }
 	if args == nil { // what came by a descriptor goes back by one, which outlives the directory's name
-		fd, err := fs.OpenDir(".")
+		fd, err := openDirectory(t, fs, ".")
 		if err != nil {
 			return object.Nil, errno.Error(t, err, ".")
 		}
@@ -250,9 +251,12 @@ func newWalker(t *vm.Thread, keywords *object.Hash) (*glob.Walker, error) {
 		return nil, t.ArgumentError("expected true or false as sort: %s", t.Describe(sorted))
 	}
 	w := &glob.Walker{Matcher: glob.Matcher{Poll: t.Poll}, Sorted: sorted != object.False}
-	w.List = func(path string) []posix.Entry {
-		entries, _ := listDirectory(fs, path)
-		return entries
+	w.List = func(path string) ([]posix.Entry, error) {
+		entries, err := listDirectory(t, fs, path)
+		if disk.Exhausted(err) || err == syscall.ENOMEM || err == syscall.EIO { // these say nothing of what is there
+			return nil, errno.At(t, err, "glob_opendir", path)
+		}
+		return entries, nil
 	}
 	w.Type = func(path string, follow bool) uint32 {
 		stat, _ := fs.Stat(path, follow)

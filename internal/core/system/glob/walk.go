@@ -17,8 +17,9 @@ type Walker struct {
 	Base   string
 	Sorted bool
 
-	// List returns the entries of a directory, and Type the type of a file. A failure gives the zero value.
-	List func(path string) []posix.Entry
+	// List returns the entries of a directory, and Type the type of a file.
+	// What is missing or unreadable gives the zero value; an error ends the walk.
+	List func(path string) ([]posix.Entry, error)
 	Type func(path string, follow bool) uint32
 	// Found is given each match.
 	Found func(path string)
@@ -136,7 +137,10 @@ func (w *Walker) plainName(part string) (string, bool) {
 }
 
 func (w *Walker) scan(parts []string, positions []int, at place) error {
-	entries := w.List(w.locate(at.prefix))
+	entries, err := w.List(w.locate(at.prefix))
+	if err != nil {
+		return err
+	}
 	if w.Sorted {
 		slices.SortFunc(entries, func(a, b posix.Entry) int { return strings.Compare(a.Name, b.Name) })
 	}

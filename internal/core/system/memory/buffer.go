@@ -69,7 +69,20 @@ var (
 )
 
 // Install has IO::Buffer defined when a constant of IO is first needed.
-func Install(m *vm.VM) { m.Builtin("IO").DeferConstants(func() { define(m) }) }
+func Install(m *vm.VM) {
+	m.Builtin("IO").DeferConstants(func() { define(m) })
+	stream.SetBufferMaker(m, wrap)
+}
+
+// wrap returns the buffer through which a fiber scheduler reads or writes data.
+func wrap(t *vm.Thread, data []byte, fixed bool) Value {
+	b := bufferType.New(t.Builtin("IO::Buffer"))
+	b.storage = storage{flags: locked, size: len(data), data: data}
+	if fixed {
+		b.flags |= readonly
+	}
+	return b.Value()
+}
 
 func define(m *vm.VM) {
 	class := m.DefineClass("IO::Buffer", m.Classes.Object)

@@ -8,7 +8,11 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/garv-vm/garv/internal/core/system/errno"
+	"github.com/garv-vm/garv/internal/core/system/posix"
+	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/core/text"
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -215,47 +219,57 @@ func bufferHexdump(t *vm.Thread, b *buffer, args []Value) (Value, error) {
 // offering all the room after the offset. Like a system call, it returns a negated
 // error number. A position of nil stands for the IO's own.
 func (b *buffer) exchange(t *vm.Thread, io, position Value, args []Value, reading bool) (Value, error) {
-	offset, least, err := span(t, b.size, vm.Arg(args, 1), vm.Arg(args, 0))
-	method, at := "syswrite", 0
-	if reading {
-		method = "sysread"
+	f, err := stream.ToIO(t, io)
+	if err != nil {
+		return object.Nil, err
 	}
+	if !reading {
+		f = f.Writer()
+	}
+	offset, least, err := span(t, b.size, vm.Arg(args, 1), vm.Arg(args, 0))
+	hookArgs, at := []Value{f.Value(), b.Value(), object.Int(least), object.Int(offset)}, -1
 	if err == nil && !position.IsNil() {
-		method = "p" + method[3:]
-		at, err = t.ToInt(position)
+		hookArgs = slices.Insert(hookArgs, 2, position)
+		at, err = toCount(t, position, "Offset")
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	hook := object.Intern("io_" + t.Method().Def.OriginalName.Name())
+	if result, err := blocking.AskScheduler(t, hook, hookArgs...); err != nil || !result.IsUndef() {
+		return result, err
 	}
 	for total := 0; ; {
-		var data []byte
-		if err == nil {
-			data, err = b.part(t, reading, object.Int(offset+total), object.Nil)
+		n, err := b.move(t, f, offset+total, at, reading)
+		if number, failed := errno.Of(err); failed {
+			return object.Int(-int(number)), nil
 		}
-		if err != nil {
-			return object.Nil, err
+		total += n
+		if err != nil || total >= least || n == 0 {
+			return object.Int(total), err
 		}
-		call := []Value{object.Int(len(data))}
-		if !reading {
-			call[0] = object.CopyString(data, charset.Binary).Value()
-		}
-		if !position.IsNil() {
-			call = append(call, object.Int(at+total))
-		}
-		moved, failed := t.Call(io, object.Intern(method), call...)
-		if s, ok := moved.AsString(); ok && failed == nil {
-			moved, failed = b.copyFrom(t, s.Bytes(), []Value{object.Int(offset + total)})
-		}
-		if e := t.Rescue(failed, t.Classes.SystemCallError); e != nil && e.Field("errno").IsInt() {
-			return object.Int(-e.Field("errno").Int()), nil
-		}
-		if t.Rescue(failed, t.Classes.EOFError) != nil {
-			return object.Int(total), nil
-		}
-		if failed != nil || !moved.IsInt() {
-			return object.Nil, failed
-		}
-		if total += moved.Int(); total >= least || moved.Int() == 0 {
-			return object.Int(total), nil
+		if at >= 0 {
+			at += n
 		}
 	}
+}
+
+// move is one system call on the bytes from offset on, at a position in the file unless that is negative.
+func (b *buffer) move(t *vm.Thread, f *stream.IO, offset, at int, reading bool) (int, error) {
+	data := func() ([]byte, error) { return b.part(t, reading, object.Int(offset), object.Nil) }
+	events, call := posix.Writable, posix.Pwrite
+	if reading {
+		events, call = posix.Readable, posix.Pread
+	}
+	if at < 0 {
+		return f.Transfer(t, events, data)
+	}
+	fd, closed := f.FD(t)
+	p, err := data()
+	if err = cmp.Or(closed, err); err != nil {
+		return 0, err
+	}
+	return call(fd, p, int64(at))
 }
 
 func bufferRead(t *vm.Thread, b *buffer, args []Value) (Value, error) {

@@ -81,3 +81,14 @@ func retry[T any](call func() (T, error)) (T, error) {
 
 // ReadDir is the function of that name.
 func (Disk) ReadDir(fd int) ([]Entry, error) { return ReadDir(fd) }
+
+// Wake sends to a channel with a buffer, unless a wake-up is pending there.
+func Wake(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
+// Advice names the ways in which a file may be about to be used.
+const Advice = "normal sequential random willneed dontneed noreuse"

@@ -77,3 +77,12 @@ func (Disk) Birthtime(fd int, path string) (_ time.Time, err error) {
 
 // IsNameless reports whether flags open a file that has no path.
 func IsNameless(int) bool { return false }
+
+// WriteNow writes what it can at once to a descriptor that blocks, and that is ready.
+func WriteNow(fd int, b []byte) (int, error) { return Write(fd, b[:min(len(b), PipeBuffer)]) }
+
+// HasWriter cannot tell here, so it is the first read of a FIFO that waits for the writer.
+func HasWriter(int) (bool, error) { return true, nil }
+
+// Advise fails, since this system has no posix_fadvise(2).
+func Advise(int, int64, int64, int) error { return unix.ENOSYS }

@@ -104,3 +104,9 @@ func ReadDir(int) ([]Entry, error)                   { return nil, missing }
 func Pipe() ([2]int, error)                           { return [2]int{}, missing }
 func (Disk) Birthtime(int, string) (time.Time, error) { return time.Time{}, missing }
 func IsNameless(int) bool                             { return false }
+func WriteNow(int, []byte) (int, error)               { return 0, missing }
+func HasWriter(int) (bool, error)                     { return false, missing }
+func Advise(int, int64, int64, int) error             { return missing }
+func StartNotifier() error                            { return missing }
+func Notify([]Watch, chan<- struct{}) error           { return missing }
+func StopNotify([]Watch, chan<- struct{})             {}

@@ -50,3 +50,34 @@ func (Disk) Birthtime(fd int, path string) (time.Time, error) {
 
 // IsNameless reports whether flags open a file that has no path.
 func IsNameless(flags int) bool { return flags&unix.O_TMPFILE == unix.O_TMPFILE }
+
+// WriteNow writes what it can at once to a descriptor that blocks, and that is ready.
+func WriteNow(fd int, b []byte) (int, error) {
+	n, err := unix.Pwritev2(fd, [][]byte{b}, -1, unix.RWF_NOWAIT)
+	if err == unix.EOPNOTSUPP || err == unix.ENOSYS { // a terminal, or an older kernel
+		return Write(fd, b[:min(len(b), PipeBuffer)])
+	}
+	return n, err
+}
+
+// HasWriter reports whether the FIFO fd, which does not block, is open at its other end.
+// tee(2) answers as a read would, and consumes nothing.
+func HasWriter(fd int) (bool, error) {
+	scratch, err := Pipe()
+	if err != nil {
+		return false, err
+	}
+	defer Close(scratch[0])
+	defer Close(scratch[1])
+	n, err := unix.Tee(fd, scratch[1], 1, unix.SPLICE_F_NONBLOCK)
+	if err == unix.EAGAIN {
+		return true, nil
+	}
+	return n > 0, err
+}
+
+// Advise is posix_fadvise(2), with advice as an index into [Advice].
+func Advise(fd int, offset, length int64, advice int) error {
+	numbers := [...]int{unix.FADV_NORMAL, unix.FADV_SEQUENTIAL, unix.FADV_RANDOM, unix.FADV_WILLNEED, unix.FADV_DONTNEED, unix.FADV_NOREUSE}
+	return unix.Fadvise(fd, offset, length, numbers[advice])
+}

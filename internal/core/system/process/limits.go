@@ -48,7 +48,7 @@ func getpriority(args []int) (int, error) {
 	return niceness(priority), err
 }
 
-func setpriority(args []int) (int, error) { return 0, unix.Setpriority(args[0], args[1], args[2]) }
+func setpriority(args []int) (int, error) { return 0, setPriority(args[0], args[1], args[2]) }
 
 // nameOrInteger converts what may be a Symbol, a String or a number. For a name, number is nil.
 func nameOrInteger(t *vm.Thread, v Value) (name string, number Value, err error) {

@@ -30,6 +30,7 @@ type state struct {
 	lastStatus map[*vm.Thread]Value // $?
 	argv0      Value
 	maxGroups  int
+	children   []int // those not yet reaped, in a VM that is a guest
 	traps
 }
 
@@ -108,11 +109,24 @@ func kernelExitNow(t *vm.Thread, _ Value, args []Value) (_ Value, err error) {
 // SetArgv0 records the name of the main program for Process.argv0.
 func SetArgv0(m *vm.VM, name string) { states.Of(m).argv0 = object.Str(name).Freeze() }
 
+// FollowProgramName has the title of the process change with $0.
+func FollowProgramName(m *vm.VM) {
+	global := m.Global("$0")
+	set := global.Set
+	global.Set = func(t *vm.Thread, name *object.Symbol, v Value) error {
+		if err := set(t, name, v); err != nil {
+			return err
+		}
+		_, err := processSetproctitle(t, object.Nil, global.Value)
+		return err
+	}
+}
+
 func processArgv0(t *vm.Thread, _ Value) (Value, error) { return states.Of(t.VM).argv0, nil }
 
 func processSetproctitle(t *vm.Thread, _, v Value) (Value, error) {
 	title, err := disk.CString(t, v)
-	if err = cmp.Or(err, host.Require(t, host.Processes)); err == nil {
+	if err = cmp.Or(err, host.Require(t, host.Processes)); err == nil && states.Of(t.VM).ownsProcess {
 		setTitle(title)
 	}
 	return v, err

@@ -33,4 +33,13 @@ func niceness(priority int) int { return priority }
 // setTitle does nothing: this system has no call for it.
 func setTitle(string) {}
 
-func limitChild(int, int, *unix.Rlimit) error { return unix.ENOSYS }
+func setPriority(which, who, priority int) error { return unix.Setpriority(which, who, priority) }
+
+func useSystemAction(syscall.Signal) bool { return false }
+
+var fatalSignals = []syscall.Signal{unix.SIGABRT, unix.SIGXCPU, unix.SIGXFSZ}
+
+// startLimited fails: this system cannot set the limits of another process.
+func startLimited(map[int]unix.Rlimit, *syscall.ProcAttr, func() (int, error)) (int, error) {
+	return 0, unix.ENOSYS
+}

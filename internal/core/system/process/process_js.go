@@ -24,6 +24,9 @@ func Install(m *vm.VM) {
 // SetArgv0 does nothing in a browser.
 func SetArgv0(*vm.VM, string) {}
 
+// FollowProgramName does nothing in a browser.
+func FollowProgramName(*vm.VM) {}
+
 // CatchSignals does nothing in a browser.
 func CatchSignals(*vm.VM) {}
 

@@ -54,8 +54,9 @@ func kernelSystem(t *vm.Thread, _ Value, args []Value) (Value, error) {
 		return object.Nil, err
 	}
 	s, err := reap(t, pid)
-	if s == nil {
-		return object.Nil, err
+	if s == nil { // something else has reaped it
+		setLastStatus(t, newStatus(t, -1, 0))
+		return object.True, err
 	}
 	if s.bits != 0 && c.raises {
 		err = t.RuntimeError("Command failed with %s: %s", s.outcome(), c.name)

@@ -167,7 +167,10 @@ func (c *command) start(t *vm.Thread) (pid int, err error) {
 	defer c.closeFiles()
 	path, table, err := c.prepare(t)
 	if err == nil {
-		pid, err = c.forkExec(t, path, table)
+		pid, err = stream.Acquire(t, func() (int, error) { return c.forkExec(t, path, table) })
+	}
+	if s := states.Of(t.VM); err == nil && !s.ownsProcess {
+		s.children = append(s.children, pid)
 	}
 	if err = errno.Error(t, err, c.name); t.Rescue(err, t.Classes.SystemCallError) != nil {
 		setLastStatus(t, newStatus(t, pid, 127<<8))
@@ -190,33 +193,17 @@ func (c *command) forkExec(t *vm.Thread, path string, table []int) (int, error) 
 	if c.umask != nil {
 		defer unix.Umask(unix.Umask(*c.umask))
 	}
-	if c.limits != nil {
-		return c.forkExecLimited(path, attr)
-	}
-	pid, err := syscall.ForkExec(path, c.argv, attr)
-	if err == unix.ENOEXEC { // a script with no #! line
-		return syscall.ForkExec(shell, append([]string{"sh", path}, c.argv[1:]...), attr)
-	}
-	return pid, err
-}
-
-// forkExecLimited has a shell stop itself before it becomes the program, so
-// that its limits can be set from here. Go runs no code of ours between fork and exec.
-func (c *command) forkExecLimited(path string, attr *syscall.ProcAttr) (int, error) {
-	pid, err := syscall.ForkExec(shell, append([]string{"sh", "-c", `kill -STOP $$; exec "$0" "$@"`, path}, c.argv[1:]...), attr)
-	if err != nil {
-		return 0, err
-	}
-	_, err = unix.Wait4(pid, nil, unix.WUNTRACED, nil)
-	for resource, limit := range c.limits {
-		err = cmp.Or(err, limitChild(pid, resource, &limit))
-	}
-	if err != nil {
-		_ = unix.Kill(pid, unix.SIGKILL)
-		_, _ = unix.Wait4(pid, nil, 0, nil)
+	start := func() (int, error) {
+		pid, err := syscall.ForkExec(path, c.argv, attr)
+		if err == unix.ENOEXEC { // a script with no #! line
+			return syscall.ForkExec(shell, append([]string{"sh", path}, c.argv[1:]...), attr)
+		}
 		return pid, err
 	}
-	return pid, unix.Kill(pid, unix.SIGCONT)
+	if c.limits != nil {
+		return startLimited(c.limits, attr, start)
+	}
+	return start()
 }
 
 // exec replaces this process. It checks all it can first, since what it then changes cannot be undone.
@@ -235,7 +222,7 @@ func (c *command) exec(t *vm.Thread) error {
 	if c.dir != "" && !strings.HasPrefix(path, "/") {
 		located = c.dir + "/" + path
 	}
-	if err := cmp.Or(checkExecutable(located), stream.FlushAll(t)); err != nil {
+	if err := cmp.Or(checkExecutable(located), stream.FinishEditing(t, true), stream.FlushAll(t)); err != nil {
 		return err
 	}
 	if err := cmp.Or(c.applyToSelf(), rearrange(table)); err != nil {

@@ -25,6 +25,10 @@ type traps struct {
 	commands  map[syscall.Signal]Value // what trap was given; a Symbol stands for a special command
 	listeners map[syscall.Signal]*listener
 	trapsExit bool
+
+	// ownsProcess is false for an embedded VM. That only listens, beside its host:
+	// it never changes what a signal does to the process, or reaps another's child.
+	ownsProcess bool
 }
 
 // The special commands. Ignoring can also be asked for with nil.
@@ -42,16 +46,34 @@ var raising = [...]syscall.Signal{unix.SIGINT, unix.SIGHUP, unix.SIGTERM, unix.S
 func CatchSignals(m *vm.VM) {
 	s := states.Of(m)
 	s.settle()
+	s.ownsProcess = true
 	var caught []syscall.Signal
-	for _, sig := range raising {
-		if signal.Ignored(sig) { // as under nohup
+	for _, sig := range slices.Concat(raising[:], fatalSignals) {
+		switch {
+		case signal.Ignored(sig): // as under nohup; Go keeps that only for SIGHUP and SIGINT
 			s.commands[sig] = ignore
-		} else {
+		case slices.Contains(raising[:], sig):
 			caught = append(caught, sig)
+		default:
+			s.leaveToSystem(sig)
 		}
 	}
 	s.startListener(func(sig syscall.Signal) { post(m, sig) }, caught...)
 }
+
+// leaveToSystem gives sig the effect that it has on a program with no handlers.
+func (s *traps) leaveToSystem(sig syscall.Signal) {
+	switch {
+	case s.listeners[sig] == nil && slices.Contains(fatalSignals, sig) && useSystemAction(sig):
+	case sig == unix.SIGTSTP || sig == unix.SIGTTIN || sig == unix.SIGTTOU:
+		s.listen(sig, func(syscall.Signal) { _ = unix.Kill(unix.Getpid(), unix.SIGSTOP) })
+	default:
+		s.listen(sig, Die)
+	}
+}
+
+// discardsChildren reports whether SIGCHLD is ignored, so that the system reaps each child itself.
+func (s *traps) discardsChildren() bool { return s.ownsProcess && s.commands[unix.SIGCHLD] == ignore }
 
 // StopSignals ends all that CatchSignals and trap began.
 func StopSignals(m *vm.VM) {
@@ -214,39 +236,45 @@ func signalTrap(t *vm.Thread, _ Value, args []Value) (Value, error) {
 }
 
 func (s *traps) subscribe(m *vm.VM, sig syscall.Signal, command Value) {
-	harmless := []syscall.Signal{unix.SIGCHLD, unix.SIGURG, unix.SIGWINCH, unix.SIGCONT}
-	stopping := []syscall.Signal{unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU}
+	ignored := command == ignore || command.IsNil()
 	isDefault := command == systemDefault || command == rubyDefault && !slices.Contains(raising[:], sig)
-	if sig == unix.SIGPIPE { // the signal itself could lose the race with the exception
-		if stream.OnBrokenPipe(m, nil); command == systemDefault {
+	if s.ownsProcess && slices.Contains(fatalSignals, sig) {
+		signal.Ignore(sig) // Go then knows that its handler is off, and puts it back for a listener
+	}
+	if s.ownsProcess && sig == unix.SIGPIPE { // the signal itself could lose the race with the exception
+		stream.OnBrokenPipe(m, nil)
+		if command == systemDefault {
 			stream.OnBrokenPipe(m, func() { Die(sig) })
 		}
 	}
-	switch ignored := command == ignore || command.IsNil(); {
+	switch {
 	case sig == signalExit:
 		s.trapsExit = true
-	case (ignored || isDefault) && slices.Contains(harmless, sig): // wait needs SIGCHLD, and Go SIGURG
+	case !s.ownsProcess && (command == rubyDefault || command == systemDefault):
 		s.listen(sig, nil)
+	case !s.ownsProcess || !ignored && !isDefault:
+		s.listen(sig, func(syscall.Signal) { post(m, sig) })
+	case sig == unix.SIGCHLD && command != ignore, sig == unix.SIGURG, sig == unix.SIGWINCH, sig == unix.SIGCONT:
+		s.listen(sig, func(syscall.Signal) {}) // wait needs SIGCHLD, and Go SIGURG
 	case ignored:
 		s.listen(sig, nil)
 		signal.Ignore(sig)
-	case isDefault && slices.Contains(stopping, sig):
-		s.listen(sig, func(syscall.Signal) { _ = unix.Kill(unix.Getpid(), unix.SIGSTOP) })
-	case isDefault && (sig != unix.SIGPIPE || command == systemDefault):
-		s.listen(sig, func(syscall.Signal) { Die(sig) })
+	case sig == unix.SIGPIPE && command == rubyDefault:
+		s.listen(sig, func(syscall.Signal) {})
 	default:
-		s.listen(sig, func(syscall.Signal) { post(m, sig) })
+		s.leaveToSystem(sig)
 	}
 }
 
 // Die ends the process by a signal, so that its parent can tell. It returns if the signal does not kill.
 func Die(sig syscall.Signal) {
-	if sig == unix.SIGINT || sig == unix.SIGTERM || sig == unix.SIGHUP || sig == unix.SIGKILL {
+	switch {
+	case useSystemAction(sig):
+	case sig == unix.SIGINT || sig == unix.SIGTERM || sig == unix.SIGHUP || sig == unix.SIGKILL:
 		signal.Reset(sig)
-		_ = unix.Kill(unix.Getpid(), sig)
-		time.Sleep(time.Second) // it may land on another thread
-		return
+	default: // Go keeps its own handlers for the rest, and only exec takes them away
+		_ = unix.Exec(shell, []string{"sh", "-c", fmt.Sprintf("kill -%d $$; exit 1", sig)}, nil)
 	}
-	// Go keeps its own handlers for the rest, and only exec takes them away.
-	_ = unix.Exec(shell, []string{"sh", "-c", fmt.Sprintf("kill -%d $$; exit 1", sig)}, nil)
+	_ = unix.Kill(unix.Getpid(), sig)
+	time.Sleep(time.Second) // it may land on another thread
 }

@@ -8,12 +8,15 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/stream"
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -50,23 +53,78 @@ func waitFor(t *vm.Thread, pid, flags int) (Value, error) {
 	if err := host.Require(t, host.Processes); err != nil {
 		return object.Nil, err
 	}
-	changed := make(chan os.Signal, 1)
-	signal.Notify(changed, unix.SIGCHLD)
-	defer signal.Stop(changed)
+	if flags&unix.WNOHANG == 0 {
+		if v, err := blocking.AskScheduler(t, idProcessWait, object.Int(pid), object.Int(flags)); err != nil || !v.IsUndef() {
+			return outcomeOf(v, err)
+		}
+	}
+	s, changed := states.Of(t.VM), make(chan os.Signal, 1)
+	if !s.discardsChildren() {
+		signal.Notify(changed, unix.SIGCHLD)
+		defer signal.Stop(changed)
+	}
 	for {
-		var bits unix.WaitStatus
-		switch child, err := unix.Wait4(pid, &bits, flags|unix.WNOHANG, nil); {
+		child, bits, err := s.collect(pid, flags|unix.WNOHANG)
+		switch {
 		case err != nil:
 			return object.Nil, err
 		case child != 0:
 			return newStatus(t, child, bits), nil
 		case flags&unix.WNOHANG != 0:
 			return object.Nil, nil
+		case s.discardsChildren(): // no signal will come
+			_, err = t.Park(5*time.Millisecond, false)
+		default:
+			err = stream.Await(t, changed)
 		}
-		if err := stream.Await(t, changed); err != nil {
+		if err != nil {
 			return object.Nil, err
 		}
 	}
+}
+
+var idProcessWait = object.Intern("process_wait")
+
+// outcomeOf reads a scheduler's answer, which is that of Process::Status.wait.
+func outcomeOf(v Value, err error) (Value, error) {
+	if s, ok := statusType.Of(v); ok && s.pid < 0 {
+		return object.Nil, unix.ECHILD
+	}
+	return v, err
+}
+
+// collect is one waitpid(2). A VM that is a guest sees only the children that it started.
+func (s *state) collect(pid, flags int) (child int, bits unix.WaitStatus, err error) {
+	if s.ownsProcess {
+		child, err = unix.Wait4(pid, &bits, flags, nil)
+		return child, bits, err
+	}
+	outcome := error(unix.ECHILD)
+	for _, own := range slices.Clone(s.children) {
+		if !selects(pid, own) {
+			continue
+		}
+		child, err = unix.Wait4(own, &bits, flags, nil)
+		if err == unix.ECHILD || child > 0 && (bits.Exited() || bits.Signaled()) {
+			s.children = slices.DeleteFunc(s.children, func(other int) bool { return other == own })
+		}
+		if child > 0 {
+			return child, bits, nil
+		}
+		if err != unix.ECHILD {
+			outcome = err
+		}
+	}
+	return 0, 0, outcome
+}
+
+// selects reports whether the pid given to waitpid(2) stands for child.
+func selects(pid, child int) bool {
+	if pid > 0 || pid == -1 {
+		return pid == child || pid == -1
+	}
+	group, _ := unix.Getpgid(child)
+	return group == cmp.Or(-pid, unix.Getpgrp())
 }
 
 // reap waits for a child and sets $?. That something else has reaped it is no error.

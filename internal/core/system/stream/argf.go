@@ -12,15 +12,15 @@ import (
 // argf reads the files named in argv one after another, or else $stdin.
 type argf struct {
 	object.Header
-	argv     *object.Array
-	current  Value // what is being read: an IO, or whatever $stdin holds
-	filename Value
-	phase    argfPhase
-	lineno   int
-	binary   bool
-	inplace  Value // the suffix of backups while editing in place, or nil
-	output   Value // the file that takes the place of current
-	edit     edit
+	argv       *object.Array
+	current    Value // what is being read: an IO, or whatever $stdin holds
+	filename   Value
+	phase      argfPhase
+	lineno     int
+	binary     bool
+	inplace    Value // the suffix of backups while editing in place, or nil
+	edit       *edit // of current
+	readingAll bool  // one call is reading to the end, so its output is yet to come
 	encodings
 }
 
@@ -135,6 +135,9 @@ func (a *argf) advance(t *vm.Thread) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if err := a.restoreOutput(t); err != nil {
+		return false, err
+	}
 	if a.filename = path.Value(); path.View() == "-" {
 		a.current = s.stdin.Value
 	} else if err := a.open(t, path); err != nil {
@@ -160,14 +163,12 @@ func (a *argf) open(t *vm.Thread, path *object.String) error {
 	return nil
 }
 
-// closeCurrent closes the file being read, and any that is being written in its place.
-func (a *argf) closeCurrent(t *vm.Thread) (err error) {
-	s := states.Of(t.VM)
-	err = a.finishEdit(t, true)
-	if a.current.IsNil() || a.current == s.stdin.Value {
-		return err
+// closeCurrent closes the file being read.
+func (a *argf) closeCurrent(t *vm.Thread) error {
+	if a.current.IsNil() || a.current == states.Of(t.VM).stdin.Value {
+		return nil
 	}
-	return cmp.Or(err, closeIfOpen(t, a.current))
+	return closeIfOpen(t, a.current)
 }
 
 // finishFile has the next read go on to the next file.
@@ -176,7 +177,7 @@ func (a *argf) finishFile(t *vm.Thread) error {
 		return nil
 	}
 	a.phase = betweenFiles
-	return a.closeCurrent(t)
+	return cmp.Or(a.inputEnded(t), a.closeCurrent(t))
 }
 
 // forward calls a method of the current file. If there is none, the error tells the purpose.
@@ -291,10 +292,10 @@ func argfSetInplaceMode(t *vm.Thread, a *argf, v Value) (Value, error) {
 }
 
 func argfToWriteIO(t *vm.Thread, a *argf) (Value, error) {
-	if a.output.IsNil() {
+	if a.edit == nil {
 		return object.Nil, ioError(t, "not opened for writing")
 	}
-	return a.output, nil
+	return a.edit.output.Value(), nil
 }
 
 func argfWrite(t *vm.Thread, a *argf, args []Value) (Value, error) {

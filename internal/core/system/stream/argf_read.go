@@ -105,6 +105,8 @@ func argfReadlines(t *vm.Thread, a *argf, args []Value) (Value, error) {
 	if err := checkLimit(t, args, "readlines"); err != nil {
 		return object.Nil, err
 	}
+	a.readingAll = true
+	defer func() { a.readingAll = false }()
 	for lines := object.NewArray(); ; {
 		line, err := a.nextLine(t, args)
 		if err != nil || line.IsNil() {
@@ -166,6 +168,8 @@ func argfRead(t *vm.Thread, a *argf, args []Value) (Value, error) {
 	if result != nil {
 		result.SetBytes(nil)
 	}
+	a.readingAll = true
+	defer func() { a.readingAll = false }()
 	_, err = a.next(t, func() (Value, error) {
 		for {
 			part, err := t.Call(a.current, idRead, length)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strings"
+	"syscall"
 
 	"github.com/garv-vm/garv/internal/core/system/posix"
 	"github.com/garv-vm/garv/internal/host"
@@ -138,25 +140,31 @@ func ioFsync(t *vm.Thread, f *IO) (Value, error) {
 	return object.Int(0), cmp.Or(interrupt, f.Fail(t, err, "rb_io_fsync"))
 }
 
-// ioAdvise checks the advice and ignores it, as any system may.
 func ioAdvise(t *vm.Thread, f *IO, args []Value) (Value, error) {
-	advice, ok := args[0].AsSymbol()
+	name, ok := args[0].AsSymbol()
 	if !ok {
 		return object.Nil, t.TypeError("wrong argument type %s (expected Symbol)", t.TypeName(args[0]))
 	}
-	switch advice.Name() {
-	case "normal", "sequential", "random", "willneed", "dontneed", "noreuse":
-	default:
+	advice := slices.Index(strings.Fields(posix.Advice), name.Name())
+	if advice < 0 {
 		return object.Nil, t.NotImplementedError("Unsupported advice: %s", t.Describe(args[0]))
 	}
-	for _, arg := range args[1:] {
-		if !arg.IsNil() {
-			if _, err := t.ToInt(arg); err != nil {
-				return object.Nil, err
-			}
+	var span [2]int
+	for i, arg := range args[1:] {
+		var err error
+		if span[i], err = t.ToInt(cmp.Or(arg, object.Int(0))); err != nil {
+			return object.Nil, err
 		}
 	}
-	return object.Nil, f.Writer().checkOpen(t)
+	fd, err := f.Writer().FD(t)
+	if err != nil || fd < 0 {
+		return object.Nil, err
+	}
+	err = posix.Advise(fd, int64(span[0]), int64(span[1]), advice)
+	if err == syscall.ENOSYS { // advice is only a hint
+		return object.Nil, nil
+	}
+	return object.Nil, f.Fail(t, err, "rb_io_advise")
 }
 
 func ioFcntl(t *vm.Thread, f *IO, args []Value) (Value, error) { return f.control(t, args, true) }

@@ -7,10 +7,12 @@ import (
 	"slices"
 	"sync"
 	"syscall"
-	"time"
 
+	"github.com/garv-vm/garv/internal/core/system/disk"
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/posix"
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
+	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
@@ -20,8 +22,13 @@ type descriptor struct {
 	kind    descriptorKind
 	closed  bool
 	foreign *foreign
-	waiters []*waker
+	waiters []*waiter
+	out     *outbox
 	cleanup runtime.Cleanup // closes fd if the program drops it
+}
+
+func newDescriptor(fd int, kind descriptorKind) *descriptor {
+	return &descriptor{fd: fd, kind: kind, out: new(outbox)}
 }
 
 type descriptorKind uint8
@@ -62,21 +69,31 @@ func (d *descriptor) number() int {
 func (d *descriptor) own(owned bool) {
 	d.cleanup.Stop()
 	if owned && d.fd > 2 {
-		d.cleanup = runtime.AddCleanup(d, func(fd int) { _ = posix.Close(fd) }, d.fd)
+		d.out.fd = d.fd
+		d.cleanup = runtime.AddCleanup(d, (*outbox).abandon, d.out)
 	}
 }
 
-// close wakes whoever waits for d and, if release is set, closes it for good.
-func (d *descriptor) close(release bool) error {
+// close ends every wait for d and, if release is set, closes it for good.
+func (d *descriptor) close(t *vm.Thread, release bool) error {
 	d.closed = true
 	d.own(false)
-	for _, w := range d.waiters {
-		w.wake()
-	}
+	d.out.unlist()
+	interrupted := d.interruptWaiters(t)
 	if !release || d.fd <= 2 {
-		return nil
+		return interrupted
 	}
-	return posix.Close(d.fd)
+	done, err := blocking.AskScheduler(t, idIOClose, object.Int(d.fd))
+	if done.IsUndef() || !done.Truthy() {
+		err = cmp.Or(err, posix.Close(d.fd))
+	}
+	return cmp.Or(err, interrupted)
+}
+
+// blocks reports whether d lacks O_NONBLOCK, as one that we inherited may. That is not ours to change.
+func (d *descriptor) blocks() bool {
+	flags, _ := posix.Fcntl(d.fd, posix.GetFL, 0)
+	return flags&posix.NonBlock == 0
 }
 
 func (d *descriptor) ready(events posix.Events) bool {
@@ -105,13 +122,11 @@ func (d *descriptor) write(t *vm.Thread, p []byte) (int, error) {
 	if !d.ready(posix.Writable) {
 		return 0, d.notReady(posix.ReadOnly)
 	}
-	// A descriptor that we inherited may block, and is not ours to change.
-	if d.kind == slow && len(p) > posix.PipeBuffer {
-		if flags, _ := posix.Fcntl(d.fd, posix.GetFL, 0); flags&posix.NonBlock == 0 {
-			p = p[:posix.PipeBuffer]
-		}
+	write := posix.Write
+	if d.kind == slow && len(p) > posix.PipeBuffer && d.blocks() {
+		write = posix.WriteNow
 	}
-	n, err := posix.Write(d.fd, p)
+	n, err := write(d.fd, p)
 	return max(n, 0), err
 }
 
@@ -194,138 +209,9 @@ func (f *foreign) write(t *vm.Thread, p []byte) (n int, err error) {
 	return n, err
 }
 
-// waker is a pipe that a thread polls beside what it waits for, so that others can end the wait.
-type waker struct{ fds [2]int }
-
-func (w *waker) wake() { _, _ = posix.Write(w.fds[1], []byte{0}) }
-
-func (s *state) borrowWaker() (*waker, error) {
-	if n := len(s.wakers) - 1; n >= 0 {
-		w := s.wakers[n]
-		s.wakers = s.wakers[:n]
-		return w, nil
-	}
-	fds, err := posix.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	w := &waker{fds}
-	runtime.AddCleanup(w, func(fds [2]int) { _, _ = posix.Close(fds[0]), posix.Close(fds[1]) }, fds)
-	return w, nil
-}
-
-// poll waits until one of watches, which are for descriptors, is ready, and
-// reports false if the timeout came first.
-func poll(t *vm.Thread, descriptors []*descriptor, watches []posix.Watch, timeout time.Duration) (bool, error) {
-	s := states.Of(t.VM)
-	w, err := s.borrowWaker()
-	if err != nil {
-		return false, err
-	}
-	for _, d := range descriptors {
-		d.waiters = append(d.waiters, w)
-	}
-	defer func() {
-		for _, d := range descriptors {
-			d.waiters = slices.DeleteFunc(d.waiters, func(other *waker) bool { return other == w })
-		}
-		s.wakers = append(s.wakers, w)
-	}()
-	all := append(slices.Clone(watches), posix.Watch{FD: w.fds[0], Wanted: posix.Readable})
-	for start, left := time.Now(), timeout; ; {
-		if interrupt := t.Blocking(func() { err = posix.Poll(all, left) }, w.wake); interrupt != nil || err != nil {
-			return false, cmp.Or(interrupt, err)
-		}
-		if all[len(watches)].Ready != 0 {
-			_, _ = posix.Read(w.fds[0], make([]byte, 64))
-		}
-		if err := t.PollBlocking(); err != nil {
-			return false, err
-		}
-		if slices.ContainsFunc(descriptors, func(d *descriptor) bool { return d.closed }) {
-			return false, ioError(t, "stream closed in another thread")
-		}
-		copy(watches, all)
-		if slices.ContainsFunc(watches, func(w posix.Watch) bool { return w.Ready != 0 }) {
-			return true, nil
-		}
-		if timeout >= 0 {
-			if left = timeout - time.Since(start); left <= 0 {
-				return false, nil
-			}
-		}
-	}
-}
-
-// Await waits outside the lock until done is closed or sent to, or an interrupt raises.
-func Await[T any](t *vm.Thread, done <-chan T) error {
-	for {
-		finished, cancelled := false, make(chan struct{})
-		err := t.Blocking(func() {
-			select {
-			case <-done:
-				finished = true
-			case <-cancelled:
-			}
-		}, func() { close(cancelled) })
-		if err != nil || finished {
-			return err
-		}
-	}
-}
-
-// await waits for events on f, and returns those that came before the timeout.
-func (f *IO) await(t *vm.Thread, events posix.Events, timeout time.Duration) (posix.Events, error) {
-	if f.d.foreign != nil {
-		if arrived := f.d.foreign.arrived; arrived != nil {
-			if err := Await(t, arrived); err != nil {
-				return 0, err
-			}
-		}
-		return events, f.checkOpen(t)
-	}
-	watches := []posix.Watch{{FD: f.d.fd, Wanted: events}}
-	_, err := poll(t, []*descriptor{f.d}, watches, timeout)
-	return watches[0].Ready, err
-}
-
-// persist calls try until it no longer fails with EAGAIN, waiting for events in between.
-func (f *IO) persist(t *vm.Thread, events posix.Events, try func() (int, error)) (int, error) {
-	for {
-		if err := f.checkOpen(t); err != nil {
-			return 0, err
-		}
-		n, err := try()
-		if err != syscall.EAGAIN {
-			return n, err
-		}
-		timeout, err := toTimeout(t, f.timeout)
-		if err != nil {
-			return 0, err
-		}
-		if ready, err := f.await(t, events, timeout); err != nil {
-			return 0, err
-		} else if ready == 0 {
-			return 0, t.NewError(t.Builtin("IO::TimeoutError"), "Blocking operation timed out!")
-		}
-	}
-}
-
-// Go opens the descriptors of its poller at the first timer, and ends the
-// process if it cannot. So a timer comes before a script can use them all up.
-var startPoller sync.Once
-
-// Acquire calls open, which makes descriptors. If there are none left, it has
-// the collector close those that the program has dropped, and tries again.
+// Acquire calls open, which makes descriptors. Before it reports that there are
+// none left, the program's dropped files, pipes, sockets and directories are closed.
 func Acquire[T any](t *vm.Thread, open func() (T, error)) (T, error) {
-	startPoller.Do(func() { time.AfterFunc(time.Hour, nil).Stop() })
-	v, err := open()
-	for pause := time.Millisecond; (err == syscall.EMFILE || err == syscall.ENFILE) && pause < 20*time.Millisecond; pause *= 4 {
-		_ = FlushAll(t) // what cannot be written now is reported when its IO is next used
-		t.ForgetDeadFrames()
-		runtime.GC()
-		time.Sleep(pause) // cleanups run in the background
-		v, err = open()
-	}
-	return v, err
+	_ = posix.StartNotifier() // the first wait tries again
+	return disk.WithRoom(t, open)
 }

@@ -33,6 +33,7 @@ type encodings struct {
 	source      maybeEncoding // of the file, if that differs: then there is transcoding
 	conversion  transcode.Flags
 	replacement *object.String
+	fallback    Value // as in CRuby, only for writing
 }
 
 // choose settles the encodings. Each unset one takes its default, unless asIs rules out an internal one.
@@ -148,7 +149,7 @@ func (e *encodings) setConversion(t *vm.Thread, keywords *object.Hash) error {
 	if o.Flags&transcode.NewlineMask != 0 {
 		e.conversion = 0
 	}
-	e.conversion, e.replacement = e.conversion|o.Flags, o.Replacement
+	e.conversion, e.replacement, e.fallback = e.conversion|o.Flags, o.Replacement, o.Fallback
 	return err
 }
 

@@ -7,8 +7,8 @@
 //	write(2) <-- out <-- encoder <-- write
 //
 // Reads and writes are made under the VM's lock, and only when they will not
-// block. Waiting happens apart from them, in poll(2) outside the lock. So no
-// buffer is ever touched by two threads at once, and any wait can be cut short.
+// block. Waiting happens apart from them, outside the lock or in a fiber scheduler.
+// So no buffer is ever touched by two threads at once, and any wait can be cut short.
 package stream
 
 import (
@@ -46,7 +46,6 @@ type IO struct {
 	encodings
 
 	in, text         buffer
-	out              []byte
 	decoder, encoder *transcode.Converter
 	guessed          bool // in was filled only to make short reads faster
 	listed           bool // in state.unflushed
@@ -68,9 +67,11 @@ type state struct {
 	newline               Value      // what $/ is at first
 	lastLineno            int        // $.
 	argf                  *argf
-	unflushed             map[*IO]struct{}
+	outboxes              outboxes
+	unflushed             map[*IO]struct{} // the pipes, sockets and the like that have output buffered
+	edits                 []*edit          // those not yet in place, the oldest first
 	onBrokenPipe          func()
-	wakers                []*waker
+	makeBuffer            BufferMaker
 }
 
 var states = vm.NewState[state]()
@@ -143,7 +144,7 @@ func Standard(m *vm.VM, fd int) *IO { return states.Of(m).standard[fd] }
 
 func newStandard(m *vm.VM, fd int, name string, mode Mode) *IO {
 	f := ioType.New(m.Builtin("IO"))
-	f.d = &descriptor{fd: fd, kind: unboundStandard}
+	f.d = newDescriptor(fd, unboundStandard)
 	f.opened, f.mode, f.Path = true, mode|borrowed|standard, object.Str("<"+name+">").Freeze()
 	m.DefineConstant(m.Classes.Object, name, f.Value())
 	states.Of(m).standard[fd] = f

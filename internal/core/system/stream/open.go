@@ -36,7 +36,7 @@ var (
 )
 
 func (f *IO) attach(fd int, mode Mode) {
-	*f = IO{Header: f.Header, d: &descriptor{fd: fd}, opened: true, mode: mode}
+	*f = IO{Header: f.Header, d: newDescriptor(fd, unexamined), opened: true, mode: mode}
 	f.d.own(mode&borrowed == 0)
 }
 
@@ -198,37 +198,16 @@ func sysopen(t *vm.Thread, name Value, flags int, perm Value) (fd int, kind desc
 	if err != nil {
 		return 0, 0, err
 	}
-	open := func() (int, error) { return fs.Open(path, flags, bits) }
 	stat, err := fs.Stat(path, true)
 	if err == nil {
 		kind = kindOf(&stat)
 	}
 	if stat.Type() == posix.TypeFIFO && flags&posix.NonBlock == 0 {
-		fd, err = openFIFO(t, open)
+		fd, err = openFIFO(t, fs, path, flags, bits)
 	} else {
-		fd, err = Acquire(t, open)
+		fd, err = Acquire(t, func() (int, error) { return fs.Open(path, flags, bits) })
 	}
 	return fd, kind, errno.At(t, err, "rb_sysopen", path)
-}
-
-// openFIFO waits for the other end. As open(2) cannot be interrupted, a goroutine makes the call.
-func openFIFO(t *vm.Thread, open func() (int, error)) (int, error) {
-	var fd int
-	var err error
-	done := make(chan struct{})
-	go func() {
-		fd, err = open()
-		close(done)
-	}()
-	if interrupt := Await(t, done); interrupt != nil {
-		go func() {
-			if <-done; err == nil {
-				_ = posix.Close(fd)
-			}
-		}()
-		return 0, interrupt
-	}
-	return fd, err
 }
 
 func ioSysopen(t *vm.Thread, _ Value, args []Value) (Value, error) {
@@ -348,9 +327,9 @@ func (f *IO) close(t *vm.Thread) error {
 	}
 	f.d, f.Pid, f.AfterClose = nil, 0, nil
 	f.mode &^= readWrite
-	f.in, f.text, f.out, f.decoder, f.encoder = buffer{}, buffer{}, nil, nil, nil
+	f.in, f.text, f.decoder, f.encoder = buffer{}, buffer{}, nil, nil
 	f.unlist(t)
-	err = cmp.Or(err, f.Fail(t, d.close(f.mode&borrowed == 0), "fptr_finalize_flush"))
+	err = cmp.Or(err, f.Fail(t, d.close(t, f.mode&borrowed == 0), "fptr_finalize_flush"))
 	if after != nil {
 		err = cmp.Or(err, after(t))
 	}
@@ -378,7 +357,7 @@ func ioCloseRead(t *vm.Thread, f *IO) (Value, error) {
 		}
 		reading := f.d
 		f.d, f.mode, f.writer, f.in, f.text = w.d, w.mode, nil, buffer{}, buffer{}
-		return object.Nil, f.Fail(t, reading.close(true), "fptr_finalize_flush")
+		return object.Nil, f.Fail(t, reading.close(t, true), "fptr_finalize_flush")
 	}
 	if f.mode&(Duplex|Writable) == Writable {
 		return object.Nil, ioError(t, "closing non-duplex IO for reading")
@@ -396,103 +375,4 @@ func ioCloseWrite(t *vm.Thread, f *IO) (Value, error) {
 	}
 	f.writer = nil
 	return object.Nil, w.close(t)
-}
-
-func ioReopen(t *vm.Thread, f *IO, args []Value, keywords *object.Hash) (Value, error) {
-	if len(args) == 1 {
-		if other, err := CheckIO(t, args[0]); err != nil {
-			return object.Nil, err
-		} else if other != nil {
-			return f.Value(), f.reopenAs(t, other)
-		}
-	}
-	path, err := disk.Path(t, args[0])
-	if err = cmp.Or(err, t.CheckFrozen(f.Value())); err != nil {
-		return object.Nil, err
-	}
-	o := Options{Mode: f.mode, flags: f.mode.flags(), encodings: f.encodings}
-	if f.mode&readWrite == Writable && f.mode&appending == 0 {
-		o.flags |= posix.Create | posix.Truncate
-	}
-	if mode := vm.Arg(args, 1); !mode.IsNil() || keywords != nil {
-		if o, err = ParseOptions(t, mode, object.Nil, keywords); err == nil {
-			err = f.checkNewMode(t, o.Mode)
-		}
-	}
-	if err == nil && f.d != nil {
-		err = cmp.Or(f.checkOpen(t), f.flushOut(t))
-	}
-	if err != nil {
-		return object.Nil, err
-	}
-	fd, err := Sysopen(t, path.Value(), o.flags, object.Nil)
-	if err != nil {
-		return object.Nil, err
-	}
-	if f.d == nil {
-		f.attach(fd, o.Mode)
-	} else {
-		err = cmp.Or(f.redirect(&descriptor{fd: fd}, o.Mode), posix.Close(fd))
-	}
-	if f == Standard(t.VM, 2) {
-		f.mode |= Sync
-	}
-	f.Path, f.encodings, f.lineno = path.Dup().Value().Freeze(), o.encodings, 0
-	return f.Value(), f.Fail(t, err, "rb_io_reopen")
-}
-
-// checkNewMode keeps a standard stream fit for its purpose.
-func (f *IO) checkNewMode(t *vm.Thread, mode Mode) error {
-	needed := Writable
-	if f == Standard(t.VM, 0) {
-		needed = Readable
-	}
-	if f.mode&standard != 0 && mode&needed == 0 {
-		return t.ArgumentError(`%s can't change access mode from "%s" to "%s"`, f.pathText(), f.mode, mode)
-	}
-	return nil
-}
-
-func (f *IO) pathText() string {
-	if path, ok := f.Path.AsString(); ok {
-		return path.String()
-	}
-	return ""
-}
-
-// redirect makes the descriptor of f lead where d does, keeping its number if it has a real one.
-func (f *IO) redirect(d *descriptor, mode Mode) (err error) {
-	f.mode = f.mode&(borrowed|standard) | mode&^(borrowed|standard|terminal)
-	f.in, f.text, f.decoder, f.encoder = buffer{}, buffer{}, nil, nil
-	switch {
-	case d.foreign != nil:
-		err = f.d.close(f.mode&borrowed == 0)
-		f.d = &descriptor{fd: -1, kind: hosted, foreign: d.foreign}
-		return err
-	case f.d.foreign != nil:
-		f.d = new(descriptor)
-		f.mode &^= borrowed
-		f.d.fd, err = posix.Dup(d.fd)
-		f.d.own(true)
-	case f.d.fd != d.fd:
-		err = posix.DupTo(d.fd, f.d.fd)
-	}
-	f.d.kind = unexamined
-	f.noteTerminal()
-	return err
-}
-
-func (f *IO) reopenAs(t *vm.Thread, other *IO) error {
-	if err := cmp.Or(f.checkOpen(t), other.checkOpen(t)); err != nil || f == other {
-		return err
-	}
-	if err := cmp.Or(f.checkNewMode(t, other.mode), f.Flush(t), other.Flush(t)); err != nil {
-		return err
-	}
-	if !other.Path.IsNil() || f.mode&standard == 0 {
-		f.Path = other.Path
-	}
-	f.Pid, f.lineno, f.timeout, f.encodings = other.Pid, other.lineno, other.timeout, other.encodings
-	f.SetClass(t.RealClassOf(other.Value()))
-	return other.Fail(t, f.redirect(other.d, other.mode), "io_reopen")
 }

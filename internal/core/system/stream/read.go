@@ -42,10 +42,7 @@ func (f *IO) checkReadable(t *vm.Thread) error {
 	if f.mode&Readable == 0 {
 		return ioError(t, "not opened for reading")
 	}
-	if w := f.Writer(); len(w.out) > 0 {
-		return w.flushOut(t)
-	}
-	return nil
+	return f.Writer().flushOut(t)
 }
 
 func (f *IO) checkByteReadable(t *vm.Thread) error {
@@ -66,9 +63,7 @@ func (f *IO) fill(t *vm.Thread) (bool, error) {
 		if f.in.len() > before { // another thread has read meanwhile
 			return 1, nil
 		}
-		n, err := f.d.read(f.in.spare(size))
-		f.in.extend(n)
-		return n, err
+		return f.receiveAhead(t, size)
 	})
 	if _, failed := errno.Of(err); failed {
 		return false, errno.At(t, err, "io_fillbuf", "fd:"+strconv.Itoa(f.d.number())+" "+f.pathText())
@@ -113,7 +108,7 @@ func (f *IO) readBytes(t *vm.Thread, b []byte, limit int) ([]byte, error) {
 			}
 			b = slices.Grow(b, room)
 		}
-		n, err := f.persist(t, posix.Readable, func() (int, error) { return f.d.read(b[len(b):min(cap(b), limit)]) })
+		n, err := f.persist(t, posix.Readable, func() (int, error) { return f.receive(t, b[len(b):min(cap(b), limit)]) })
 		if n == 0 {
 			return b, f.Fail(t, err, "io_fread")
 		}
@@ -222,17 +217,15 @@ func ioRead(t *vm.Thread, f *IO, args []Value) (Value, error) {
 }
 
 // readOnce returns up to n bytes from the buffer or from one read(2), which may fail with EAGAIN.
-func (f *IO) readOnce(n int) ([]byte, error) {
+func (f *IO) readOnce(t *vm.Thread, n int) ([]byte, error) {
 	if f.in.len() == 0 {
 		room := min(n, chunkSize)
 		if n > room {
 			room = min(n, max(room, f.remaining()))
 		}
-		got, err := f.d.read(f.in.spare(room))
-		if err != nil {
+		if _, err := f.receiveAhead(t, room); err != nil {
 			return nil, err
 		}
-		f.in.extend(got)
 	}
 	return slices.Clone(f.in.take(n)), nil
 }
@@ -240,7 +233,7 @@ func (f *IO) readOnce(n int) ([]byte, error) {
 // readSome is readOnce that waits. It returns nothing at the end of the file.
 func (f *IO) readSome(t *vm.Thread, n int, function string) (b []byte, err error) {
 	_, err = f.persist(t, posix.Readable, func() (_ int, err error) {
-		b, err = f.readOnce(n)
+		b, err = f.readOnce(t, n)
 		return 0, err
 	})
 	return b, f.Fail(t, err, function)

@@ -75,8 +75,8 @@ func (f *IO) target() maybeEncoding {
 
 func (f *IO) encodes() bool { return f.target().set || f.conversion&writeDecorators != 0 }
 
-// encode returns the bytes to write for s.
-func (f *IO) encode(t *vm.Thread, s *object.String) ([]byte, error) {
+// encode returns what to write for s.
+func (f *IO) encode(t *vm.Thread, s *object.String) (_ *object.String, err error) {
 	flags, from, to := f.conversion&^transcode.UniversalNewline, s.Encoding(), cmp.Or(f.target(), some(s.Encoding())).Encoding
 	if !f.target().set && !from.ASCIICompatible() {
 		return nil, t.ArgumentError("ASCII incompatible string written for text mode IO without encoding conversion: %s", from.Name())
@@ -89,26 +89,19 @@ func (f *IO) encode(t *vm.Thread, s *object.String) ([]byte, error) {
 	if s.IsASCII() && via.ASCIICompatible() {
 		from = via
 	}
-	p := s.Bytes()
 	if from != via || flags&writeDecorators != 0 {
-		c, err := f.newConverter(t, from, via, flags)
-		if err == nil {
-			p, err = convert(t, c, p, false)
-		}
-		if err != nil {
-			return nil, err
-		}
+		s, err = text.Transcode(t, s, from, via, text.ConvertOptions{Flags: flags, Replacement: f.replacement, Fallback: f.fallback})
 	}
-	if via == to {
-		return p, nil
+	if err != nil || via == to {
+		return s, err
 	}
 	if f.encoder == nil {
-		var err error
 		if f.encoder, err = f.newConverter(t, via, to, flags&^writeDecorators); err != nil {
 			return nil, err
 		}
 	}
-	return convert(t, f.encoder, p, true)
+	p, err := convert(t, f.encoder, s.Bytes(), true)
+	return object.NewString(p, to), err
 }
 
 func convert(t *vm.Thread, c *transcode.Converter, input []byte, partial bool) ([]byte, error) {
@@ -125,6 +118,6 @@ func (f *IO) finishEncoder(t *vm.Thread) error {
 		return nil
 	}
 	p, err := convert(t, f.encoder, nil, false)
-	f.out, f.encoder = append(f.out, p...), nil
+	f.d.out.data, f.encoder = append(f.d.out.data, p...), nil
 	return err
 }

@@ -58,7 +58,7 @@ func (f *IO) readNonblock(t *vm.Thread, args []Value, raise bool) (Value, error)
 	if f.in.len() == 0 {
 		_ = posix.SetNonblock(f.d.fd, true) // not needed here, but programs can see that CRuby does it
 	}
-	b, err := f.readOnce(n)
+	b, err := f.readOnce(t, n)
 	switch {
 	case err == syscall.EAGAIN && raise:
 		return object.Nil, errno.New(t, t.Builtin("IO::EAGAINWaitReadable"), syscall.EAGAIN, " - read would block")
@@ -146,17 +146,16 @@ func ioSyswrite(t *vm.Thread, f *IO, v Value) (Value, error) {
 		return object.Nil, err
 	}
 	p := s.Dup().Bytes()
-	if len(f.out) > 0 {
+	if f.unwritten() > 0 {
 		err = t.Warn("syswrite for buffered IO")
 	}
 	if err != nil {
 		return object.Nil, err
 	}
 	f.tell(p)
-	n, err := f.persist(t, posix.Writable, func() (int, error) { return f.d.write(t, p) })
-	if err == nil && n == posix.PipeBuffer { // write(2) would have blocked until it had taken the rest
-		rest := p[n:]
-		n, err = len(p), f.drain(t, &rest)
+	n, err := f.persist(t, posix.Writable, func() (int, error) { return f.send(t, p) })
+	if err == nil && n < len(p) && f.d != nil && f.d.blocks() { // write(2) would have waited until it had taken the rest
+		n, err = len(p), f.drain(t, p[n:])
 	}
 	return object.Int(n), f.Fail(t, err, "rb_io_syswrite")
 }
@@ -169,7 +168,7 @@ func ioSysseek(t *vm.Thread, f *IO, args []Value) (Value, error) {
 	if f.unreadGuess(); f.in.len()+f.text.len() > 0 {
 		return object.Nil, ioError(t, "sysseek for buffered IO")
 	}
-	if len(f.out) > 0 {
+	if f.unwritten() > 0 {
 		if err := cmp.Or(t.Warn("sysseek for buffered IO"), f.checkOpen(t)); err != nil {
 			return object.Nil, err
 		}
@@ -203,7 +202,12 @@ func ioPread(t *vm.Thread, f *IO, args []Value) (Value, error) {
 		return object.Nil, err
 	}
 	b := make([]byte, n)
-	if n, err = posix.Pread(f.d.fd, b, int64(offset)); err != nil {
+	if f.delegates(t, idIOPread) {
+		n, err = f.delegate(t, idIOPread, b, object.Int(offset))
+	} else {
+		n, err = posix.Pread(f.d.fd, b, int64(offset))
+	}
+	if err != nil {
 		return object.Nil, f.Fail(t, err, "rb_io_pread")
 	}
 	if n == 0 {
@@ -224,6 +228,36 @@ func ioPwrite(t *vm.Thread, f *IO, v, position Value) (Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	n, err := posix.Pwrite(f.d.fd, s.Bytes(), int64(offset))
+	var n int
+	if f.delegates(t, idIOPwrite) {
+		n, err = f.delegate(t, idIOPwrite, s.Bytes(), object.Int(offset))
+	} else {
+		n, err = posix.Pwrite(f.d.fd, s.Bytes(), int64(offset))
+	}
 	return object.Int(n), f.Fail(t, err, "rb_io_pwrite")
+}
+
+// Transfer is one read(2) or write(2) past the buffers, for IO::Buffer. It waits
+// only if the descriptor blocks, and so asks for the bytes at the last moment.
+func (f *IO) Transfer(t *vm.Thread, events posix.Events, data func() ([]byte, error)) (int, error) {
+	for {
+		p, err := data()
+		if err = cmp.Or(f.checkOpen(t), err); err != nil {
+			return 0, err
+		}
+		var n int
+		if events == posix.Readable {
+			f.unreadGuess()
+			n, err = f.d.read(p)
+		} else {
+			n, err = f.d.write(t, p)
+			f.tell(p[:n])
+		}
+		if err != syscall.EAGAIN || f.d.foreign == nil && !f.d.blocks() {
+			return n, err
+		}
+		if err := f.awaitInTime(t, events); err != nil {
+			return 0, err
+		}
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/posix"
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -53,11 +54,10 @@ func ioSetTimeout(t *vm.Thread, f *IO, v Value) (Value, error) {
 
 // waitFor returns those of events that come in time.
 func (f *IO) waitFor(t *vm.Thread, events posix.Events, limit Value) (posix.Events, error) {
-	timeout, err := toTimeout(t, cmp.Or(limit, f.timeout))
-	if err = cmp.Or(err, f.checkOpen(t)); err != nil {
+	if err := f.checkOpen(t); err != nil {
 		return 0, err
 	}
-	ready, err := f.await(t, events, timeout)
+	ready, err := f.await(t, events, limit)
 	return ready, errno.Error(t, err, "")
 }
 
@@ -143,6 +143,9 @@ func (f *IO) waitForEvents(t *vm.Thread, mask, limit Value) (Value, error) {
 }
 
 func ioSelect(t *vm.Thread, _ Value, args []Value) (Value, error) {
+	if result, err := blocking.AskScheduler(t, idIOSelect, args...); err != nil || !result.IsUndef() {
+		return result, err
+	}
 	timeout, err := toTimeout(t, vm.Arg(args, 3))
 	if err != nil {
 		return object.Nil, err
@@ -182,7 +185,7 @@ func ioSelect(t *vm.Thread, _ Value, args []Value) (Value, error) {
 			watches = append(watches, posix.Watch{FD: f.d.fd, Wanted: events})
 		}
 	}
-	if _, err := poll(t, descriptors, watches, timeout); err != nil {
+	if err := poll(t, descriptors, watches, timeout); err != nil {
 		return object.Nil, errno.Error(t, err, "")
 	}
 	sets, result := [...]*object.Array{object.NewArray(), object.NewArray(), object.NewArray()}, object.Nil

@@ -148,9 +148,14 @@ var (
 )
 
 // withEnd gives use one end of copy_stream: an IO, which it opens if v is a
-// path, or nil if v is some other object that has one of methods.
-func withEnd(t *vm.Thread, v Value, mode string, methods []*object.Symbol, use func(f *IO) (Value, error)) (Value, error) {
-	if v == states.Of(t.VM).argf.Value() {
+// path, or nil for any other object. A wrapper such as a GzipWriter has to_io,
+// but its data must go through its own methods. Only to_path marks a real file.
+func withEnd(t *vm.Thread, v Value, mode string, use func(f *IO) (Value, error)) (Value, error) {
+	named, err := t.RespondTo(v, idToPath, false)
+	if err != nil {
+		return object.Nil, err
+	}
+	if !named && !isIO(v) && !v.Is(object.KindString) {
 		return use(nil)
 	}
 	f, err := CheckIO(t, v)
@@ -159,18 +164,6 @@ func withEnd(t *vm.Thread, v Value, mode string, methods []*object.Symbol, use f
 	}
 	if f != nil {
 		return use(f)
-	}
-	named, err := t.RespondTo(v, idToPath, false)
-	for _, method := range methods {
-		if err == nil && !named && !v.Is(object.KindString) {
-			var responds bool
-			if responds, err = t.RespondTo(v, method, false); responds {
-				return use(nil)
-			}
-		}
-	}
-	if err != nil {
-		return object.Nil, err
 	}
 	return withFile(t, v, object.Str(mode), nil, use)
 }
@@ -188,7 +181,7 @@ func copyStream(t *vm.Thread, _ Value, args []Value) (_ Value, err error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return withEnd(t, c.source, "rb", []*object.Symbol{idReadpartial, idRead}, func(from *IO) (Value, error) {
+	return withEnd(t, c.source, "rb", func(from *IO) (Value, error) {
 		if c.from = from; from != nil {
 			if err := from.checkByteReadable(t); err != nil {
 				return object.Nil, err
@@ -196,7 +189,7 @@ func copyStream(t *vm.Thread, _ Value, args []Value) (_ Value, err error) {
 		} else if c.offset >= 0 {
 			return object.Nil, t.ArgumentError("cannot specify src_offset for non-IO")
 		}
-		return withEnd(t, c.destination, "wb", []*object.Symbol{idWrite}, func(to *IO) (Value, error) { return c.run(t, to) })
+		return withEnd(t, c.destination, "wb", func(to *IO) (Value, error) { return c.run(t, to) })
 	})
 }
 
@@ -226,7 +219,7 @@ func (c *copier) run(t *vm.Thread, to *IO) (Value, error) {
 		total, c.left = total+len(chunk), c.left-len(chunk)
 		if to != nil {
 			to.tell(chunk)
-			err = to.drain(t, &chunk)
+			err = to.drain(t, chunk)
 		} else {
 			err = Write(t, c.destination, deliver(chunk, nil))
 		}

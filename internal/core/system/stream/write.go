@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"io"
-	"maps"
 	"slices"
 	"syscall"
 
 	"github.com/garv-vm/garv/internal/core/system/posix"
 	"github.com/garv-vm/garv/internal/core/text"
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -57,46 +57,43 @@ func (f *IO) unread() {
 	}
 }
 
-// writeLock keeps one thread's write in one piece while it waits for the reader.
+// writeLock keeps one fiber's write in one piece while it waits for the reader.
 type writeLock struct {
-	holder  *vm.Thread
-	waiters []*vm.Thread
+	holder  *vm.Fiber
+	waiters blocking.List
 }
 
-func (l *writeLock) with(t *vm.Thread, write func() error) error {
-	if l.holder == t { // a signal handler
-		return write()
-	}
-	for l.holder != nil {
-		l.waiters = append(l.waiters, t)
-		if _, err := t.Park(vm.Forever, false); err != nil {
+func (f *IO) whileWriting(t *vm.Thread, write func() error) error {
+	l := &f.writing
+	for l.holder != nil && l.holder.Thread() != nil {
+		// A signal handler or a blocking fiber would wait for ever on its own thread.
+		if l.holder == t.Fiber() || l.holder.Thread() == t && blocking.Scheduler(t).IsNil() {
+			return write()
+		}
+		if err := l.waiters.Wait(t, f.Value(), vm.Forever); err != nil {
 			return err
 		}
 	}
-	l.holder = t
+	l.holder = t.Fiber()
 	err := write()
-	for _, waiter := range l.waiters {
-		waiter.Unpark()
-	}
-	*l = writeLock{}
-	return err
+	l.holder = nil
+	return cmp.Or(err, l.waiters.WakeAll(t))
 }
 
-// drain writes *p, which other threads may add to while this one waits.
-func (f *IO) drain(t *vm.Thread, p *[]byte) error {
-	err := f.writing.with(t, func() error {
-		for len(*p) > 0 {
-			n, err := f.persist(t, posix.Writable, func() (int, error) { return f.d.write(t, *p) })
-			if p == &f.out {
-				f.out = append(f.out[:0], f.out[min(n, len(f.out)):]...)
-			} else {
-				*p = (*p)[n:]
-			}
-			if err != nil {
-				return err
-			}
+// drain writes what f has buffered and then p, which must not change meanwhile.
+func (f *IO) drain(t *vm.Thread, p []byte) error {
+	err := f.whileWriting(t, func() (err error) {
+		var n int
+		for err == nil && f.unwritten() > 0 { // other threads may add to it while this one waits
+			out := f.d.out
+			n, err = f.persist(t, posix.Writable, func() (int, error) { return f.send(t, out.data) })
+			out.sent(n)
 		}
-		return nil
+		for err == nil && len(p) > 0 {
+			n, err = f.persist(t, posix.Writable, func() (int, error) { return f.send(t, p) })
+			p = p[n:]
+		}
+		return err
 	})
 	if err != syscall.EPIPE {
 		return f.Fail(t, err, "io_write")
@@ -113,10 +110,10 @@ func (f *IO) drain(t *vm.Thread, p *[]byte) error {
 }
 
 func (f *IO) flushOut(t *vm.Thread) error {
-	if len(f.out) == 0 {
+	if f.unwritten() == 0 {
 		return nil
 	}
-	return f.drain(t, &f.out)
+	return f.drain(t, nil)
 }
 
 // Flush writes what is buffered, and gives back what was read ahead.
@@ -129,38 +126,6 @@ func (f *IO) Flush(t *vm.Thread) error {
 	return f.flushOut(t)
 }
 
-// FlushStandardOutput writes what STDOUT has buffered. A failure is left for the program's own next write to meet.
-func FlushStandardOutput(t *vm.Thread) {
-	if f := Standard(t.VM, 1); f.d != nil {
-		_ = f.flushOut(t)
-	}
-}
-
-// FlushAll writes what every IO of the VM has buffered, and returns the first error.
-func FlushAll(t *vm.Thread) (err error) {
-	if len(states.Of(t.VM).unflushed) == 0 {
-		return nil
-	}
-	for _, f := range slices.Collect(maps.Keys(states.Of(t.VM).unflushed)) {
-		f.unlist(t)
-		if f.d != nil && len(f.out) > 0 {
-			frozen := *f // freezing an IO must not lose its output
-			if f.Frozen() {
-				frozen.Header, f.out, f = object.Header{}, nil, &frozen
-			}
-			err = cmp.Or(err, f.flushOut(t))
-		}
-	}
-	return err
-}
-
-func (f *IO) unlist(t *vm.Thread) {
-	if f.listed {
-		f.listed = false
-		delete(states.Of(t.VM).unflushed, f)
-	}
-}
-
 // Tap has fn called with each text that Ruby code gives to f, before any buffer holds it back.
 func (f *IO) Tap(fn func(text []byte)) { f.tap = fn }
 
@@ -170,71 +135,56 @@ func (f *IO) tell(text []byte) {
 	}
 }
 
-// put adds p to the output. It writes only if the buffer is full.
-func (f *IO) put(t *vm.Thread, p []byte) error {
-	f.tell(p)
-	if len(f.out)+len(p) > bufferSize {
-		if f.d.examine() != instant { // p may change while this thread waits
-			p = bytes.Clone(p)
+// put writes pieces, size bytes in all. They go into the buffer together or out
+// in one system call, so that the lines of processes which share a log stay whole.
+func (f *IO) put(t *vm.Thread, pieces [][]byte, size int) error {
+	if f.unwritten()+size > bufferSize {
+		text := pieces[0]
+		if len(pieces) > 1 || f.d.examine() != instant || f.delegates(t, idIOWrite) { // a String may change during a wait
+			text = slices.Concat(pieces...)
 		}
-		if err := f.flushOut(t); err != nil {
-			return err
-		}
-		if len(p) > bufferSize {
-			return f.drain(t, &p)
-		}
+		f.tell(text)
+		return f.drain(t, text)
 	}
-	f.out = append(f.out, p...)
-	if !f.listed {
-		f.listed = true
-		states.Of(t.VM).unflushed[f] = struct{}{}
+	out := f.d.out
+	for _, piece := range pieces {
+		f.tell(piece)
+		out.data = append(out.data, piece...)
 	}
-	return nil
-}
-
-// settle ends a write: a stream that is not to be buffered is flushed.
-func (f *IO) settle(t *vm.Thread) error {
 	if f.mode&(Sync|terminal) == 0 {
+		f.list(t)
 		return nil
 	}
 	err := f.flushOut(t)
 	if err != nil {
-		f.out = nil
+		out.data = nil
 	}
-	f.unlist(t)
 	return err
 }
 
 func ioWrite(t *vm.Thread, f *IO, args []Value) (Value, error) {
 	f = f.Writer()
-	total := 0
+	texts := make([]*object.String, 0, 4)
 	for _, arg := range args {
 		s, err := t.ToS(arg)
-		if err != nil {
-			return object.Nil, err
+		if err != nil || len(args) == 1 && s.Len() == 0 {
+			return object.Int(0), err
 		}
-		if len(args) == 1 && s.Len() == 0 {
-			return object.Int(0), nil
-		}
-		if err := f.CheckWritable(t); err != nil {
-			return object.Nil, err
-		}
-		p := s.Bytes()
 		if f.encodes() {
-			p, err = f.encode(t, s)
+			if s, err = f.encode(t, s); err != nil {
+				return object.Nil, cmp.Or(f.CheckWritable(t), err)
+			}
 		}
-		if err == nil {
-			err = f.put(t, p)
-		}
-		if err != nil {
-			return object.Nil, err
-		}
-		total += len(p)
+		texts = append(texts, s)
 	}
-	if len(args) == 0 {
-		return object.Int(0), f.CheckWritable(t)
+	if err := f.CheckWritable(t); err != nil || len(args) == 0 {
+		return object.Int(0), err
 	}
-	return object.Int(total), f.settle(t)
+	pieces, size := make([][]byte, 0, 4), 0
+	for _, s := range texts {
+		pieces, size = append(pieces, s.Bytes()), size+s.Len()
+	}
+	return object.Int(size), f.put(t, pieces, size)
 }
 
 func ioFlush(t *vm.Thread, f *IO) (Value, error) { return f.Value(), f.Flush(t) }
@@ -358,13 +308,3 @@ func Putc(t *vm.Thread, out, v Value) (Value, error) {
 
 // OnBrokenPipe has react, unless it is nil, run before a write fails with EPIPE.
 func OnBrokenPipe(m *vm.VM, react func()) { states.Of(m).onBrokenPipe = react }
-
-// FlushStandard writes what $stdout and $stderr have buffered, before another process writes there too.
-func FlushStandard(t *vm.Thread) {
-	s := states.Of(t.VM)
-	for _, v := range [...]Value{s.stdout.Value, s.stderr.Value, s.standard[1].Value()} {
-		if f, ok := Of(v); ok {
-			_ = f.flushOut(t) // the next write reports it
-		}
-	}
-}
