@@ -1,24 +1,29 @@
 # frozen_string_literal: true
 
+require "uri/common"
+
+autoload :IPSocket, "socket"
+autoload :IPAddr, "ipaddr"
+
 module URI
-  # A URI of any scheme, or a relative reference.
+  # A URI of any scheme, or a relative reference. Each writer calls check_NAME and then set_NAME, which schemes override.
   class Generic
     include URI
     DEFAULT_PORT = nil
     COMPONENT = %i[scheme userinfo host port registry path opaque query fragment].freeze
+    USE_REGISTRY = false
     attr_reader :scheme, :user, :password, :host, :port, :path, :opaque, :query, :fragment
 
     class << self
       def default_port = self::DEFAULT_PORT
       def component = self::COMPONENT
+      def use_registry = self::USE_REGISTRY
 
       def build(parts)
-        names = self == Generic ? component : component.drop(1)
-        parts = names.zip(parts).to_h if parts.is_a?(Array) && parts.size == names.size
-        raise ArgumentError, "expected Array of or Hash of components of #{self} (#{names.join(", ")})" unless parts.is_a?(Hash)
+        parts = parts.values_at(*Generic::COMPONENT) if parts.is_a?(Hash)
+        return new(*parts.map(&:clone), nil, true) if parts.is_a?(Array) && parts.size == Generic::COMPONENT.size
 
-        parts = parts.merge(scheme: name[/\w+\z/].downcase) unless self == Generic
-        new(*parts.values_at(*Generic::COMPONENT), nil, true)
+        raise ArgumentError, "expected Array of or Hash of components of #{self} (#{Generic::COMPONENT.join(", ")})"
       end
 
       def build2(parts)
@@ -29,128 +34,112 @@ module URI
       end
     end
 
-    def initialize(scheme, userinfo, host, port, _registry, path, opaque, query, fragment, parser = nil, check = false)
-      @parser = parser
-      { scheme:, host:, port:, userinfo:, path:, opaque:, fragment: }.each do |name, value|
-        __send__(check ? :"#{name}=" : :"set_#{name}", value)
+    def initialize(scheme, userinfo, host, port, registry, path, opaque, query, fragment, parser = DEFAULT_PARSER, check = false)
+      @scheme = @user = @password = @host = @port = @path = @query = @opaque = @fragment = nil
+      @parser = (parser unless parser.equal?(DEFAULT_PARSER))
+      if check
+        self.scheme = scheme
+        self.hostname = host
+        self.port = port
+        self.userinfo = userinfo
+        self.path = path
+        self.query = query
+        self.opaque = opaque
+      else
+        set_scheme(scheme)
+        set_host(host)
+        set_port(port)
+        set_userinfo(userinfo)
+        set_path(path)
+        self.query = query
+        set_opaque(opaque)
       end
-      self.query = query
-      @path ||= +"" unless opaque
-      @port ||= default_port
+      self.fragment = fragment
+      raise InvalidURIError, "the scheme #{@scheme} does not accept registry part: #{registry} (or bad hostname?)" if registry
+
+      set_path(+"") unless @path || @opaque
+      set_port(default_port) if default_port && !@port
     end
 
     def parser = @parser || DEFAULT_PARSER
     def default_port = self.class.default_port
     def component = self.class.component
     def registry = nil
-    def userinfo = user && [user, *password].join(":")
-    def decoded_user = user && URI.decode_uri_component(user)
-    def decoded_password = password && URI.decode_uri_component(password)
-    def hostname = host&.sub(/\A\[(.*)\]\z/, '\1')
-    def hierarchical? = !path.nil?
-    def absolute? = !scheme.nil?
+    def userinfo = @user && (@password ? "#{@user}:#{@password}" : @user)
+    def authority = ([@user, @password, @host, @port] if @user || @password || @host || @port)
+    def decoded_user = @user && URI.decode_uri_component(@user)
+    def decoded_password = @password && URI.decode_uri_component(@password)
+    def hostname = host&.start_with?("[") && host.end_with?("]") ? host[1..-2] : host
+    def hierarchical? = !@path.nil?
+    def absolute? = !@scheme.nil?
     alias absolute absolute?
-    def relative? = scheme.nil?
+    def relative? = !absolute?
 
-    { scheme: :scheme, userinfo: :userinfo, user: :userinfo, password: :userinfo, host: :host, path: :path }.each do |name, rule|
+    %i[scheme user password path opaque registry].each do |name|
+      check, set = :"check_#{name}", :"set_#{name}"
       define_method(:"#{name}=") do |value|
-        if value && opaque && name != :scheme
-          raise InvalidURIError, "#{name == :path ? "path conflicts" : "cannot set #{name}"} with opaque"
-        end
-
-        raise InvalidURIError, "password component depends user component" if value && name == :password && !user
-
-        text = value.is_a?(Array) ? value.compact.join(":") : value
-        rootless = name == :path && scheme && scheme != "ftp" && text&.match?(%r{\A[^/]})
-        if rootless || (text && !RFC3986_Parser::PARTS[rule].match?(text))
-          raise InvalidComponentError, "bad component(expected #{name == :path ? "absolute path" : name} component): #{text}"
-        end
-
-        set_userinfo(nil) if name == :host
-        set_password(nil) if name == :user
-        __send__(:"set_#{name}", text)
+        __send__(check, value)
+        __send__(set, value)
       end
     end
 
-    def hostname=(name)
-      self.host = name&.match?(/\A[^\[].*:|\A:/) ? "[#{name}]" : name
+    def userinfo=(value)
+      return if value.nil?
+
+      check_userinfo(*value)
+      set_userinfo(*value)
+    end
+
+    # Credentials are for one server, so they go when the host or port changes.
+    def host=(name)
+      check_host(name)
+      set_host(name)
+      set_userinfo(nil)
     end
 
     def port=(number)
-      raise InvalidURIError, "cannot set port with registry or opaque" if number && opaque
-      raise InvalidComponentError, "bad component(expected port component): #{number.inspect}" unless number.to_s.match?(/\A\d*\z/)
-
-      set_userinfo(nil)
+      check_port(number)
       set_port(number)
+      set_userinfo(nil)
     end
 
-    def opaque=(text)
-      raise InvalidURIError, "cannot set opaque with host, port, userinfo or path" if text && (host || port || user || path)
-
-      @opaque = text
+    def hostname=(name)
+      self.host = name&.include?(":") && !(name.start_with?("[") && name.end_with?("]")) ? "[#{name}]" : name
     end
 
     def query=(text)
-      raise InvalidURIError, "query conflicts with opaque" if text && opaque
-      raise InvalidURIError, "invalid percent escape: #{text[/%\H\H/]}" if text&.to_str&.b&.match?(/%\H\H/n)
+      raise InvalidURIError, "query conflicts with opaque" if text && @opaque
 
-      @query = text && tidy(text, /[^!$-&(-;=?-~]/n)
+      bytes = text && bytes_of(text)
+      raise InvalidURIError, "invalid percent escape: #{bytes[/%\H\H/]}" if bytes&.match?(/%\H\H/)
+
+      @query = bytes && tidy(bytes, /[^!$-&(-;=?-_a-~]/)
     end
 
     def fragment=(text)
-      @fragment = text && tidy(text, /[^!-~]/n)
+      @fragment = text && tidy(bytes_of(text), /[^!-~]/)
     end
 
-    def merge(other)
-      other = Kernel.URI(other)
-      return other if other.absolute?
-      raise BadURIError, "both URI are relative" if relative?
-
-      dup.tap { |result| result.follow(other) }
-    end
-    alias + merge
-
-    def merge!(other)
-      result = merge(other)
-      return if result == self
-
-      result.instance_variables.each { |name| instance_variable_set(name, result.instance_variable_get(name)) }
-      self
-    end
-
-    def route_from(other)
-      base = Kernel.URI(other)
-      raise BadURIError, "relative URI: #{relative? ? self : base}" if relative? || base.relative?
-      return dup if scheme != base.scheme || !hierarchical?
-      if [userinfo, host&.downcase, port] != [base.userinfo, base.host&.downcase, base.port]
-        return URI.parse(to_s.delete_prefix("#{scheme}:"))
-      end
-
-      same = path == base.path
-      Generic.new(nil, nil, nil, nil, nil, same ? +"" : path_from(base.path), nil, (query unless same && query == base.query), fragment)
-    end
-    alias - route_from
-
-    def route_to(other) = Kernel.URI(other).route_from(self)
     def normalize = dup.tap(&:normalize!)
 
     def normalize!
-      @path = +"/" if path == ""
-      @host = host&.downcase
+      set_path(+"/") if path&.empty?
+      set_scheme(scheme) if scheme
+      set_host(host.downcase) if host && host != host.downcase
     end
 
     def to_s
-      text = scheme ? +"#{scheme}:" : +""
-      text << (opaque || "#{authority_text}#{path_text}#{"?#{query}" if query}")
-      fragment ? text << "#" << fragment : text
+      text = @scheme ? "#{@scheme}:" : +""
+      text << (@opaque || "#{authority_text}#{path_text}#{"?#{@query}" if @query}")
+      @fragment ? text << "#" << @fragment : text
     end
     alias to_str to_s
 
     def ==(other) = self.class == other.class && normalize.component_ary == other.normalize.component_ary
-    def eql?(other) = self.class == other.class && component_ary.eql?(other.component_ary)
+    def eql?(other) = self.class == other.class && parser == other.parser && component_ary.eql?(other.component_ary)
     def hash = component_ary.hash
     def inspect = "#<#{self.class} #{self}>"
-    def coerce(other) = other.is_a?(String) ? [URI.parse(other), self] : super
+    def coerce(other) = other.is_a?(String) ? [parser.parse(other), self] : super
 
     def select(*names)
       names.map do |name|
@@ -160,70 +149,97 @@ module URI
       end
     end
 
-    def find_proxy(env = ENV)
-      raise BadURIError, "relative URI: #{self}" if relative?
-
-      name = "#{scheme}_proxy"
-      proxy = env[name] || (env[name.upcase] unless name == "http_proxy" && env.key?("REQUEST_METHOD"))
-      return if proxy.to_s.empty? || hostname.to_s.match?(/\A(?:localhost|127(?:\.\d+){3}|::1)\z/)
-
-      URI.parse(proxy) if Generic.use_proxy?(hostname.to_s, nil, port, env["no_proxy"] || env["NO_PROXY"] || "")
-    end
-
-    def self.use_proxy?(hostname, _address, port, no_proxy)
-      no_proxy.downcase.scan(/([^:,\s]+)(?::(\d+))?/).none? do |domain, only|
-        (only.nil? || only.to_i == port) &&
-          (domain.start_with?(".") ? hostname : ".#{hostname}").downcase.end_with?(domain.sub(/\A\.?/, "."))
-      end
-    end
-
     protected
 
-    %i[user password host path opaque fragment].each do |name|
-      define_method(:"set_#{name}") { |value| instance_variable_set(:"@#{name}", value) }
-    end
     def set_scheme(name) = @scheme = name&.downcase
-    def set_port(number) = @port = number.to_s.empty? ? nil : number.to_i
-    def set_userinfo(text) = (@user, @password = text&.split(":", 2))
+    def set_user(name) = set_userinfo(name) && name
+    def set_password(text) = @password = text
+    def set_host(name) = @host = name
+    def set_port(number) = @port = number.nil? || number == "" ? nil : number.to_i
+    def set_path(text) = @path = text
+    def set_opaque(text) = @opaque = text
+    def set_registry(_text) = raise(InvalidURIError, "cannot set registry")
     def component_ary = component.map { |name| __send__(name) }
 
-    def follow(reference)
-      if reference.host
-        @user, @password, @host, @port = reference.user, reference.password, reference.host, reference.port || default_port
-        @path, @query = reference.path, reference.query
-      elsif reference.path.empty?
-        @query = reference.query || query
-      else
-        @path = without_dots(reference.path.start_with?("/") ? reference.path : (path.to_s[%r{\A.*/}] || "/") + reference.path) if path
-        @query = reference.query
-      end
-      @fragment = reference.fragment || (fragment if reference.to_s.empty?)
+    def set_userinfo(user, password = nil)
+      user, password = user&.split(":", 2) unless password
+      [@user = user, @password = password]
+    end
+
+    def set_authority(user, password, host, port = nil)
+      @user, @password, @host, @port = user, password, host, port || default_port
     end
 
     private
 
-    def tidy(text, unsafe)
-      text.to_str.b.delete("\t\r\n").gsub(unsafe) { |byte| format("%%%02X", byte.ord) }.force_encoding(Encoding::US_ASCII)
+    def check_scheme(name) = expect(name, :SCHEME, "scheme")
+    def check_registry(_text) = raise(InvalidURIError, "cannot set registry")
+
+    def check_userinfo(user, password = nil)
+      user, password = user&.split(":", 2) unless password
+      check_user(user)
+      check_password(password, user)
     end
-    def path_text = (host || port) && path&.match?(%r{\A[^/]}) ? "/#{path}" : path
+
+    def check_user(name)
+      raise InvalidURIError, "cannot set user with opaque" if @opaque
+
+      expect(name, :USERINFO, "userinfo component or user")
+    end
+
+    def check_password(text, user = @user)
+      raise InvalidURIError, "cannot set password with opaque" if @opaque
+      raise InvalidURIError, "password component depends user component" if text && !user
+      raise InvalidComponentError, "bad password component" if text && !parser.regexp[:USERINFO].match?(text)
+
+      true
+    end
+
+    def check_host(name)
+      raise InvalidURIError, "cannot set host with registry or opaque" if name && @opaque
+
+      expect(name, :HOST, "host")
+    end
+
+    def check_port(number)
+      raise InvalidURIError, "cannot set port with registry or opaque" if number && @opaque
+      return true if number.nil? || number.is_a?(Integer) || parser.regexp[:PORT].match?(number)
+
+      raise InvalidComponentError, "bad component(expected port component): #{number.inspect}"
+    end
+
+    def check_path(text)
+      raise InvalidURIError, "path conflicts with opaque" if text && @opaque
+      return true if text.nil? || text == "" || parser.regexp[:ABS_PATH].match?(text)
+      return expect(text, :ABS_PATH, "absolute path") if @scheme && @scheme != "ftp"
+
+      expect(text, :REL_PATH, "relative path")
+    end
+
+    def check_opaque(text)
+      raise InvalidURIError, "cannot set opaque with host, port, userinfo or path" if text && (@host || @port || @user || @path)
+
+      expect(text, :OPAQUE, "opaque")
+    end
+
+    def expect(text, rule, title)
+      text.nil? || parser.regexp[rule].match?(text) or raise InvalidComponentError, "bad component(expected #{title} component): #{text}"
+    end
+
+    def bytes_of(text)
+      text = text.to_str
+      (text.encoding.ascii_compatible? ? text : text.encode(Encoding::UTF_8)).b.delete("\t\r\n")
+    end
+
+    def tidy(bytes, unsafe) = bytes.gsub(unsafe, TBLENCURICOMP_).force_encoding(Encoding::US_ASCII)
+    def path_text = (@host || @port) && !@path.empty? && !@path.start_with?("/") ? "/#{@path}" : @path
 
     def authority_text
-      "//#{"#{userinfo}@" if user}#{host}#{":#{port}" if port && port != default_port}" if host || %w[file postgres].include?(scheme)
-    end
-
-    def without_dots(path)
-      segments = path.split("/", -1).drop(1)
-      segments << "" if %w[. ..].include?(segments.last)
-      "/#{segments.each_with_object([]) { |name, kept| name == ".." ? kept.pop : (kept << name unless name == ".") }.join("/")}"
-    end
-
-    def path_from(base)
-      return path.dup if path.match?(%r{(?:\A|/)\.\.?(?:/|\z)})
-
-      from, to = base.scan(%r{[^/]*/}), path.scan(%r{[^/]*/|[^/]+})
-      shared = from.zip(to).take_while { |a, b| a == b }.size
-      route = ("../" * (from.size - shared)) + to.drop(shared).join
-      route.empty? || route.match?(%r{\A[^/]*:}) ? "./#{route}" : route
+      slashes = "//" if @host || @scheme == "file" || @scheme == "postgres"
+      "#{slashes}#{"#{userinfo}@" if @user}#{@host}#{":#{@port}" if @port && @port != default_port}"
     end
   end
 end
+
+require "uri/references"
+require "uri/proxy"

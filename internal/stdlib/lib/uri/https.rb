@@ -1,4 +1,10 @@
 # frozen_string_literal: true
 
-# A part of the uri library, which is loaded whole.
-require "uri"
+require "uri/http"
+
+module URI
+  class HTTPS < HTTP
+    DEFAULT_PORT = 443
+  end
+  register_scheme "HTTPS", HTTPS
+end

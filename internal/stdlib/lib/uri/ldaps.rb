@@ -1,4 +1,10 @@
 # frozen_string_literal: true
 
-# A part of the uri library, which is loaded whole.
-require "uri"
+require "uri/ldap"
+
+module URI
+  class LDAPS < LDAP
+    DEFAULT_PORT = 636
+  end
+  register_scheme "LDAPS", LDAPS
+end

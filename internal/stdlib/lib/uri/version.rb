@@ -1,4 +1,6 @@
 # frozen_string_literal: true
 
-# A part of the uri library, which is loaded whole.
-require "uri"
+module URI
+  VERSION = "1.1.1"
+  VERSION_CODE = "010101"
+end

@@ -1,4 +1,15 @@
 # frozen_string_literal: true
 
-# A part of the uri library, which is loaded whole.
-require "uri"
+require "uri/generic"
+
+module URI
+  class WS < Generic
+    DEFAULT_PORT = 80
+    COMPONENT = %i[scheme userinfo host port path query].freeze
+
+    def self.build(parts) = super(Util.make_components_hash(self, parts))
+
+    def request_uri = @path && "#{"/" unless @path.start_with?("/")}#{@path}#{"?#{@query}" if @query}"
+  end
+  register_scheme "WS", WS
+end

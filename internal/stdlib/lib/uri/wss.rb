@@ -1,4 +1,10 @@
 # frozen_string_literal: true
 
-# A part of the uri library, which is loaded whole.
-require "uri"
+require "uri/ws"
+
+module URI
+  class WSS < WS
+    DEFAULT_PORT = 443
+  end
+  register_scheme "WSS", WSS
+end
