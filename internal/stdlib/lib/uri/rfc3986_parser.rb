@@ -3,7 +3,7 @@
 module URI
   # Splits a URI into its nine parts, by the grammar in appendix A of RFC 3986. A query may hold any text.
   class RFC3986_Parser
-    plain = ->(extra) { "(?:%\\h\\h|[A-Za-z0-9._~!$&'()*+,;=#{extra}-])" }
+    plain = ->(extra) { "(?:%\\h\\h|[A-Za-z0-9._~!$&'()*+,;=#{extra}-]++)" }
     piece = "\\h{1,4}"
     octet = "(?:25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)"
     low32 = "(?:#{piece}:#{piece}|#{octet}(?:\\.#{octet}){3})"
