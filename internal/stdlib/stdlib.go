@@ -12,6 +12,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/thread"
 	"github.com/garv-vm/garv/internal/stdlib/bigdecimal"
 	"github.com/garv-vm/garv/internal/stdlib/console"
+	"github.com/garv-vm/garv/internal/stdlib/csv"
 	"github.com/garv-vm/garv/internal/stdlib/date"
 	"github.com/garv-vm/garv/internal/stdlib/digest"
 	"github.com/garv-vm/garv/internal/stdlib/escape"
@@ -53,6 +54,7 @@ var extensions = map[string]func(*vm.Thread) error{
 	"zlib":       zlib.Install,
 	"cgi/html":   escape.Install,
 	"digest":     digest.Install,
+	"csv":        csv.Install,
 	"psych":      psych.Install,
 	"date":       date.Install,
 	"json":       json.Install,

@@ -29,10 +29,12 @@ type generator struct {
 	allowNaN, asciiOnly, scriptSafe, strict       bool
 	maxNesting, depth                             int
 	asJSON                                        Value
+	duplicates                                    duplicates
 }
 
 var (
 	idToJSON = object.Intern("to_json")
+	idToS    = object.Intern("to_s")
 	idDepth  = object.Intern("@depth")
 )
 
@@ -57,8 +59,13 @@ func (g *generator) configure(name string, v Value) (err error) {
 		g.scriptSafe = v.Truthy()
 	case "strict":
 		g.strict = v.Truthy()
+	case "allow_duplicate_key":
+		g.duplicates = duplicatesOption(v)
 	case "as_json":
 		g.asJSON = v
+		if v.Is(object.KindSymbol) {
+			g.asJSON, err = g.t.Call(v, object.Intern("to_proc"))
+		}
 	case "max_nesting":
 		g.maxNesting, err = nestingLimit(g.t, v)
 	case "depth":
@@ -88,7 +95,11 @@ func run(t *vm.Thread, v, settings Value, write func(*generator, Value) error) (
 				return object.Nil, err
 			}
 		}
-		defer t.SetIvar(settings.Header(), idDepth, object.Int(g.depth))
+		if settings.Frozen() { // it may be shared, and the depth in it must change
+			g.state, err = t.Call(settings, object.Intern("dup"))
+		} else {
+			defer t.SetIvar(settings.Header(), idDepth, object.Int(g.depth))
+		}
 	}
 	if err == nil {
 		err = write(g, v)
@@ -106,7 +117,7 @@ func toJSON(t *vm.Thread, self Value, args []Value) (Value, error) {
 	return run(t, self, vm.Arg(args, 0), (*generator).builtin)
 }
 
-func (g *generator) refuse(v Value, format string, args ...any) error {
+func (g *generator) refuse(v Value, format string, args ...any) *vm.Exception {
 	e := g.t.NewError(g.t.Builtin("JSON::GeneratorError"), format, args...)
 	g.t.SetIvar(&e.Header, object.Intern("@invalid_object"), v)
 	return e
@@ -122,25 +133,51 @@ func (g *generator) isNative(v Value) bool {
 	return false
 }
 
+// converts reports whether as_json is to be asked about whatever JSON cannot hold.
+func (g *generator) converts() bool { return g.strict && g.asJSON.Truthy() }
+
+func isText(v Value) bool { return v.Is(object.KindString) || v.Is(object.KindSymbol) }
+
+// isBroken reports whether v is a Float or a String that has no form in JSON.
+func isBroken(v Value) bool {
+	if s, ok := v.AsString(); ok {
+		return !s.IsASCII() && (s.Encoding() != charset.UTF8 || s.CodeRange() == charset.Broken)
+	}
+	return v.IsFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0))
+}
+
+func (g *generator) isFragment(v Value) bool { return g.t.IsA(v, g.t.Builtin("JSON::Fragment")) }
+
+// strictValue writes only the core classes, Symbols and fragments. It asks as_json once about anything else.
+func (g *generator) strictValue(v Value) (err error) {
+	plain := func(v Value) bool { return g.isNative(v) || v.Is(object.KindSymbol) }
+	if g.converts() && (!plain(v) && !g.isFragment(v) || isBroken(v) && !(v.IsFloat() && g.allowNaN)) {
+		if v, err = g.t.Call(g.asJSON, idCall, v, object.False); err != nil {
+			return err
+		}
+	}
+	switch {
+	case plain(v):
+		return g.builtin(v)
+	case g.isFragment(v):
+		return g.custom(v)
+	}
+	return g.refuse(v, "%s not allowed in JSON", g.t.ClassName(v))
+}
+
 // value writes the core classes itself, and asks anything else for its to_json.
-func (g *generator) value(v Value) (err error) {
-	if g.isNative(v) {
+func (g *generator) value(v Value) error {
+	switch {
+	case g.strict:
+		return g.strictValue(v)
+	case g.isNative(v):
 		return g.builtin(v)
 	}
+	return g.custom(v)
+}
+
+func (g *generator) custom(v Value) (err error) {
 	t := g.t
-	if g.strict && !v.Is(object.KindSymbol) && !t.IsA(v, t.Builtin("JSON::Fragment")) {
-		if g.asJSON.Truthy() {
-			if v, err = t.Call(g.asJSON, idCall, v, object.False); err != nil {
-				return err
-			}
-		}
-		if g.isNative(v) {
-			return g.builtin(v)
-		}
-		if !v.Is(object.KindSymbol) && !t.IsA(v, t.Builtin("JSON::Fragment")) {
-			return g.refuse(v, "%s not allowed in JSON", t.ClassName(v))
-		}
-	}
 	if method := t.FindMethod(t.ClassOf(v), idToJSON); !method.Defined() || method.Builtin {
 		return g.builtin(v)
 	}
@@ -259,7 +296,49 @@ func (g *generator) array(a *object.Array) error {
 	return nil
 }
 
+// checkKeys looks for two keys with one text, which only keys of different kinds are likely to have.
+func (g *generator) checkKeys(h *object.Hash) error {
+	first := object.Undef
+	for key := range h.All() {
+		if first.IsUndef() {
+			first = key
+		} else if key.Kind() != first.Kind() {
+			_, err := g.t.Call(g.t.Builtin("JSON").Value(), object.Intern("check_keys"), h.Value(), object.Bool(g.duplicates == duplicatesRefused))
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *generator) key(key Value) (err error) {
+	if g.converts() && (!isText(key) || isBroken(key)) {
+		if key, err = g.t.Call(g.asJSON, idCall, key, object.True); err != nil {
+			return err
+		}
+	}
+	switch {
+	case key.Is(object.KindSymbol) || key.Is(object.KindString) && g.isNative(key):
+		return g.quote(key)
+	case g.strict && !isText(key):
+		return g.refuse(key, "%s not allowed as object key in JSON", g.t.ModuleName(g.t.ClassOf(key)))
+	}
+	text, err := g.t.Call(key, idToS)
+	if err != nil {
+		return err
+	}
+	if !text.Is(object.KindString) {
+		name := g.t.ClassName(key)
+		return g.t.TypeError("can't convert %s to String (%s#to_s gives %s)", name, name, g.t.ClassName(text))
+	}
+	return g.value(text)
+}
+
 func (g *generator) hash(h *object.Hash) error {
+	if g.duplicates.noticed(g.t) {
+		if err := g.checkKeys(h); err != nil {
+			return err
+		}
+	}
 	g.out = append(g.out, '{')
 	g.depth++
 	start := len(g.out)
@@ -268,7 +347,7 @@ func (g *generator) hash(h *object.Hash) error {
 			g.out = append(g.out, ',')
 		}
 		g.breakLine(g.objectNL)
-		if err := g.quote(key); err != nil {
+		if err := g.key(key); err != nil {
 			return err
 		}
 		if g.spaceBefore != "" {
@@ -309,7 +388,9 @@ func (g *generator) quote(v Value) (err error) {
 		s, err = text.Transcode(g.t, s, enc, charset.UTF8, text.ConvertOptions{})
 		if e := g.t.Rescue(err, g.t.Classes.EncodingError); e != nil {
 			if message, ok := e.Message.AsString(); ok {
-				return g.refuse(v, "%s", message.String())
+				refusal := g.refuse(v, "%s", message.String())
+				refusal.Cause, refusal.HasCause = e.Value(), true
+				return refusal
 			}
 		}
 	}

@@ -17,7 +17,6 @@ func Install(t *vm.Thread) error {
 	base := t.DefineClass("JSON::JSONError", t.Classes.StandardError)
 	t.DefineClass("JSON::NestingError", t.DefineClass("JSON::ParserError", base))
 	t.DefineClass("JSON::GeneratorError", base)
-	t.DefineClass("JSON::Fragment", t.Classes.Object)
 	t.DefineModule("JSON::Ext")
 	t.DefineModule("JSON::Ext::Generator")
 	t.DefineModule("JSON::Ext::Generator::GeneratorMethods")
@@ -47,6 +46,30 @@ func nestingLimit(t *vm.Thread, v Value) (int, error) {
 		return 0, t.TypeError("wrong argument type %s (expected Integer)", t.TypeName(v))
 	}
 	return v.Int(), nil
+}
+
+// A duplicates setting says what comes of a key that an object has twice.
+type duplicates uint8
+
+const (
+	duplicatesDeprecated duplicates = iota
+	duplicatesAllowed
+	duplicatesRefused
+)
+
+func duplicatesOption(allow Value) duplicates {
+	switch {
+	case allow.IsNil():
+		return duplicatesDeprecated
+	case allow.Truthy():
+		return duplicatesAllowed
+	}
+	return duplicatesRefused
+}
+
+// noticed reports whether there is any need to look for duplicates.
+func (d duplicates) noticed(t *vm.Thread) bool {
+	return d == duplicatesRefused || d == duplicatesDeprecated && t.Warnings&vm.WarnDeprecated != 0
 }
 
 // eachOption visits the entries of a Hash of options, which may be nil, whose keys are Symbols.

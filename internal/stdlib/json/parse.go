@@ -28,10 +28,11 @@ type parser struct {
 		key  Value
 	}
 
-	maxNesting                              int
-	allowNaN, trailingComma, controls       bool
-	symbolize, freeze, refuseDuplicatedKeys bool
-	onLoad, decimal                         Value // Procs, or nil
+	maxNesting                        int
+	allowNaN, trailingComma, controls bool
+	symbolize, freeze                 bool
+	duplicates                        duplicates
+	onLoad, decimal                   Value // Procs, or nil
 }
 
 var idCall = object.Intern("call")
@@ -47,7 +48,7 @@ func (p *parser) configure(name string, v Value) (err error) {
 	case "allow_control_characters":
 		p.controls = v.Truthy()
 	case "allow_duplicate_key":
-		p.refuseDuplicatedKeys = v == object.False
+		p.duplicates = duplicatesOption(v)
 	case "symbolize_names":
 		p.symbolize = v.Truthy()
 	case "freeze":
@@ -97,11 +98,18 @@ func (p *parser) fail(message string) error {
 			shown = "'" + shown + "'"
 		}
 	}
-	// As in CRuby, the line break just before the position is not counted.
-	before := p.src[:min(p.at+1, len(p.src))]
-	lineStart := strings.LastIndexByte(before, '\n') + 1
-	line, column := max(strings.Count(before, "\n"), 1), p.at+1-lineStart
-	e := p.t.NewError(p.t.Builtin("JSON::ParserError"), "%s at line %d column %d", strings.Replace(message, "%s", shown, 1), line, column)
+	return p.errorAt(p.at, strings.Replace(message, "%s", shown, 1))
+}
+
+// position counts from 1. As in CRuby, the line break just before the offset is not counted.
+func (p *parser) position(at int) (line, column int) {
+	before := p.src[:min(at+1, len(p.src))]
+	return max(strings.Count(before, "\n"), 1), at - strings.LastIndexByte(before, '\n')
+}
+
+func (p *parser) errorAt(at int, message string) error {
+	line, column := p.position(at)
+	e := p.t.NewError(p.t.Builtin("JSON::ParserError"), "%s at line %d column %d", message, line, column)
 	p.t.SetIvar(&e.Header, object.Intern("@line"), object.Int(line))
 	p.t.SetIvar(&e.Header, object.Intern("@column"), object.Int(column))
 	return e
@@ -175,6 +183,9 @@ func (p *parser) value() (v Value, err error) {
 		v, err = p.t.Call(p.onLoad, idCall, v)
 	}
 	if p.freeze && !v.IsImmediate() {
+		if s, ok := v.AsString(); ok && !p.onLoad.Truthy() {
+			v = p.t.Deduplicate(s).Value()
+		}
 		v.Freeze()
 	}
 	return v, err
@@ -285,12 +296,33 @@ func (p *parser) hash(pairs []Value, start int) (Value, error) {
 		if err != nil {
 			return object.Nil, err
 		}
-		if !added && p.refuseDuplicatedKeys {
-			return object.Nil, p.failAt(start, fmt.Sprintf("duplicate key %s", p.t.Describe(pairs[i])))
+		if !added && p.duplicates.noticed(p.t) {
+			if err := p.duplicate(pairs[i], start); err != nil {
+				return object.Nil, err
+			}
 		}
 		h.SetAt(at, pairs[i+1])
 	}
 	return h.Value(), nil
+}
+
+// duplicate refuses, or warns of, a key that the object at start has twice.
+func (p *parser) duplicate(key Value, start int) error {
+	if symbol, ok := key.AsSymbol(); ok {
+		key = symbol.ToString().Value()
+	}
+	shown, err := p.t.Inspect(key)
+	if err != nil {
+		return err
+	}
+	if p.duplicates == duplicatesRefused {
+		return p.errorAt(start, "duplicate key "+shown.String())
+	}
+	line, column := p.position(start)
+	_, err = p.t.Call(p.t.Builtin("JSON").Value(), object.Intern("deprecation_warning"), object.Str(fmt.Sprintf(
+		"detected duplicate key %s in JSON object. This will raise an error in json 3.0 unless enabled via `allow_duplicate_key: true` at line %d column %d",
+		shown.String(), line, column)))
+	return err
 }
 
 func (p *parser) digits() bool {
@@ -393,7 +425,11 @@ func (p *parser) key() (Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	if name.text, name.key = raw, s.Value().Freeze(); p.symbolize {
+	if p.freeze {
+		s = p.t.Deduplicate(s)
+	}
+	name.text, name.key = raw, s.Value().Freeze()
+	if p.symbolize {
 		symbol, err := p.t.Intern(s)
 		if err != nil {
 			return object.Nil, err

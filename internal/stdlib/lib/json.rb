@@ -12,7 +12,7 @@ module JSON
 
   autoload :Coder, "json/coder"
   autoload :GenericObject, "json/generic_object"
-  autoload :Hooks, "json/hooks"
+  autoload :ParserOptions, "json/hooks"
 
   class ParserError
     attr_reader :line, :column
@@ -30,120 +30,114 @@ module JSON
   end
 
   # Text that is JSON already, and is written as it is.
-  class Fragment
-    attr_reader :json
-
-    def initialize(json)
-      @json = String.try_convert(json) or raise TypeError, " no implicit conversion of #{json.class} into String"
-    end
-
+  Fragment = Struct.new(:json) do
+    def initialize(json) = super(String.try_convert(json) || raise(TypeError, " no implicit conversion of #{json.class} into String"))
     def to_json(*) = json
-  end
 
-  State = Ext::Generator::State
-
-  # The settings of a generator, which each to_json passes on. The Go side reads the instance variables.
-  class State
-    DEFAULTS = { indent: "", space: "", space_before: "", object_nl: "", array_nl: "", as_json: false, allow_nan: false,
-                 ascii_only: false, max_nesting: 100, script_safe: false, strict: false, depth: 0, buffer_initial_length: 1024 }.freeze
-    private_constant :DEFAULTS
-    attr_accessor(*DEFAULTS.keys)
-
-    def self.from_state(options) = options.is_a?(self) ? options : new(options.is_a?(Hash) ? options : nil)
-    def self.generate(object, options = nil, io = nil) = new(options).generate(object, io)
-
-    def initialize(options = nil)
-      configure(DEFAULTS)
-      configure(options) if options
-    end
-
-    def configure(options)
-      options.to_h.each { |name, value| self[name] = value if respond_to?(:"#{name}=") }
-      @max_nesting ||= 0
-      self
-    end
-    alias merge configure
-    alias escape_slash script_safe
-    alias escape_slash= script_safe=
-
-    def allow_nan? = !!@allow_nan
-    def ascii_only? = !!@ascii_only
-    def script_safe? = !!@script_safe
-    def strict? = !!@strict
-    def check_circular? = @max_nesting != 0
-    def [](name) = respond_to?(name) ? __send__(name) : instance_variable_get(:"@#{name}")
-    def to_h = instance_variables.to_h { |name| [name[1..].to_sym, instance_variable_get(name)] }
-    alias to_hash to_h
-
-    def []=(name, value)
-      respond_to?(:"#{name}=") ? __send__(:"#{name}=", value) : instance_variable_set(:"@#{name}", value)
-    end
-
-    def generate(object, io = nil)
-      text = generate_text(object)
-      io&.write(text)
-      io || text
-    end
+    # One that an earlier garv dumped has its text in @json.
+    remove_method :json
+    def json = self[:json] || @json
   end
 
   module Ext
+    # Options, to be used for many sources.
+    class ParserConfig
+      def initialize(options)
+        @options = options
+      end
+
+      def parse(source) = JSON.parse(source, @options)
+    end
+
     # A source with its options, to be parsed later.
     class Parser
-      attr_reader :source
+      Config = ParserConfig
+
+      def self.parse(source, options) = JSON.parse(source, options)
 
       def initialize(source, options = nil)
         @source = source
         @options = options
       end
 
+      def source = @source.dup
       def parse = JSON.parse(@source, @options)
     end
   end
   Parser = Ext::Parser
+  State = Ext::Generator::State
+
+  @parser, @generator, @state = Parser, Ext::Generator, State
+  @load_default_options = { allow_nan: true, allow_blank: true, create_additions: nil }
+  @unsafe_load_default_options = { max_nesting: false, allow_nan: true, allow_blank: true, create_additions: true }
+  @dump_default_options = { max_nesting: false, allow_nan: true }
 
   class << self
-    attr_accessor :load_default_options, :unsafe_load_default_options, :dump_default_options
+    attr_accessor :parser, :generator, :state
 
-    def parser = Parser
-    def generator = Ext::Generator
-    def state = State
+    %i[load_default_options unsafe_load_default_options dump_default_options].each do |name|
+      define_method(:"_#{name}") { instance_variable_get(:"@#{name}") }
+      define_method(name) { deprecated("JSON.#{name}") || instance_variable_get(:"@#{name}") }
+      define_method(:"#{name}=") { |options| deprecated("JSON.#{name}=") || instance_variable_set(:"@#{name}", options) }
+    end
+
+    { restore: :load, unparse: :generate, fast_unparse: :generate, pretty_unparse: :pretty_generate }.each do |old, current|
+      define_method(old) { |*args| deprecated("JSON.#{old}", current) || public_send(current, *args) }
+    end
+
+    # Warns, if such warnings are on, at the place where the program called the library.
+    def deprecation_warning(message, _uplevel = nil)
+      return unless Warning[:deprecated]
+
+      library = File.dirname(__FILE__)
+      warn(message, uplevel: caller_locations(0).index { |place| !place.path.start_with?(library) }, category: :deprecated)
+    end
+
     def create_id = Thread.current[:"JSON.create_id"] || "json_class"
 
     def create_id=(name)
       Thread.current[:"JSON.create_id"] = name.dup.freeze
     end
 
-    def [](object, options = nil) = object.respond_to?(:to_str) ? parse(object.to_str, options) : generate(object, options)
+    def [](object, options = nil)
+      text = object.to_str if object.respond_to?(:to_str)
+      text.is_a?(String) ? parse(text, options) : generate(object, options)
+    end
 
     def parse(source, options = nil)
       if options && (options[:object_class] || options[:array_class] || options[:decimal_class] || options[:create_additions])
-        options = Hooks.add_to(options)
+        options = ParserOptions.prepare(options)
       end
       parse_text(source, options)
     end
 
     def parse!(source, options = nil) = parse(source, { max_nesting: false, allow_nan: true, **options })
-    def load_file(path, options = nil) = parse(File.read(path, encoding: Encoding::UTF_8), options)
-    def load_file!(path, options = nil) = parse!(File.read(path, encoding: Encoding::UTF_8), options)
-    def load(source, proc = nil, options = nil) = read(source, proc, options, load_default_options)
-    def unsafe_load(source, proc = nil, options = nil) = read(source, proc, options, unsafe_load_default_options)
-    def generate(object, options = nil) = generate_text(object, options)
-    def fast_generate(object, options = nil) = generate(object, { max_nesting: false, **options })
+    def load_file(path, options = nil) = parse(read_file(path), options)
+    def load_file!(path, options = nil) = parse!(read_file(path), options)
+    def load(source, proc = nil, options = nil) = read(source, proc, options, @load_default_options)
+    def unsafe_load(source, proc = nil, options = nil) = read(source, proc, options, @unsafe_load_default_options)
+    def fast_generate(object, options = nil) = deprecated("JSON.fast_generate", :generate) || generate(object, { max_nesting: false, **options })
+
+    def generate(object, options = nil)
+      return generate_text(object, options) if !options || options.is_a?(Hash)
+
+      options.is_a?(State) ? options.generate(object) : raise(TypeError, "wrong argument type #{options.class} (expected Hash)")
+    end
 
     def pretty_generate(object, options = nil)
-      generate(object, options.is_a?(State) ? options : PRETTY.merge(options.to_h))
+      return generate(object, options || PRETTY) if !options || options.is_a?(State)
+
+      generate(object, PRETTY.merge(settings(options)))
     end
-    alias restore load
-    alias unparse generate
-    alias pretty_unparse pretty_generate
 
     # After the object come, in this order and each optional: an IO, a limit on nesting, and options.
     def dump(object, *rest)
-      options = dump_default_options.merge(rest.last.is_a?(Hash) ? rest.pop : {})
+      rest.compact!
+      options = @dump_default_options.merge(rest.last.is_a?(Hash) ? rest.pop : {})
       io = rest.shift if rest.first.respond_to?(:write) || rest.first.respond_to?(:to_io)
       options[:max_nesting] = rest.last if rest.last
       text = generate_text(object, options)
-      io = io.to_io if io.respond_to?(:to_io)
+      io = io.to_io if io && !io.respond_to?(:write)
       io&.write(text)
       io || text
     rescue NestingError
@@ -152,24 +146,52 @@ module JSON
 
     private
 
+    def deprecated(name, successor = nil)
+      deprecation_warning("#{name} is deprecated and will be removed in json 3.0.0#{", just use JSON.#{successor}" if successor}")
+    end
+
+    def settings(options)
+      return options.to_hash if options.respond_to?(:to_hash)
+
+      options.respond_to?(:to_h) ? options.to_h : raise(TypeError, "can't convert #{options.class} into Hash")
+    end
+
+    # The generator calls this for a Hash whose keys are of several kinds.
+    def check_keys(hash, refuse)
+      text, = hash.keys.map(&:to_s).tally.find { |_, count| count > 1 }
+      return unless text
+
+      message = "detected duplicate key #{text.inspect} in #{hash.inspect}"
+      raise GeneratorError, message if refuse
+
+      deprecation_warning("#{message}.\nThis will raise an error in json 3.0 unless enabled via `allow_duplicate_key: true`")
+    end
+
+    def read_file(path) = File.read(path, mode: "rb:bom|utf-8")
+
     def read(source, proc, options, defaults)
       return read(source, nil, proc, defaults) if proc.is_a?(Hash) && options.nil?
 
       options = defaults.merge(options.to_h)
       options[:on_load] = proc if proc
-      source = source.to_io if source.respond_to?(:to_io)
-      source = source.read if !source.respond_to?(:to_str) && source.respond_to?(:read)
+      source = text_of(source)
       source = "null" if options[:allow_blank] && (source.nil? || source == "")
-      options[:create_additions] = true if options[:create_additions].nil? && !options[:symbolize_names] && names_class?(source)
+      if options[:create_additions].nil? && !options[:symbolize_names] && (options[:match_string] || names_class?(source, options))
+        options[:create_additions] = :implicit
+      end
       parse(source, options)
     end
 
-    def names_class?(source) = source.is_a?(String) && source.b.include?(create_id)
-  end
+    # A wrapper such as a GzipReader is read itself, and not the file beneath it.
+    def text_of(source)
+      return source.to_str if source.respond_to?(:to_str)
+      return source.read if source.respond_to?(:read)
 
-  self.load_default_options = { allow_nan: true, allow_blank: true, create_additions: nil }
-  self.unsafe_load_default_options = { max_nesting: false, allow_nan: true, allow_blank: true, create_additions: true }
-  self.dump_default_options = { max_nesting: false, allow_nan: true }
+      source.respond_to?(:to_io) ? source.to_io.read : source
+    end
+
+    def names_class?(source, options) = source.is_a?(String) && source.b.include?((options[:create_id] || create_id).b)
+  end
 
   # A class that includes JSON gets these as its own.
   %i[parse parse! load unsafe_load load_file load_file! generate pretty_generate fast_generate dump].each do |name|
@@ -177,10 +199,18 @@ module JSON
   end
 end
 
+require "json/state"
+
 module Kernel
   private
 
-  def j(*objects) = objects.each { |object| puts JSON.generate(object, allow_nan: true, max_nesting: false) } && nil
-  def jj(*objects) = objects.each { |object| puts JSON.pretty_generate(object, allow_nan: true, max_nesting: false) } && nil
+  { j: :generate, jj: :pretty_generate }.each do |name, writer|
+    define_method(name) do |*objects|
+      JSON.__send__(:deprecated, "Kernel##{name}")
+      objects.each { |object| puts JSON.public_send(writer, object, allow_nan: true, max_nesting: false) }
+      nil
+    end
+  end
+
   def JSON(object, options = nil) = JSON[object, options]
 end

@@ -4,7 +4,7 @@ module JSON
   # A parser and a strict generator with fixed options. The block converts what JSON has no type for.
   class Coder
     def initialize(options = nil, &as_json)
-      @options = { **options, strict: true, as_json: }.freeze
+      @options = { **options, strict: true, **(as_json ? { as_json: } : {}) }.freeze
     end
 
     def dump(object, io = nil) = State.generate(object, @options, io)

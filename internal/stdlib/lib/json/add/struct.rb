@@ -4,5 +4,5 @@
 require "json/additions"
 
 JSON::Additions.define Struct,
-                       ->(struct) { { "v" => struct.values } },
+                       ->(struct) { struct.class.name ? { "v" => struct.values } : raise(JSON::JSONError, "Only named structs are supported!") },
                        ->(data) { new(*data["v"]) }
