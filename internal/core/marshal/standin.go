@@ -72,10 +72,17 @@ func (l *loader) objectFields(h *header, v Value) error {
 	if e, ok := vm.AsException(v); ok {
 		return l.eachField(func(f field) error { return l.exceptionField(e, f) })
 	}
-	if !v.Is(object.KindObject) {
+	if v.Is(object.KindObject) {
+		return l.ivars(v)
+	}
+	if l.t.ClassName(v) != "JSON::Fragment" {
 		return l.t.ArgumentError("dump format error")
 	}
-	return l.ivars(v)
+	// It is a Struct, but release 0adea4a dumped it as an object with one variable.
+	return l.eachField(func(f field) error {
+		_, err := l.t.Call(v, object.Intern("json="), f.value)
+		return err
+	})
 }
 
 func (l *loader) rangeFields(r *object.Range) error {

@@ -3,6 +3,7 @@ package bigdecimal
 
 import (
 	"math"
+	"math/big"
 	"strconv"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
@@ -28,6 +29,7 @@ var (
 )
 
 const (
+	floatDigits = 16         // the most that a Float gives
 	minQuotient = 32         // the fewest digits that a quotient has
 	maxDigits   = 50_000_000 // the most digits that may be asked for
 )
@@ -50,6 +52,10 @@ func Install(t *vm.Thread) error {
 		c.Define("exponent", vm.Fixed0(exponent))
 		c.Define("n_significant_digits", vm.Fixed0(significantDigits))
 		c.Define("to_i", vm.Fixed0(toInteger), "to_int")
+		c.Define("precision", vm.Fixed0(span))
+		c.Define("_decimal_shift", vm.Fixed1(shift))
+		c.Private("room", vm.Fixed0(room))
+		c.Private("operand", vm.Fixed1(convert))
 		c.Protected("figures", vm.Fixed0(figures))
 		c.Private("rounded", vm.Fixed2(rounded))
 	})
@@ -77,16 +83,42 @@ func (d decimal) value() Value {
 	return n.Value().Freeze()
 }
 
+// The bits of BigDecimal.mode, each of which makes something an error.
+const (
+	trapInfinity   = 1
+	trapNaN        = 2
+	trapUnderflow  = 4
+	trapZeroDivide = 16
+)
+
+func domainError(t *vm.Thread, message string) error {
+	return t.NewError(t.Classes.FloatDomainError, "%s", message)
+}
+
 func (d decimal) domainError(t *vm.Thread) error {
-	name := [...]string{"'-Infinity'", "'NaN' (Not a Number)", "'Infinity'"}[d.direction()+1]
-	return t.NewError(t.Classes.FloatDomainError, "Computation results in %s", name)
+	return domainError(t, "Computation results in "+[...]string{"'-Infinity'", "'NaN' (Not a Number)", "'Infinity'"}[d.direction()+1])
+}
+
+func (s settings) traps(d decimal) bool {
+	return d.isInfinite() && s.exceptions&trapInfinity != 0 || d.isNaN() && s.exceptions&trapNaN != 0
 }
 
 func (s settings) result(t *vm.Thread, d decimal) (Value, error) {
-	if d.isInfinite() && s.exceptions&1 != 0 || d.isNaN() && s.exceptions&2 != 0 {
+	if s.traps(d) {
 		return object.Nil, d.domainError(t)
 	}
 	return d.value(), nil
+}
+
+// checkRange raises if the mode forbids d, which came of a product or a shift, and so is zero or infinite only by leaving the range.
+func (s settings) checkRange(t *vm.Thread, d decimal) error {
+	switch {
+	case d.isInfinite() && s.exceptions&trapInfinity != 0:
+		return domainError(t, "Exponent overflow")
+	case d.isZero() && s.exceptions&trapUnderflow != 0:
+		return domainError(t, "Exponent underflow")
+	}
+	return nil
 }
 
 func checkSize(t *vm.Thread, digits int) error {
@@ -96,12 +128,13 @@ func checkSize(t *vm.Thread, digits int) error {
 	return nil
 }
 
-// operand converts a core number. A Rational gets so many digits.
-func operand(v Value, precision int) (decimal, bool) {
+// operand converts a core number to go with d. A Rational gets as many digits as d has room for, and at least precision.
+func (d decimal) operand(v Value, precision int) (decimal, bool) {
 	if n, ok := numberType.Of(v); ok {
 		return n.decimal, true
 	}
 	if r, ok := numeric.AsRational(v); ok {
+		precision = max(precision, minQuotient, d.room())
 		return fromInt(r.Num.Big(), 0).divide(fromInt(r.Den.Big(), 0), precision).limit(precision, roundHalfUp), true
 	}
 	switch {
@@ -112,17 +145,45 @@ func operand(v Value, precision int) (decimal, bool) {
 	case math.IsInf(v.Float(), 0):
 		return decimal{sign: int(math.Copysign(3, v.Float()))}, true
 	}
-	return parse(strconv.FormatFloat(v.Float(), 'e', -1, 64))
+	shortest, ok := parse(strconv.FormatFloat(v.Float(), 'e', -1, 64))
+	return shortest.limit(floatDigits, roundDown), ok
+}
+
+// convert implements the private operand, for a core number.
+func convert(t *vm.Thread, n *number, v Value) (Value, error) {
+	d, ok := n.operand(v, 0)
+	if !ok {
+		return object.Nil, t.TypeError("%s can't be coerced into BigDecimal", t.Describe(v))
+	}
+	return d.value(), nil
 }
 
 // read converts a String or a core number, or returns nil. Only loosely may text follow the number.
 func read(t *vm.Thread, _ Value, v, loosely Value) (Value, error) {
-	d, ok := operand(v, minQuotient)
+	d, ok := decimal{}.operand(v, 0)
 	if text, isText := v.AsString(); isText {
 		d, ok = parse(text.View())
 	}
 	s, err := settingsOf(t)
 	if err != nil || !ok && !loosely.Truthy() {
+		return object.Nil, err
+	}
+	return s.result(t, d)
+}
+
+// shift multiplies by a power of ten.
+func shift(t *vm.Thread, n *number, places Value) (Value, error) {
+	by, err := t.ToInt(places)
+	if err != nil {
+		return object.Nil, err
+	}
+	s, err := settingsOf(t)
+	d := n.decimal
+	if err == nil && d.digits != nil {
+		d = newDecimal(d.direction(), new(big.Int).Set(d.digits), d.scale+min(max(by, -2*maxScale), 2*maxScale))
+		err = s.checkRange(t, d)
+	}
+	if err != nil {
 		return object.Nil, err
 	}
 	return s.result(t, d)
@@ -137,49 +198,81 @@ func (op operator) exactly(t *vm.Thread, n *number, v Value) (Value, error) {
 // limited rounds the result to so many digits; zero stands for BigDecimal.limit, and -1 for no limit.
 func (op operator) limited(t *vm.Thread, n *number, v, digits Value) (Value, error) {
 	precision, err := t.ToInt(digits)
-	if err == nil {
-		err = checkSize(t, precision)
-	}
 	if err != nil {
 		return object.Nil, err
 	}
-	other, ok := operand(v, max(minQuotient, precision))
+	if err := checkSize(t, precision); err != nil {
+		return object.Nil, err
+	}
+	other, ok := n.operand(v, precision)
 	if !ok {
 		return numeric.CoerceBinary(t, n.Value(), object.Intern(string(op)), v)
 	}
 	s, err := settingsOf(t)
-	if precision == 0 {
-		precision = s.limit
-	}
-	if err == nil && (op == "+" || op == "-") && n.digits != nil && other.digits != nil {
-		err = checkSize(t, n.scale-other.scale)
-	}
 	if err != nil {
 		return object.Nil, err
 	}
-	var d decimal
-	switch {
-	case op == "+":
-		d = n.add(other)
-	case op == "-":
-		d = n.add(other.negated())
-	case op == "*":
-		d = n.multiply(other)
-	case other.isZero() && n.digits != nil && s.exceptions&16 != 0:
-		return object.Nil, t.ZeroDivisionError()
-	case other.isZero():
-		d = n.multiply(decimal{sign: 3 * other.sign})
-	default:
-		if precision <= 0 {
-			precision = max(2*n.precision(), 2*other.precision(), minQuotient)
-		}
-		d = n.divide(other, precision)
+	if precision == 0 {
+		precision = op.usualPrecision(n.decimal, other, s.limit)
+	}
+	d, err := op.apply(t, s, n.decimal, other, max(precision, 0))
+	if err != nil {
+		return object.Nil, err
+	}
+	// CRuby words the error in another way when an operand was not finite, or both were zero.
+	if s.traps(d) && !n.isNaN() && !other.isNaN() && (n.isInfinite() || other.isInfinite() || d.isNaN()) {
+		return object.Nil, domainError(t, "Computation results to "+[...]string{"'-Infinity'", "'NaN'", "'Infinity'"}[d.direction()+1])
 	}
 	return s.result(t, d.limit(max(precision, 0), s.rounding))
 }
 
+// usualPrecision is that of a result for which none was given. Only a quotient needs one.
+func (op operator) usualPrecision(a, b decimal, limit int) int {
+	if op != "/" {
+		return limit
+	}
+	precision := max(max(a.span(), b.span())+floatDigits, minQuotient)
+	if limit > 0 {
+		return min(precision, limit)
+	}
+	return precision
+}
+
+func (op operator) apply(t *vm.Thread, s settings, a, b decimal, precision int) (d decimal, err error) {
+	ordinary := a.digits != nil && b.digits != nil
+	switch {
+	case op == "-":
+		return operator("+").apply(t, s, a, b.negated(), precision)
+	case op == "+":
+		if precision > 0 {
+			a, b = a.negligibleBeside(b, precision), b.negligibleBeside(a, precision)
+		}
+		if ordinary {
+			if err := checkSize(t, a.scale-b.scale); err != nil {
+				return d, err
+			}
+		}
+		return a.add(b), nil
+	case op == "*":
+		d = a.multiply(b)
+	case b.isZero() && a.digits != nil && s.exceptions&trapZeroDivide != 0:
+		return d, domainError(t, "Divide by zero")
+	case b.isZero():
+		d = a.multiply(decimal{sign: 3 * b.sign})
+	default:
+		if err := checkSize(t, precision); err != nil {
+			return d, err
+		}
+		d = a.divide(b, precision)
+	}
+	if ordinary {
+		err = s.checkRange(t, d)
+	}
+	return d, err
+}
+
 func compare(t *vm.Thread, n *number, v Value) (Value, error) {
-	other, ok := operand(v, max(minQuotient, n.precision()))
+	other, ok := n.operand(v, 0)
 	if !ok {
 		return numeric.CoerceCompare(t, n.Value(), object.Intern("<=>"), v)
 	}
@@ -189,6 +282,8 @@ func compare(t *vm.Thread, n *number, v Value) (Value, error) {
 	return object.Int(n.compare(other)), nil
 }
 
+func span(_ *vm.Thread, n *number) (Value, error)              { return object.Int(n.span()), nil }
+func room(_ *vm.Thread, n *number) (Value, error)              { return object.Int(n.room()), nil }
 func negate(_ *vm.Thread, n *number) (Value, error)            { return n.negated().value(), nil }
 func sign(_ *vm.Thread, n *number) (Value, error)              { return object.Int(n.sign), nil }
 func exponent(_ *vm.Thread, n *number) (Value, error)          { return object.Int(n.exponent()), nil }
@@ -219,5 +314,9 @@ func rounded(t *vm.Thread, n *number, digits, mode Value) (Value, error) {
 	if !mode.IsInt() || mode.Int() < roundUp || mode.Int() > roundHalfEven {
 		return object.Nil, t.ArgumentError("invalid rounding mode")
 	}
-	return n.round(places, mode.Int()).value(), nil
+	s, err := settingsOf(t)
+	if err != nil {
+		return object.Nil, err
+	}
+	return s.result(t, n.round(places, mode.Int()))
 }

@@ -85,6 +85,29 @@ func (d decimal) precision() int {
 	return n
 }
 
+// span is BigDecimal#precision: the number of digits before and after the point, written in full.
+func (d decimal) span() int {
+	if d.digits == nil {
+		return 0
+	}
+	return max(d.exponent(), 0) + max(-d.scale, 0)
+}
+
+// room is the number of digits in the words, of nine each and aligned at the point, that CRuby keeps d in.
+func (d decimal) room() int {
+	words := func(n int) int { return n/9 + min(cmp.Compare(n%9, 0), 0) } // rounds down
+	return 9 * max(words(d.exponent()+8)-words(d.scale), 1)
+}
+
+// negligibleBeside returns a stand-in for d, if d is too small to alter the first digits of a sum with e,
+// other than by the way they are rounded. The exact sum could have any number of digits.
+func (d decimal) negligibleBeside(e decimal, precision int) decimal {
+	if floor := min(e.scale, e.exponent()-precision) - 3; d.digits != nil && e.digits != nil && d.exponent() < floor {
+		return decimal{big.NewInt(1), floor, d.sign}
+	}
+	return d
+}
+
 // at returns the signed digits as they would be for a smaller scale.
 func (d decimal) at(scale int) *big.Int {
 	n := new(big.Int)
@@ -204,7 +227,9 @@ func parse(text string) (d decimal, whole bool) {
 		var digits []byte
 		for text != "" && text[0]-'0' <= 9 {
 			digits, text = append(digits, text[0]), text[1:]
-			accept("_")
+			if len(text) > 1 && text[0] == '_' && text[1]-'0' <= 9 {
+				text = text[1:]
+			}
 		}
 		return string(digits)
 	}
@@ -213,6 +238,9 @@ func parse(text string) (d decimal, whole bool) {
 		direction = -1
 	}
 	integer := run()
+	if integer != "" && text == "_" {
+		text = ""
+	}
 	if accept(".") != 0 {
 		fraction = run()
 	}

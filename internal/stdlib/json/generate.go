@@ -146,7 +146,14 @@ func isBroken(v Value) bool {
 	return v.IsFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0))
 }
 
-func (g *generator) isFragment(v Value) bool { return g.t.IsA(v, g.t.Builtin("JSON::Fragment")) }
+func (g *generator) isFragment(v Value) bool {
+	row := g.t.Builtin("JSON").OwnConstant(object.Intern("Fragment"))
+	if row == nil {
+		return false
+	}
+	class, ok := row.Value.AsClass()
+	return ok && g.t.IsA(v, class)
+}
 
 // strictValue writes only the core classes, Symbols and fragments. It asks as_json once about anything else.
 func (g *generator) strictValue(v Value) (err error) {

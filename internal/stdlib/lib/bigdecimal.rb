@@ -13,7 +13,8 @@ class BigDecimal
   MODES =
     { up: 1, down: 2, truncate: 2, half_up: 3, default: 3, half_down: 4, ceiling: 5, ceil: 5, floor: 6, half_even: 7, banker: 7 }.freeze
   USUAL = [0, ROUND_HALF_UP, 0].freeze
-  private_constant :MODES, :USUAL
+  ZEROS = { 1 => read("0", false), -1 => read("-0", false) }.freeze
+  private_constant :MODES, :USUAL, :ZEROS
 
   class << self
     undef_method :new
@@ -28,7 +29,7 @@ class BigDecimal
 
     def mode(which, value = nil)
       return value.nil? ? settings[1] : change(1, rounding(value)) if which == ROUND_MODE
-      raise ArgumentError, "first argument for BigDecimal.mode invalid" unless which.anybits?(EXCEPTION_ALL)
+      raise TypeError, "first argument for BigDecimal.mode invalid" unless which.anybits?(EXCEPTION_ALL)
       raise ArgumentError, "second argument must be true or false" unless [nil, true, false].include?(value)
 
       value.nil? ? settings[0] : change(0, value ? settings[0] | (which & 23) : settings[0] & ~which)
@@ -53,7 +54,7 @@ class BigDecimal
     end
 
     def count(digits, complaint = "negative precision")
-      digits = [digits].pack("q").unpack1("q") unless digits.is_a?(Integer)
+      digits = [digits].pack("q").unpack1("q") unless digits.is_a?(Integer) # converts as C does, with its errors
       digits.negative? ? raise(ArgumentError, complaint) : digits
     end
 
@@ -65,24 +66,30 @@ class BigDecimal
     end
 
     def convert(value, digits)
-      digits &&= count(digits)
       case value
       when Integer then read(value, false)
-      when BigDecimal then value
-      when Float
-        raise ArgumentError, "precision too large." if digits.to_i > 16 && value.finite?
-
-        read(digits.to_i.zero? || !value.finite? ? value : format("%.#{digits - 1}e", value), false)
+      when BigDecimal then digits ? value._decimal_shift(0) : value
+      when Float then convert_float(value, digits.to_i)
       when Rational
         read(value.numerator, false).div(value.denominator, digits || raise(ArgumentError, "can't omit precision for a Rational."))
       when Complex
-        value.imag.zero? ? convert(value.real, digits) : raise(ArgumentError, "Unable to make a BigDecimal from non-zero imaginary part")
+        value.imag.zero? ? convert(value.real, digits) : raise(ArgumentError, "Unable to make a BigDecimal from non-zero imaginary number")
       else
         text = String.try_convert(value) or
           raise TypeError, "can't convert #{[nil, true, false].include?(value) ? value.inspect : value.class} into BigDecimal"
-        read(text, false) or raise ArgumentError, "invalid value for BigDecimal(): \"#{text}\""
+        read(text, false) or
+          raise ArgumentError, text.include?("\0") ? "string contains null byte" : "invalid value for BigDecimal(): \"#{text}\""
       end
     end
+
+    def convert_float(value, digits)
+      return shared(read(value, false)) if value.zero? || !value.finite?
+      raise ArgumentError, "precision too large." if digits > 16
+
+      read(digits.zero? ? value : format("%.#{digits - 1}e", value), false)
+    end
+
+    def shared(special) = ZEROS[special.sign] || { 0 => NAN, 3 => INFINITY }.fetch(special.sign) { @negative_infinity ||= special }
   end
 
   { add: :"limited+", sub: :"limited-", mult: :"limited*" }.each do |name, operation|
@@ -95,7 +102,7 @@ class BigDecimal
       next order.__send__(relation, 0) if order
       next false if core?(other)
 
-      raise ArgumentError, "comparison of BigDecimal with #{other.class} failed" unless other.respond_to?(:coerce)
+      raise ArgumentError, "comparison of BigDecimal with #{other.nil? ? "nil" : other.class} failed" unless other.respond_to?(:coerce)
 
       other.coerce(self).inject(relation)
     end
@@ -114,7 +121,6 @@ class BigDecimal
   def nonzero? = (self unless zero?)
   def finite? = !nan? && sign.abs < 3
   def infinite? = (sign / 3 if sign.abs == 3)
-  def precision = [n_significant_digits, exponent].max
   def scale = [n_significant_digits - exponent, 0].max
   def precision_scale = [precision, scale]
   def split = [sign <=> 0, figures, 10, exponent]
@@ -123,13 +129,20 @@ class BigDecimal
   def truncate(places = nil) = places ? rounded(places, ROUND_DOWN) : to_i
   def floor(places = nil) = places ? rounded(places, ROUND_FLOOR) : rounded(0, ROUND_FLOOR).to_i
   def ceil(places = nil) = places ? rounded(places, ROUND_CEILING) : rounded(0, ROUND_CEILING).to_i
-  def to_f = finite? ? to_s.to_f : [Float::NAN, Float::INFINITY, -Float::INFINITY][sign <=> 0]
   def to_r = finite? ? (sign <=> 0) * figures.to_i * (10r**(exponent - n_significant_digits)) : to_i
-  def coerce(other) = core?(other) ? [operand(other), self] : raise(TypeError, "#{other.class} can't be coerced into BigDecimal")
-  def _dump(_depth = nil) = "#{[((exponent + 8) / 9) - ((exponent - n_significant_digits) / 9), 1].max * 9}:#{self}"
+  def coerce(other) = [operand(other), self]
+  def _dump(_depth = nil) = "#{room}:#{self}"
   def quo(other, digits = 0) = div(other, digits)
-  def %(other) = core?(other) ? quotient_and_modulus(operand(other)).last : coerced(:%, other)
+  def %(other) = core?(other) ? checked(quotient_and_modulus(operand(other)).last) : coerced(:%, other)
   alias modulo %
+
+  def to_f
+    return [Float::NAN, Float::INFINITY, -Float::INFINITY][sign <=> 0] unless finite?
+
+    float = exponent.abs > 400 ? (sign <=> 0) * (exponent.positive? ? Float::INFINITY : 0.0) : to_s.to_f
+    lost = (EXCEPTION_OVERFLOW if float.infinite?) || (EXCEPTION_UNDERFLOW if float.zero? && !zero?)
+    lost && BigDecimal.mode(EXCEPTION_ALL).anybits?(lost) ? raise(FloatDomainError, "BigDecimal to Float conversion") : float
+  end
 
   def round(places = nil, mode = nil)
     return rounded(0, BigDecimal.__send__(:rounding, places)) if places.is_a?(Hash)
@@ -155,31 +168,32 @@ class BigDecimal
     return coerced(:remainder, other) unless core?(other)
 
     other = operand(other)
-    return NAN if !finite? || other.nan?
+    return checked(NAN) if !finite? || other.nan?
 
-    other.infinite? ? self : (abs % other.abs).then { |rest| sign.negative? ? -rest : rest }
+    other.infinite? || (zero? && !other.zero?) ? self : (abs % other.abs).then { |rest| sign.negative? ? -rest : rest }
   end
 
-  def power(count, digits = nil)
-    raise TypeError, "wrong argument type #{count.class} (expected scalar Numeric)" unless core?(count)
-    return NAN if nan? || operand(count).nan?
+  def power(count, digits = 0)
+    raise TypeError, "wrong argument type #{count.class}" unless core?(count)
+
+    digits = BigDecimal.__send__(:count, digits)
+    count = count.is_a?(Rational) ? BigDecimal(count, [digits, n_significant_digits, 32].max) : operand(count)
+    return checked(NAN) if nan? || count.nan?
     return BigDecimal(1) if count.zero?
-    return extreme_power(count) if zero? || infinite?
-    return real_power(count, digits.to_i) unless count == count.to_i
+    return negative_power(count, digits) if sign.negative?
+    return checked((self > 1) == count.positive? ? INFINITY : BigDecimal(0)) if self != 1 && (zero? || infinite? || count.infinite?)
 
-    count = count.to_i
-    whole = BigDecimal("#{((sign <=> 0) * figures.to_i)**count.abs}e#{(exponent - n_significant_digits) * count.abs}")
-    count.negative? ? BigDecimal(1).div(whole, digits.to_i) : whole.mult(1, digits.to_i)
+    self == 1 ? self : positive_power(count, digits)
   end
 
-  def **(other) = core?(other) ? power(other) : coerced(:**, other)
+  def **(other) = core?(other) || !other.respond_to?(:coerce) ? power(other) : coerced(:**, other)
 
   def sqrt(digits)
     digits = BigDecimal.__send__(:count, digits)
     raise FloatDomainError, nan? ? "sqrt of 'NaN'(Not a Number)" : "sqrt of negative value" if nan? || sign < -1
-    return self if zero? || infinite?
+    return checked(self) if zero? || infinite?
 
-    digits = n_significant_digits + 16 if digits.zero?
+    digits = [n_significant_digits + 16, BigDecimal.limit.nonzero?].compact.min if digits.zero?
     shift = (2 * digits) + 4 + ((exponent - n_significant_digits) % 2)
     BigDecimal("#{Integer.sqrt(figures.to_i * (10**shift))}e#{(exponent - n_significant_digits - shift) / 2}").mult(1, digits)
   end
@@ -202,37 +216,52 @@ class BigDecimal
   private
 
   def core?(other) = other.is_a?(BigDecimal) || other.is_a?(Integer) || other.is_a?(Float) || other.is_a?(Rational)
-  def operand(other) = other.is_a?(Rational) ? BigDecimal(other, [n_significant_digits, 32].max) : BigDecimal(other)
+  def checked(result) = result._decimal_shift(0) # raises if the mode forbids it
   def coerced(name, other) = (other.respond_to?(:coerce) ? other.coerce(self) : coerce(other)).inject(name)
 
   def quotient_and_modulus(other)
     return [NAN, NAN] if nan? || other.nan? || (infinite? && other.infinite?)
     raise ZeroDivisionError, "divided by 0" if other.zero?
     return [self * (other.sign <=> 0), NAN] if infinite?
-    return zero? || sign.negative? == other.sign.negative? ? [0, self] : [-1, other] if other.infinite?
+    return [0, self] if zero?
+    return sign.negative? == other.sign.negative? ? [0, self] : [-1, other] if other.infinite?
 
     quotient = (to_r / other.to_r).floor
     [quotient, __send__(:"limited-", other.__send__(:"limited*", quotient, -1), -1)]
   end
 
-  def extreme_power(count)
-    result = zero? == count.positive? ? BigDecimal(0) : INFINITY
-    sign.negative? && count % 2 == 1 ? -result : result
+  def negative_power(count, digits)
+    whole = count.finite? && count.scale.zero?
+    return (-self).power(count, digits) if !whole && (zero? || (count.infinite? && self != -1 && (self < -1) == count.negative?))
+    raise Math::DomainError, "Computation results in complex number" unless whole
+
+    odd = count.exponent == count.n_significant_digits && count.figures[-1].to_i.odd?
+    magnitude = (-self).power(count, digits)
+    odd ? -magnitude : magnitude
   end
 
-  def real_power(count, digits)
-    raise Math::DomainError, "Computation results in complex number" if sign.negative?
+  # A whole power is exact, unless far fewer digits are wanted than it has, or it is out of range.
+  def positive_power(count, digits)
+    whole = count.scale.zero?
+    size = count.exponent > 18 ? Float::INFINITY : n_significant_digits * count.abs.to_i
+    wanted = digits.nonzero? || BigDecimal.limit.nonzero? || Float::INFINITY
+    return whole_power(count.to_i, digits) if whole && size < 10 * (wanted + 100)
 
-    digits = [n_significant_digits, operand(count).n_significant_digits, 16].max + 16 if digits.zero?
-    BigMath.exp(BigMath.log(self, digits + 20) * count, digits)
+    digits = [[n_significant_digits, count.n_significant_digits, 16].max + 16, wanted].min if digits.zero?
+    BigMath.__send__(:power, self, count, digits)
+  end
+
+  def whole_power(count, digits)
+    exact = BigDecimal(figures.to_i**count.abs)._decimal_shift(((exponent - n_significant_digits) * count.abs).clamp(-(2**62), 2**62))
+    count.negative? ? BigDecimal(1).div(exact, digits) : exact.mult(1, digits)
   end
 end
 
 autoload :BigMath, "bigdecimal/math"
 
 module Kernel
-  def BigDecimal(value, digits = nil, exception: true)
-    BigDecimal.__send__(:convert, value, digits)
+  def BigDecimal(value, digits = (omitted = true), exception: true)
+    BigDecimal.__send__(:convert, value, omitted ? nil : BigDecimal.__send__(:count, digits))
   rescue ArgumentError, TypeError
     raise if exception
   end

@@ -33,10 +33,6 @@ module JSON
   Fragment = Struct.new(:json) do
     def initialize(json) = super(String.try_convert(json) || raise(TypeError, " no implicit conversion of #{json.class} into String"))
     def to_json(*) = json
-
-    # One that an earlier garv dumped has its text in @json.
-    remove_method :json
-    def json = self[:json] || @json
   end
 
   module Ext

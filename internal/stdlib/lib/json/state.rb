@@ -14,10 +14,8 @@ module JSON
     def self.generate(object, options = nil, io = nil) = new(options).generate(object, io)
 
     def initialize(options = nil)
-      @indent = @space = @space_before = @object_nl = @array_nl = ""
-      @as_json = @allow_nan = @ascii_only = false
-      @max_nesting = 100
-      @script_safe = @strict = false
+      @indent, @space, @space_before, @object_nl, @array_nl = "", "", "", "", ""
+      @as_json, @allow_nan, @ascii_only, @max_nesting, @script_safe, @strict = false, false, false, 100, false, false
       @depth, @buffer_initial_length = 0, 1024
       configure(options) if options
     end
