@@ -9,6 +9,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/system/disk"
 	"github.com/garv-vm/garv/internal/host"
+	"github.com/garv-vm/garv/internal/native"
 	"github.com/garv-vm/garv/object"
 	yarv "github.com/garv-vm/garv/vm"
 )
@@ -33,8 +34,8 @@ func (s *settings) apply(m *yarv.VM) error {
 	for _, directory := range s.loadPath {
 		kernel.LoaderOf(m).Path.Push(object.Str(directory))
 	}
-	if s.interpret {
-		m.CompileAfter(0)
+	if !s.interpret {
+		native.Install(m, native.Options{Threshold: native.DefaultThreshold})
 	}
 	m.Limit(s.budget)
 	return nil

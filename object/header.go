@@ -50,6 +50,7 @@ const (
 	weighed              // see WeighNew
 	codeRangeShift       = iota
 	codeRangeMask  flags = 3 << codeRangeShift
+	unwritable           = frozen | shared | chilled | chilledName
 )
 
 // Value returns the object as a value.
@@ -78,7 +79,7 @@ func (h *Header) IsPlain(k Kind) bool { return h.kind == k && h.class == nil }
 func (h *Header) Frozen() bool { return h.flags&frozen != 0 }
 
 // Writable reports whether the object can be changed in place with no further check.
-func (h *Header) Writable() bool { return h.flags&(frozen|shared|chilled|chilledName) == 0 }
+func (h *Header) Writable() bool { return h.flags&unwritable == 0 }
 
 // Freeze freezes the object and its singleton class.
 func (h *Header) Freeze() {

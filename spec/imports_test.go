@@ -13,14 +13,14 @@ const module = "github.com/garv-vm/garv"
 // layers lists the parts of the project from the bottom up. A package belongs
 // to the longest entry that its path starts with, and imports nothing above that.
 var layers = [][]string{
-	{"/internal/text", "/internal/num"},
+	{"/internal/text", "/internal/num", "/internal/native/ir", "/internal/native/backend"},
 	{"/object"},
 	{"/insns"},
 	{"/iseq"},
 	{"/compiler"},
 	{"/disasm"},
-	{"/vm/internal/jit", "/internal/tools/recording"},
 	{"/vm"},
+	{"/internal/native"},
 	{"/internal/host"},
 	{"/internal/core"},
 	{"/internal/stdlib"},

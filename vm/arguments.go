@@ -10,28 +10,28 @@ import (
 
 // enter pushes the staged frame of c to run code, and binds the arguments to
 // its parameters. It returns Undef: the frame has yet to run.
-func (t *Thread) enter(c *calling, flags frameFlags, code *code, parent *env, method *object.Callable) (Value, error) {
+func (t *Thread) enter(c *calling, flags FrameFlags, code *Code, parent *Env, method *object.Callable) (Value, error) {
 	if err := t.prepare(code); err != nil {
 		return object.Nil, err
 	}
 	f := c.frame
-	var given *givenArguments
-	if t.noting() {
-		given = t.showArguments(c)
+	var bound func(*Frame)
+	if t.observed() {
+		bound = t.observer.Binding(t, Staged{c.args(), c.keywords, c.kwSplat})
 	}
-	f.reserve(code.frameSize)
+	f.reserve(code.FrameSize)
 	// Pushed first, so that an ArgumentError points at the callee, and to_ary can run.
 	t.push(f, flags, code, parent, method, c.block)
 	f.pc = nil
-	if code.simple && c.argc == code.lead && c.keywords == nil && (c.argc != 1 || !code.autosplat) {
-		setNil(f.window[1+c.argc : 1+code.locals])
-		f.pc = code.start
-	} else if err := t.bind(c, code, flags&(frameKind|flagLambda) != frameBlock); err != nil {
+	if code.Simple && c.argc == code.Lead && c.keywords == nil && (c.argc != 1 || !code.Autosplat) {
+		setNil(f.window[1+c.argc : 1+code.Locals])
+		f.pc = code.Start
+	} else if err := t.bind(c, code, flags&(frameKind|FlagLambda) != FrameBlock); err != nil {
 		t.pop(f)
 		return object.Nil, err
 	}
-	if given != nil && t.noting() {
-		t.noteBinding(f, given)
+	if bound != nil && t.observed() {
+		bound(f)
 	}
 	return object.Undef, nil
 }
@@ -56,13 +56,13 @@ var forwardedType = object.NewType[forwarded]()
 
 // bind moves the staged arguments of c into the parameters of code, and picks
 // the entry point. A method or lambda is strict; a block pads and drops.
-func (t *Thread) bind(c *calling, code *code, strict bool) error {
-	f, params := c.frame, &code.iseq.Params
+func (t *Thread) bind(c *calling, code *Code, strict bool) error {
+	f, params := c.frame, &code.ISeq.Params
 	if params.Has(iseq.Forwardable) {
 		all := forwardedType.New(nil)
 		all.args, all.keywords, all.kwSplat = append(all.few[:0], c.args()...), c.keywords, c.kwSplat
-		setNil(f.window[1 : 1+code.locals])
-		f.window[1+slices.Index(code.iseq.Locals, "...")], f.pc = all.Value(), code.start
+		setNil(f.window[1 : 1+code.Locals])
+		f.window[1+slices.Index(code.ISeq.Locals, "...")], f.pc = all.Value(), code.Start
 		return nil
 	}
 	required := params.Lead + params.Post
@@ -88,7 +88,7 @@ func (t *Thread) bind(c *calling, code *code, strict bool) error {
 		}
 	}
 
-	if !strict && c.argc == 1 && code.autosplat && !hadKeywords {
+	if !strict && c.argc == 1 && code.Autosplat && !hadKeywords {
 		spread, err := t.CheckArray(f.window[1])
 		if err != nil {
 			return err
@@ -115,17 +115,17 @@ func (t *Thread) bind(c *calling, code *code, strict bool) error {
 		c.argc = most
 	}
 
-	optional := bindPositional(f.window[1:], c.argc, params, code.locals)
+	optional := bindPositional(f.window[1:], c.argc, params, code.Locals)
 	if params.Has(iseq.HasKw | iseq.HasKwRest) {
 		if err := t.bindKeywords(f.window[1:], code, c.keywords, values, hash); err != nil {
 			return err
 		}
 	}
-	if params.Has(iseq.HasBlock) && c.block != nil && f.kind() == frameBlock {
+	if params.Has(iseq.HasBlock) && c.block != nil && f.Kind() == FrameBlock {
 		// A method makes its Proc only on demand, but a block has no handler of its own to go back to.
 		*f.local(params.BlockIndex) = c.block.toProc().Value()
 	}
-	f.pc = code.entries[optional]
+	f.pc = code.Entries[optional]
 	return nil
 }
 
@@ -158,26 +158,26 @@ func keywordIndex(names []*object.Symbol, key Value) int {
 	return -1
 }
 
-func (t *Thread) bindKeywords(locals []Value, code *code, names []*object.Symbol, values []Value, others *object.Hash) error {
-	params := code.iseq.Params.Keywords
-	hasRest := code.iseq.Params.Has(iseq.HasKwRest)
+func (t *Thread) bindKeywords(locals []Value, code *Code, names []*object.Symbol, values []Value, others *object.Hash) error {
+	params := code.ISeq.Params.Keywords
+	hasRest := code.ISeq.Params.Has(iseq.HasKwRest)
 	slots := locals[:0]
-	if len(code.keywords) > 0 {
-		slots = locals[params.BitsIndex-len(code.keywords) : params.BitsIndex]
+	if len(code.Keywords) > 0 {
+		slots = locals[params.BitsIndex-len(code.Keywords) : params.BitsIndex]
 	}
 	for i := range slots {
 		slots[i] = object.Undef
 	}
 
 	if others != nil {
-		for i, name := range code.keywords {
+		for i, name := range code.Keywords {
 			if v, found, _ := others.Delete(nil, name.Value()); found {
 				slots[i] = v
 			}
 		}
 	}
 	for i, name := range names {
-		if at := slices.Index(code.keywords, name); at >= 0 {
+		if at := slices.Index(code.Keywords, name); at >= 0 {
 			slots[at] = values[i]
 			continue
 		}
@@ -193,12 +193,12 @@ func (t *Thread) bindKeywords(locals []Value, code *code, names []*object.Symbol
 		switch {
 		case !slots[i].IsUndef():
 		case i < params.Required:
-			slots[i], missing = object.Nil, append(missing, code.keywords[i].Value())
-		case code.defaults[i-params.Required].IsUndef():
+			slots[i], missing = object.Nil, append(missing, code.Keywords[i].Value())
+		case code.Defaults[i-params.Required].IsUndef():
 			slots[i] = object.Nil
 			omitted.add(i - params.Required)
 		default:
-			slots[i] = code.defaults[i-params.Required]
+			slots[i] = code.Defaults[i-params.Required]
 		}
 	}
 	if len(slots) > 0 {
@@ -225,10 +225,10 @@ type omittedKeywords struct {
 	list *object.Array
 }
 
-const keywordBits = 62
+const KeywordBits = 62
 
 func (o *omittedKeywords) add(i int) {
-	if i < keywordBits {
+	if i < KeywordBits {
 		o.bits |= 1 << i
 		return
 	}
@@ -247,16 +247,16 @@ func (o *omittedKeywords) value() Value {
 
 func keywordOmitted(record Value, i int) bool {
 	if list, ok := record.AsArray(); ok {
-		if i >= keywordBits {
+		if i >= KeywordBits {
 			return list.At(i).Truthy()
 		}
 		record = list.At(0)
 	}
-	return i < keywordBits && record.Int()>>i&1 != 0
+	return i < KeywordBits && record.Int()>>i&1 != 0
 }
 
-func (t *Thread) arityError(code *code, given int) error {
-	params := &code.iseq.Params
+func (t *Thread) arityError(code *Code, given int) error {
+	params := &code.ISeq.Params
 	least := params.Lead + params.Post
 	most := least + params.Opt()
 	if params.Has(iseq.HasRest) {

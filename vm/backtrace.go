@@ -16,25 +16,25 @@ type Location struct {
 }
 
 // line returns the source line that f is at.
-func (f *frame) line() int {
+func (f *Frame) line() int {
 	if f.pc == nil { // still binding its arguments
-		return f.code.iseq.FirstLine
+		return f.code.ISeq.FirstLine
 	}
-	return int(f.code.iseq.Insns[f.pc.at].Line)
+	return int(f.code.ISeq.Insns[f.pc.At].Line)
 }
 
-func (f *frame) index() int32 {
+func (f *Frame) index() int32 {
 	if f.pc == nil {
 		return -1
 	}
-	return int32(f.pc.at)
+	return int32(f.pc.At)
 }
 
 // Backtrace returns up to limit locations, or all if that is Unlimited, after
 // the innermost skip. It returns nil if there are fewer than skip.
 func (t *Thread) Backtrace(skip, limit int) []Location { return backtraceFrom(t.cf, skip, limit) }
 
-func backtraceFrom(f *frame, skip, limit int) []Location {
+func backtraceFrom(f *Frame, skip, limit int) []Location {
 	room := f.depth
 	if limit != Unlimited {
 		room = min(room, limit)
@@ -44,15 +44,15 @@ func backtraceFrom(f *frame, skip, limit int) []Location {
 	for ; f != nil && (len(locations) != limit || skip > 0 || placed < len(locations)); f = f.caller {
 		var here Location
 		switch {
-		case f.code != nil && !f.code.builtin:
-			here = Location{f.code.iseq, f.outermost().method, f.index(), false}
+		case f.code != nil && !f.code.Builtin:
+			here = Location{f.code.ISeq, f.Outermost().method, f.index(), false}
 			for ; placed < len(locations); placed++ {
 				locations[placed].iseq, locations[placed].at = here.iseq, here.at
 			}
-			for f.kind() == frameRescue { // a clause is shown as the code that it is part of
+			for f.Kind() == FrameRescue { // a clause is shown as the code that it is part of
 				f = f.caller
 			}
-		case f.method != nil && f.kind() != frameIFunc && !f.method.Owner.IsHidden():
+		case f.method != nil && f.Kind() != FrameIFunc && !f.method.Owner.IsHidden():
 			here = Location{method: f.method, cfunc: true}
 		default:
 			continue
@@ -60,7 +60,8 @@ func backtraceFrom(f *frame, skip, limit int) []Location {
 		if skip > 0 {
 			skip--
 		} else if len(locations) != limit {
-			if locations = append(locations, here); !here.cfunc {
+			locations = append(locations, here)
+			if !here.cfunc {
 				placed++
 			}
 		}
@@ -73,11 +74,11 @@ func backtraceFrom(f *frame, skip, limit int) []Location {
 
 // CallerLocation returns where the nearest Ruby code is, if there is any.
 func (t *Thread) CallerLocation() (Location, bool) {
-	f := t.rubyFrame()
+	f := t.RubyFrame()
 	if f == nil {
 		return Location{}, false
 	}
-	return Location{f.code.iseq, f.outermost().method, f.index(), false}, true
+	return Location{f.code.ISeq, f.Outermost().method, f.index(), false}, true
 }
 
 // ISeq returns the code that the location is in, or nil.
@@ -123,7 +124,7 @@ func (l Location) BaseLabel() string {
 // Label describes the code, as in "block in Shop#total".
 func (l Location) Label() string {
 	if l.cfunc {
-		return qualify(l.method, l.BaseLabel())
+		return Qualify(l.method, l.BaseLabel())
 	}
 	blocks, scope := 0, l.iseq
 	for ; scope.Type.SeesParent() && scope.Type != iseq.Main && scope.Parent != nil; scope = scope.Parent {
@@ -133,7 +134,7 @@ func (l Location) Label() string {
 	}
 	label := scope.Label
 	if scope.Type == iseq.Method && l.method != nil {
-		label = qualify(l.method, label)
+		label = Qualify(l.method, label)
 	}
 	switch blocks {
 	case 0:
@@ -144,8 +145,8 @@ func (l Location) Label() string {
 	return fmt.Sprintf("block (%d levels) in %s", blocks, label)
 }
 
-// qualify puts the owner of a method before its name, if the owner has a proper name.
-func qualify(method *object.Callable, name string) string {
+// Qualify puts the owner of a method before its name, if the owner has a proper name.
+func Qualify(method *object.Callable, name string) string {
 	owner, separator := method.Owner, "#"
 	if attached, ok := owner.Attached().AsClass(); ok {
 		owner, separator = attached, "."

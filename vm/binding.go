@@ -10,7 +10,7 @@ import (
 // Binding is a captured environment.
 type Binding struct {
 	object.Header
-	env  *env
+	env  *Env
 	Path string
 	Line int
 }
@@ -20,9 +20,9 @@ var bindingType = object.NewType[Binding]()
 // AsBinding returns the Binding that v is, if it is one.
 func AsBinding(v Value) (*Binding, bool) { return bindingType.Of(v) }
 
-func newBinding(e *env, line int) *Binding {
+func newBinding(e *Env, line int) *Binding {
 	b := bindingType.New(nil)
-	b.env, b.Path, b.Line = e.capture(), e.code.iseq.Path, line
+	b.env, b.Path, b.Line = e.capture(), e.code.ISeq.Path, line
 	return b
 }
 
@@ -37,20 +37,20 @@ func (m *VM) TopBinding() *Binding {
 }
 
 // emptyEnv returns an env on the heap that no frame has run in.
-func emptyEnv(scope *iseq.ISeq, self Value, parent *env) *env {
+func emptyEnv(scope *iseq.ISeq, self Value, parent *Env) *Env {
 	e, slots := newHeapEnv(1 + len(scope.Locals))
 	slots[0] = self
-	*e = env{slots: &slots[0], code: newCode(scope), parent: parent, flags: frameEval | flagHeap}
+	*e = Env{slots: &slots[0], code: newCode(scope), parent: parent, flags: FrameEval | flagHeap}
 	return e
 }
 
 // CallerBinding implements Kernel#binding.
 func (t *Thread) CallerBinding() *Binding {
-	f := t.rubyFrame()
+	f := t.RubyFrame()
 	if f == nil {
 		return t.TopBinding().Copy()
 	}
-	return newBinding(&f.env, f.line())
+	return newBinding(&f.Env, f.line())
 }
 
 // Binding returns the scope that a block written in Ruby was made in, or nil.
@@ -58,7 +58,7 @@ func (p *Proc) Binding() *Binding {
 	if p.block.code == nil {
 		return nil
 	}
-	return newBinding(p.block.env, p.block.code.iseq.FirstLine)
+	return newBinding(p.block.env, p.block.code.ISeq.FirstLine)
 }
 
 // MethodBinding returns a Binding with no variables, whose self is recv.
@@ -76,10 +76,10 @@ func (b *Binding) Copy() *Binding {
 }
 
 // Receiver returns self.
-func (b *Binding) Receiver() Value { return b.env.self() }
+func (b *Binding) Receiver() Value { return b.env.Self() }
 
 // Scope returns the innermost scope.
-func (b *Binding) Scope() *iseq.ISeq { return b.env.code.iseq }
+func (b *Binding) Scope() *iseq.ISeq { return b.env.code.ISeq }
 
 // Names lists the variables, innermost scope first.
 func (b *Binding) Names() []*object.Symbol { return variableNames(b.env) }
@@ -87,11 +87,11 @@ func (b *Binding) Names() []*object.Symbol { return variableNames(b.env) }
 // CallerVariables implements Kernel#local_variables.
 func (t *Thread) CallerVariables() []*object.Symbol { return variableNames(t.evalEnv(nil)) }
 
-func variableNames(e *env) []*object.Symbol {
+func variableNames(e *Env) []*object.Symbol {
 	var names []*object.Symbol
 	seen := map[string]bool{}
 	for ; e != nil; e = e.parent {
-		for _, name := range e.code.iseq.Locals {
+		for _, name := range e.code.ISeq.Locals {
 			numbered := len(name) == 2 && name[0] == '_' && '1' <= name[1] && name[1] <= '9'
 			if iseq.IsVariable(name) && !numbered && !seen[name] {
 				seen[name] = true
@@ -105,9 +105,9 @@ func variableNames(e *env) []*object.Symbol {
 // Variable returns the address of a variable, or nil.
 func (b *Binding) Variable(name string) *Value {
 	for e := b.env; e != nil; e = e.parent {
-		if i := slices.Index(e.code.iseq.Locals, name); i >= 0 {
-			if params := &e.code.iseq.Params; params.Has(iseq.HasBlock) && params.BlockIndex == i {
-				return e.blockParameter(localOffset(i))
+		if i := slices.Index(e.code.ISeq.Locals, name); i >= 0 {
+			if params := &e.code.ISeq.Params; params.Has(iseq.HasBlock) && params.BlockIndex == i {
+				return e.blockParameter(LocalOffset(i))
 			}
 			return e.local(i)
 		}
@@ -117,16 +117,16 @@ func (b *Binding) Variable(name string) *Value {
 
 // AddVariable gives the Binding a further scope with one new variable, and returns its address.
 func (b *Binding) AddVariable(name string) *Value {
-	outer := b.env.code.iseq
+	outer := b.env.code.ISeq
 	b.env = emptyEnv(&iseq.ISeq{
 		Type: iseq.Eval, Label: outer.Label, BaseLabel: outer.BaseLabel, Path: outer.Path,
 		Encoding: outer.Encoding, Parent: outer, Locals: []string{name},
-	}, b.env.self(), b.env)
+	}, b.env.Self(), b.env)
 	return b.env.local(0)
 }
 
 // moveTo makes e the scope of the Binding, which keeps the variables that e lacks.
-func (b *Binding) moveTo(e *env) {
+func (b *Binding) moveTo(e *Env) {
 	old := b.Copy()
 	b.env = e
 	for _, name := range old.Names() {
@@ -138,11 +138,11 @@ func (b *Binding) moveTo(e *env) {
 
 // blockParameter returns the address of the variable of &block, first making
 // the block a Proc if that has been put off.
-func (e *env) blockParameter(offset int32) *Value {
+func (e *Env) blockParameter(offset int32) *Value {
 	e = e.live()
 	variable := slot(e.slots, offset)
-	if e.kind() == frameMethod && e.flags&flagBlockSet == 0 {
-		e.flags |= flagBlockSet
+	if e.Kind() == FrameMethod && e.flags&FlagBlockSet == 0 {
+		e.flags |= FlagBlockSet
 		if p := e.blockProc(); p != nil {
 			*variable = p.Value()
 		}

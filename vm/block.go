@@ -10,8 +10,8 @@ import (
 // frame that passes it. So a *Block is good only during the call that it came
 // with; to keep one, make it a [Proc].
 type Block struct {
-	code   *code
-	env    *env
+	code   *Code
+	env    *Env
 	lambda bool
 	proc   *Proc // the Proc that the block is part of, if any
 	symbol *object.Symbol
@@ -100,7 +100,7 @@ func (b *Block) ISeq() *iseq.ISeq {
 	if b.code == nil {
 		return nil
 	}
-	return b.code.iseq
+	return b.code.ISeq
 }
 
 // Symbol returns the name that a block made from a Symbol calls, or nil.
@@ -120,7 +120,7 @@ func (b *Block) Identity() uint64 {
 func (b *Block) Range() (min, max int) {
 	switch {
 	case b.code != nil:
-		return ParameterRange(&b.code.iseq.Params)
+		return ParameterRange(&b.code.ISeq.Params)
 	case b.fn != nil:
 		return b.fn.min, b.fn.max
 	}
@@ -155,16 +155,16 @@ func ParameterRange(params *iseq.Params) (min, max int) {
 
 // Block returns the block of the running Go method, or nil. Pass it on at once:
 // never keep it, not even in a [BlockFunc].
-func (t *Thread) Block() *Block { return t.cf.outermost().block }
+func (t *Thread) Block() *Block { return t.cf.Outermost().block }
 
 // BlockGiven reports whether the running Go method has a block.
 func (t *Thread) BlockGiven() bool { return t.Block() != nil }
 
 // BlockProc returns the block of the running Go method as a Proc, or nil.
-func (t *Thread) BlockProc() *Proc { return t.cf.outermost().blockProc() }
+func (t *Thread) BlockProc() *Proc { return t.cf.Outermost().blockProc() }
 
 // blockProc makes the env's block a Proc once, so that it is the same one each time.
-func (e *env) blockProc() *Proc {
+func (e *Env) blockProc() *Proc {
 	if e.block == nil {
 		return nil
 	}
@@ -188,19 +188,20 @@ func (t *Thread) Yield(args ...Value) (Value, error) {
 // CallBlock runs a block or a Proc's block.
 func (t *Thread) CallBlock(b *Block, args ...Value) (Value, error) {
 	code, f := b.code, t.cf.callee
-	if code == nil || b.lambda || f == nil || code.directYields>>len(args)&1 == 0 || len(f.window) < code.frameSize {
+	if code == nil || b.lambda || f == nil || code.DirectYields>>len(args)&1 == 0 || len(f.window) < code.FrameSize {
 		return t.callOtherBlock(b, args)
 	}
 	window := f.window
-	window[0] = b.env.self()
-	for i := range code.lead {
+	window[0] = b.env.Self()
+	for i := range code.Lead {
 		window[1+i] = args[i]
 	}
-	for i := code.lead; i < code.locals; i++ {
+	for i := code.Lead; i < code.Locals; i++ {
 		window[1+i] = Value{}
 	}
-	t.push(f, frameBlock|flagFinish, code, b.env, nil, nil)
-	if f.pc = code.start; code.entry.address != 0 {
+	t.push(f, FrameBlock|FlagFinish, code, b.env, nil, nil)
+	f.pc = code.Start
+	if code.Entry.Address != 0 {
 		return t.execNative()
 	}
 	return t.exec()
@@ -227,9 +228,9 @@ func (t *Thread) callOtherBlock(b *Block, args []Value) (Value, error) {
 			}
 			return v, err
 		}
-	case b.code.simple && b.code.autosplat && !b.lambda:
-		if a, ok := args[0].AsArray(); ok && b.code.lead > 1 && a.Len() >= b.code.lead {
-			return t.CallBlock(b, a.Elems()[:b.code.lead]...)
+	case b.code.Simple && b.code.Autosplat && !b.lambda:
+		if a, ok := args[0].AsArray(); ok && b.code.Lead > 1 && a.Len() >= b.code.Lead {
+			return t.CallBlock(b, a.Elems()[:b.code.Lead]...)
 		}
 	}
 	return t.CallBlockWith(b, Args{Values: args})
@@ -255,7 +256,7 @@ func (b *Block) cref() *CREF {
 	if b.code == nil {
 		return nil
 	}
-	return b.env.currentCREF()
+	return b.env.CurrentCREF()
 }
 
 func (t *Thread) runBlock(b *Block, args Args, context blockContext) (Value, error) {
@@ -289,12 +290,13 @@ func (t *Thread) invokeBlock(c *calling, b *Block, context blockContext) (Value,
 	case b.fn != nil:
 		return t.invokeGoBlock(c, b, context)
 	}
-	if f.window[0] = context.self; context.self.IsUndef() {
-		f.window[0] = b.env.self()
+	f.window[0] = context.self
+	if context.self.IsUndef() {
+		f.window[0] = b.env.Self()
 	}
-	flags := frameBlock
+	flags := FrameBlock
 	if b.lambda || context.method != nil {
-		flags |= flagLambda
+		flags |= FlagLambda
 	}
 	v, err := t.enter(c, flags, b.code, b.env, context.method)
 	if err == nil && context.cref != nil {
@@ -305,12 +307,13 @@ func (t *Thread) invokeBlock(c *calling, b *Block, context blockContext) (Value,
 
 func (t *Thread) invokeGoBlock(c *calling, b *Block, context blockContext) (Value, error) {
 	f := c.frame
-	flags := frameIFunc | c.keywordsAsHash()
+	flags := FrameIFunc | c.keywordsAsHash()
 	f.window[0] = object.Nil
 	t.push(f, flags, nil, b.env, context.method, c.block)
 	f.captured.fn = b.fn // tells Break which call to end
 	v, err := b.fn.call(t, f.window[1:1+c.argc:1+c.argc])
-	if f.captured.fn = nil; err == nil && t.meter.on {
+	f.captured.fn = nil
+	if err == nil && t.meter.on {
 		err = t.tick()
 	}
 	if err == nil {
@@ -338,7 +341,7 @@ func (t *Thread) WithBlock(min, max int, fn BlockFunc, call func(*Block) (Value,
 		Block
 		goBlock
 	}{goBlock: goBlock{call: fn, min: min, max: max, running: true}}
-	both.env, both.fn = &t.cf.env, &both.goBlock
+	both.env, both.fn = &t.cf.Env, &both.goBlock
 	v, err := call(&both.Block)
 	both.running = false
 	if j, ok := err.(*jump); ok && j.goBlock == both.fn {
@@ -359,17 +362,17 @@ func (t *Thread) Break(value Value) (Value, error) {
 }
 
 // toBlock turns the operand of &obj into a block; from is the calling code.
-func (t *Thread) toBlock(from *env, v Value) (*Block, error) {
+func (t *Thread) toBlock(from *Env, v Value) (*Block, error) {
 	if v.IsNil() {
 		return nil, nil
 	}
 	if v == t.blockProxy {
-		return from.outermost().block, nil
+		return from.Outermost().block, nil
 	}
 	if p, ok := AsProc(v); ok {
 		return &p.block, nil
 	}
-	cref := from.currentCREF()
+	cref := from.CurrentCREF()
 	method := t.ResolveRefinements(t.FindMethod(t.ClassOf(v), idToProc), cref)
 	if name, ok := v.AsSymbol(); ok && method.Builtin {
 		if cref.refinements != nil {

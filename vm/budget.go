@@ -28,7 +28,7 @@ type meter struct {
 func (m *VM) Limit(budget Budget) {
 	m.meter = meter{budget: budget, on: budget.Steps > 0 || budget.Bytes > 0}
 	if m.meter.on {
-		m.native.threshold = 1 // steps are counted by the ops that would lead to native code
+		m.threshold = 1 // steps are counted by the ops that would lead to native code
 	}
 	if budget.Depth > 0 {
 		m.maxFrames = min(budget.Depth, MaxFrames)
@@ -58,11 +58,11 @@ func (t *Thread) tick() error {
 // stepMetered runs an op that may allocate. Go cannot tell what one goroutine
 // has allocated, so the objects themselves are weighed: the result, if it has not
 // been seen before, and the receiver, for how much it has grown.
-func (t *Thread) stepMetered(f *frame, o *op) (Value, error) {
-	subject := *slot(f.slots, o.a)
+func (t *Thread) stepMetered(f *Frame, o *Op) (Value, error) {
+	subject := *slot(f.slots, o.A)
 	before := subject.Weight()
 	v, err := t.step(f, o)
-	t.meter.used.Bytes += int64(max(subject.Weight()-before, 0) + object.WeighNew(v) + object.WeighNew(*slot(f.slots, o.a)))
+	t.meter.used.Bytes += int64(max(subject.Weight()-before, 0) + object.WeighNew(v) + object.WeighNew(*slot(f.slots, o.A)))
 	if err == nil {
 		err = t.Overspent()
 	}

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"unsafe"
 
 	"github.com/garv-vm/garv/iseq"
@@ -12,7 +13,7 @@ import (
 //
 //	window:  | receiver | positional ... | keyword values, or one Hash |
 type calling struct {
-	frame    *frame
+	frame    *Frame
 	argc     int              // all that follows the receiver
 	keywords []*object.Symbol // the names of the last arguments
 	kwSplat  bool             // the last argument is a Hash of keywords, not empty and the callee's to keep
@@ -33,7 +34,8 @@ func (t *Thread) Forward(args []Value) Args {
 }
 
 func (t *Thread) stage(c *calling, recv Value, args []Value) (err error) {
-	if c.frame, err = t.nextFrame(1 + len(args)); err != nil {
+	c.frame, err = t.nextFrame(1 + len(args))
+	if err != nil {
 		return err
 	}
 	window := c.frame.window
@@ -94,7 +96,7 @@ func (c *calling) unshift(v Value) {
 
 // keywordsAsHash collects any keywords into one last argument, for a callee
 // that has no keyword parameters, and returns flagKeywords if there are some.
-func (c *calling) keywordsAsHash() frameFlags {
+func (c *calling) keywordsAsHash() FrameFlags {
 	if c.keywords != nil {
 		first := c.positional()
 		hash := object.NewHash(len(c.keywords))
@@ -154,7 +156,8 @@ func (t *Thread) finish(v Value, err error) (Value, error) {
 	if err != nil || !v.IsUndef() {
 		return v, err
 	}
-	if t.cf.flags |= flagFinish; t.cf.code.entry.address != 0 {
+	t.cf.flags |= FlagFinish
+	if t.cf.code.Entry.Address != 0 {
 		return t.execNative()
 	}
 	return t.exec()
@@ -184,13 +187,13 @@ func (t *Thread) New(class *object.Class, args Args) (Value, error) {
 
 // send checks that a staged call may use the method that lookup found, and
 // invokes it or method_missing. from is the calling Ruby code, or nil.
-func (t *Thread) send(c *calling, name *object.Symbol, method *object.Callable, from *env) (Value, error) {
+func (t *Thread) send(c *calling, name *object.Symbol, method *object.Callable, from *Env) (Value, error) {
 	entry := method
 	if method.Def != nil && method.Def.Type == object.MethodRefined {
-		method = t.ResolveRefinements(method, from.currentCREF())
+		method = t.ResolveRefinements(method, from.CurrentCREF())
 	}
-	if t.noting() {
-		t.noteCall(c, name, entry, method, from)
+	if t.observed() {
+		t.observer.Found(t, Lookup{c.frame.window[0], name, c.flags, entry, method, from})
 	}
 	switch {
 	case !method.Defined():
@@ -198,7 +201,7 @@ func (t *Thread) send(c *calling, name *object.Symbol, method *object.Callable, 
 	case method.Visibility == object.Public || c.flags&iseq.FCall != 0:
 	case method.Visibility == object.Private:
 		return t.methodMissing(c, name, missingPrivate)
-	case from == nil || !t.IsA(from.self(), protectedScope(method)):
+	case from == nil || !t.IsA(from.Self(), protectedScope(method)):
 		return t.methodMissing(c, name, missingProtected)
 	}
 	return t.invoke(c, method, from)
@@ -214,11 +217,11 @@ func protectedScope(method *object.Callable) *object.Class {
 
 // invoke starts a staged call of method. For Ruby code it only pushes a frame
 // and returns Undef, so that a call from Ruby to Ruby stays in one exec loop.
-func (t *Thread) invoke(c *calling, method *object.Callable, from *env) (Value, error) {
+func (t *Thread) invoke(c *calling, method *object.Callable, from *Env) (Value, error) {
 	recv := c.frame.window[0]
 	switch def := method.Def; def.Type {
 	case object.MethodISeq:
-		return t.enter(c, frameMethod, def.Body.(*methodBody).code, nil, method)
+		return t.enter(c, FrameMethod, def.Body.(*methodBody).code, nil, method)
 	case object.MethodCFunc:
 		return t.invokeCFunc(c.frame, c.keywordsAsHash(), c.argc, method, def.Body.(*CFunc), c.block)
 	case object.MethodIvar:
@@ -250,8 +253,8 @@ func (t *Thread) invoke(c *calling, method *object.Callable, from *env) (Value, 
 }
 
 // invokeCFunc runs a Go method in f, where its receiver and argc arguments are staged.
-func (t *Thread) invokeCFunc(f *frame, flags frameFlags, argc int, method *object.Callable, fn *CFunc, block *Block) (v Value, err error) {
-	t.push(f, frameCFunc|flags, nil, nil, method, block)
+func (t *Thread) invokeCFunc(f *Frame, flags FrameFlags, argc int, method *object.Callable, fn *CFunc, block *Block) (v Value, err error) {
+	t.push(f, FrameCFunc|flags, nil, nil, method, block)
 	self := f.window[0]
 	switch {
 	case argc < fn.min || uint(argc) > uint(fn.max):
@@ -267,7 +270,7 @@ func (t *Thread) invokeCFunc(f *frame, flags frameFlags, argc int, method *objec
 	return v, err
 }
 
-func (t *Thread) invokeOptimized(c *calling, method Optimized, from *env) (Value, error) {
+func (t *Thread) invokeOptimized(c *calling, method Optimized, from *Env) (Value, error) {
 	recv := c.frame.window[0]
 	switch method {
 	case OptimizedCall:
@@ -276,8 +279,8 @@ func (t *Thread) invokeOptimized(c *calling, method Optimized, from *env) (Value
 			return object.Nil, t.TypeError("wrong argument type %s (expected Proc)", t.ClassName(recv))
 		}
 		return t.invokeBlock(c, &p.block, blockContext{self: object.Undef})
-	case optimizedBlockCall:
-		return t.invokeBlock(c, from.outermost().block, blockContext{self: object.Undef})
+	case OptimizedBlockCall:
+		return t.invokeBlock(c, from.Outermost().block, blockContext{self: object.Undef})
 	}
 	if c.positional() == 0 {
 		return object.Nil, t.ArgumentError("no method name given")
@@ -287,7 +290,8 @@ func (t *Thread) invokeOptimized(c *calling, method Optimized, from *env) (Value
 		// Converting may run Ruby code, which would overwrite the staged frame.
 		args := object.NewArray(c.args()...).Elems()
 		var err error
-		if name, err = t.ToSymbol(args[0]); err == nil {
+		name, err = t.ToSymbol(args[0])
+		if err == nil {
 			err = t.stage(c, recv, args)
 		}
 		if err != nil {
@@ -312,10 +316,11 @@ func (t *Thread) aliasTarget(alias *object.Callable, class *object.Class) *objec
 	}
 	target := &object.Callable{MethodEntry: *alias.Def.Original}
 	target.Name, target.Visibility = alias.Name, alias.Visibility
-	if target.Link = alias.Link.Host().LinkOf(target.Owner); target.Link != nil {
+	target.Link = alias.Link.Host().LinkOf(target.Owner)
+	if target.Link != nil {
 		alias.Behind = target
-	} else if target.Link = class.LinkOf(target.Owner); target.Link == nil {
-		target.Link = alias.Link
+	} else {
+		target.Link = cmp.Or(class.LinkOf(target.Owner), alias.Link)
 	}
 	return target
 }

@@ -107,13 +107,15 @@ func (j *Job) Stop(cause error) {
 func (j *Job) Leave() {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	if j.working--; j.working < 0 {
+	j.working--
+	if j.working < 0 {
 		j.Done()
 	}
 }
 
 func (t *Thread) join(job *Job) {
-	if t.job = job; job != nil {
+	t.job = job
+	if job != nil {
 		job.mutex.Lock()
 		if len(job.threads) > job.sweepAt {
 			job.threads = slices.DeleteFunc(job.threads, func(other *Thread) bool { return other.job != job })
@@ -141,7 +143,8 @@ func (m *VM) Close(cause error, last func(t *Thread)) {
 	m.closing.Store(&Halt{cause})
 	for waiting := true; waiting; {
 		t := m.Visit(nil)
-		if waiting = len(m.threads) > 2; waiting {
+		waiting = len(m.threads) > 2
+		if waiting {
 			for _, other := range m.threads {
 				other.unstick()
 				other.signal(interruptHalt)

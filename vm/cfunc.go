@@ -18,7 +18,11 @@ type CFunc struct {
 	min, max int // max is Unlimited for no limit
 	arity    int
 	receiver object.Kind // zero for any
-	leaf     bool        // native code may call it with no frames; see native_leaf.go
+
+	// What lets a call do without invoke, or without frames.
+	leaf      bool
+	intrinsic Intrinsic
+	twin      Twin
 }
 
 // Unlimited is the upper bound of a method that takes any number of arguments.
@@ -35,6 +39,33 @@ func (f CFunc) Reporting(arity int) CFunc {
 	return f
 }
 
+// Leaf declares that f, when it is given no block, may be called with no frames.
+// It must change nothing until it is sure to succeed, and must not look at its
+// caller; a String or Symbol may set $~ only if it is given a Regexp. See leaf.go.
+func (f CFunc) Leaf() CFunc {
+	f.leaf = true
+	return f
+}
+
+// An Intrinsic names a job that native code can do itself. The zero one is none.
+// Package internal/native/intrinsic lists them.
+type Intrinsic uint8
+
+// Intrinsic declares that f does just what id stands for. Whoever changes f must see to both.
+func (f CFunc) Intrinsic(id Intrinsic) CFunc {
+	f.intrinsic = id
+	return f
+}
+
+// DeclaredIntrinsic returns what was given to Intrinsic.
+func (f *CFunc) DeclaredIntrinsic() Intrinsic { return f.intrinsic }
+
+// Twin declares that f has a second form, in Ruby. Whoever changes f must see to both.
+func (f CFunc) Twin(twin Twin) CFunc {
+	f.twin = twin
+	return f
+}
+
 // receiverAs gives self the type S. A Value starts with its object's address,
 // so this is right for both kinds of S once the VM has checked the kind.
 func receiverAs[S any](self Value) S { return *(*S)(unsafe.Pointer(&self)) }
@@ -43,7 +74,8 @@ func declare[S any](arity, min, max int, invoke func(*Thread, Value, []Value) (V
 	f := CFunc{invoke: invoke, min: min, max: max, arity: arity}
 	if _, any := any((*S)(nil)).(*Value); !any {
 		var known bool
-		if f.receiver, known = object.KindOf[S](); !known {
+		f.receiver, known = object.KindOf[S]()
+		if !known {
 			panic(fmt.Sprintf("vm: %T cannot be a receiver", *new(S)))
 		}
 	}
@@ -217,7 +249,7 @@ type Optimized uint8
 const (
 	OptimizedSend      Optimized = iota // Kernel#send
 	OptimizedCall                       // Proc#call
-	optimizedBlockCall                  // call on a block parameter that is still no Proc
+	OptimizedBlockCall                  // call on a block parameter that is still no Proc
 )
 
 // Arg returns args[i], or nil if there are too few.

@@ -24,9 +24,12 @@ var (
 // autoload if need be, or Undef.
 func (t *Thread) ownConstant(class *object.Class, name *object.Symbol, row *object.Constant) (Value, error) {
 	if row.Value.IsUndef() {
-		if v, err := t.autoload(class, name, row); err != nil || v.IsUndef() {
+		v, err := t.autoload(class, name, row)
+		if err != nil || v.IsUndef() {
 			return object.Undef, err
-		} else if row = class.OwnConstant(name); row == nil || row.Value.IsUndef() {
+		}
+		row = class.OwnConstant(name)
+		if row == nil || row.Value.IsUndef() {
 			t.uncacheable = true // only the loading thread may see it yet
 			return v, nil
 		}
@@ -231,7 +234,8 @@ func (t *Thread) nameModule(module, outer *object.Class, name *object.Symbol) {
 			path.SetEncoding(prefix.Encoding())
 		}
 	}
-	if module.SetName(path, permanent); permanent {
+	module.SetName(path, permanent)
+	if permanent {
 		for _, inner := range module.OwnConstantNames() {
 			if nested, ok := module.OwnConstant(inner).Value.AsClass(); ok {
 				t.nameModule(nested, module, inner)

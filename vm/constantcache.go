@@ -7,17 +7,17 @@ import (
 	"github.com/garv-vm/garv/object"
 )
 
-// constantCache holds the value of one constant path until one of its names is defined again.
-type constantCache struct {
+// ConstantCache holds the value of one constant path until one of its names is defined again.
+type ConstantCache struct {
 	epoch  uint64 // if it is the present one, nothing else need be checked
-	value  Value
-	guards []*object.ConstantGuard
-	cref   *CREF            // set if the value holds for this nesting only
+	Value  Value
+	Guards []*object.ConstantGuard
+	CREF   *CREF            // set if the value holds for this nesting only
 	names  []*object.Symbol // the first is nil for ::A
 }
 
-func (d *decoder) constantCache(in *iseq.Insn) *constantCache {
-	return &constantCache{names: d.pathSymbols(in.Path())}
+func (d *decoder) constantCache(in *iseq.Insn) *ConstantCache {
+	return &ConstantCache{names: d.pathSymbols(in.Path())}
 }
 
 func (d *decoder) pathSymbols(path iseq.ConstPath) []*object.Symbol {
@@ -30,13 +30,13 @@ func (d *decoder) pathSymbols(path iseq.ConstPath) []*object.Symbol {
 	return names
 }
 
-func (t *Thread) constantPath(e *env, cache *constantCache) (v Value, err error) {
-	cref := e.currentCREF().lexical()
+func (t *Thread) constantPath(e *Env, cache *ConstantCache) (v Value, err error) {
+	cref := e.CurrentCREF().lexical()
 	var key *CREF
 	if cref.dynamic {
 		key = cref
 	}
-	if cache.guards == nil || cache.cref != key || slices.ContainsFunc(cache.guards, (*object.ConstantGuard).Broken) {
+	if cache.Guards == nil || cache.CREF != key || slices.ContainsFunc(cache.Guards, (*object.ConstantGuard).Broken) {
 		var guards []*object.ConstantGuard
 		cacheable := true
 		for i, name := range cache.names {
@@ -58,10 +58,10 @@ func (t *Thread) constantPath(e *env, cache *constantCache) (v Value, err error)
 		if !cacheable || slices.ContainsFunc(guards, (*object.ConstantGuard).Broken) { // an autoload breaks them
 			return v, nil
 		}
-		cache.value, cache.guards, cache.cref = v, guards, key
+		cache.Value, cache.Guards, cache.CREF = v, guards, key
 	}
 	if key == nil {
 		cache.epoch = t.ConstantEpoch()
 	}
-	return cache.value, nil
+	return cache.Value, nil
 }

@@ -60,7 +60,8 @@ func (t *Thread) concatStrings(parts []Value) (Value, error) {
 func (t *Thread) toRegexp(values []Value, options int) (_ Value, err error) {
 	parts := make([]*object.String, len(values))
 	for i, v := range values {
-		if parts[i], err = t.ToStr(v); err != nil {
+		parts[i], err = t.ToStr(v)
+		if err != nil {
 			return object.Nil, err
 		}
 	}
@@ -86,13 +87,13 @@ func (t *Thread) newHash(pairs []Value) (Value, error) {
 	return hash.Value(), nil
 }
 
-// newLiteral runs putstring, putchilledstring, duparray or duphash.
-func (o *op) newLiteral() Value {
-	if o.insn == insns.DupArray || o.insn == insns.DupHash {
-		return dupLiteral(*(*Value)(o.data))
+// NewLiteral runs putstring, putchilledstring, duparray or duphash.
+func (o *Op) NewLiteral() Value {
+	if o.Insn == insns.DupArray || o.Insn == insns.DupHash {
+		return dupLiteral(*(*Value)(o.Data))
 	}
-	s := (*object.String)(o.data).Dup()
-	if o.insn == insns.PutChilledString {
+	s := (*object.String)(o.Data).Dup()
+	if o.Insn == insns.PutChilledString {
 		s.Chill(false)
 	}
 	return s.Value()
@@ -111,36 +112,37 @@ func dupLiteral(literal Value) Value {
 	return literal
 }
 
-func (t *Thread) hasBuiltin(class *object.Class, name *object.Symbol) bool {
+func (t *Thread) HasBuiltin(class *object.Class, name *object.Symbol) bool {
 	return t.FindMethod(class, name).Builtin
 }
 
 // frozenLiteral evaluates "text".freeze and the like, with no copy unless the method is redefined.
-func (t *Thread) frozenLiteral(f *frame, literal Value, name *object.Symbol) (Value, error) {
-	if t.hasBuiltin(t.ClassOf(literal), name) {
+func (t *Thread) frozenLiteral(f *Frame, literal Value, name *object.Symbol) (Value, error) {
+	if t.HasBuiltin(t.ClassOf(literal), name) {
 		return literal, nil
 	}
 	return t.callFrom(f, dupLiteral(literal), name, Args{})
 }
 
-func (t *Thread) sendToLiteral(f *frame, literal Value, name *object.Symbol, arg Value) (Value, error) {
-	if !t.hasBuiltin(t.ClassOf(literal), name) {
+func (t *Thread) sendToLiteral(f *Frame, literal Value, name *object.Symbol, arg Value) (Value, error) {
+	if !t.HasBuiltin(t.ClassOf(literal), name) {
 		literal = dupLiteral(literal)
 	}
 	return t.callFrom(f, literal, name, Args{Values: []Value{arg}})
 }
 
 // newArraySend evaluates [a, b].max and its kin.
-func (t *Thread) newArraySend(f *frame, values []Value, method int32) (Value, error) {
+func (t *Thread) newArraySend(f *Frame, values []Value, method int32) (Value, error) {
 	name, last := idHash, len(values)-1
 	var args Args
 	switch method {
 	case iseq.NewArrayMax, iseq.NewArrayMin:
 		sign := 1
-		if name = idMax; method == iseq.NewArrayMin {
+		name = idMax
+		if method == iseq.NewArrayMin {
 			name, sign = idMin, -1
 		}
-		if len(values) > 0 && !slices.ContainsFunc(values, Value.IsFloat) && t.hasBuiltin(t.Classes.Array, name) { // Array has the rules for NaN
+		if len(values) > 0 && !slices.ContainsFunc(values, Value.IsFloat) && t.HasBuiltin(t.Classes.Array, name) { // Array has the rules for NaN
 			return t.extreme(values, sign)
 		}
 	case iseq.NewArrayInclude:
@@ -168,7 +170,7 @@ func (t *Thread) extreme(values []Value, sign int) (Value, error) {
 	return best, nil
 }
 
-func (t *Thread) expandArray(f *frame, o *op, v Value, n int, flags int32) (Value, error) {
+func (t *Thread) expandArray(f *Frame, o *Op, v Value, n int, flags int32) (Value, error) {
 	array, err := t.CheckArray(v)
 	if err != nil {
 		return object.Nil, err
@@ -178,20 +180,21 @@ func (t *Thread) expandArray(f *frame, o *op, v Value, n int, flags int32) (Valu
 		elems = array.Elems()
 	}
 	hasRest := flags & iseq.ExpandRest
-	out, taken := f.values(o.dst, int32(n)+hasRest), min(n, len(elems))
+	out, taken := f.values(o.Dst, int32(n)+hasRest), min(n, len(elems))
 	rest, restAt := elems[taken:], 0
 	if flags&iseq.ExpandPost != 0 {
 		rest, restAt, elems = elems[:len(elems)-taken], n, elems[len(elems)-taken:]
 	}
 	if hasRest != 0 {
-		if out[restAt] = object.NewArray(rest...).Value(); flags&iseq.ExpandPost == 0 {
+		out[restAt] = object.NewArray(rest...).Value()
+		if flags&iseq.ExpandPost == 0 {
 			out = out[1:]
 		}
 	}
 	for i := range n { // the first element goes on top
 		out[n-1-i] = Arg(elems, i)
 	}
-	return f.goTo(o.next())
+	return f.goTo(o.Next())
 }
 
 func (t *Thread) splatArray(v Value, fresh bool) (Value, error) {
@@ -220,7 +223,7 @@ func (t *Thread) concatArrays(left, right Value, fresh bool) (Value, error) {
 func (t *Thread) pushToArray(v Value, more []Value) (Value, error) {
 	array, err := t.ToArray(v)
 	if err == nil {
-		err = t.Reserve(array.Len()+len(more), int(valueSize))
+		err = t.Reserve(array.Len()+len(more), int(ValueSize))
 	}
 	if err == nil {
 		array.Concat(more)

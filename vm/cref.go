@@ -47,8 +47,8 @@ func (c *CREF) copy() *CREF {
 // topCREF returns the nesting that a file starts with.
 func (m *VM) topCREF() *CREF { return &CREF{class: m.Classes.Object, Visibility: object.Private} }
 
-// currentCREF returns the nesting of the code that runs in e; nil if e is nil.
-func (e *env) currentCREF() *CREF {
+// CurrentCREF returns the nesting of the code that runs in e; nil if e is nil.
+func (e *Env) CurrentCREF() *CREF {
 	for ; e != nil; e = e.parent {
 		if cref := e.live().cref; cref != nil {
 			return cref
@@ -64,7 +64,7 @@ func (e *env) currentCREF() *CREF {
 
 // crefOwner returns the env that holds its own CREF for e: that of a class
 // body, file or eval. It is nil in a method, where visibility has no default.
-func (e *env) crefOwner() *env {
+func (e *Env) crefOwner() *Env {
 	for ; e != nil; e = e.parent {
 		if e.live().cref != nil {
 			return e.live()
@@ -75,8 +75,8 @@ func (e *env) crefOwner() *env {
 
 // CallerCREF returns the nesting of the nearest Ruby code.
 func (t *Thread) CallerCREF() *CREF {
-	if f := t.rubyFrame(); f != nil {
-		if cref := f.currentCREF(); cref != nil {
+	if f := t.RubyFrame(); f != nil {
+		if cref := f.CurrentCREF(); cref != nil {
 			return cref
 		}
 	}
@@ -86,7 +86,7 @@ func (t *Thread) CallerCREF() *CREF {
 // CallerScope is CallerCREF if the nearest Ruby code is a body whose default
 // visibility can be set, and nil if it is a method.
 func (t *Thread) CallerScope() *CREF {
-	if f := t.rubyFrame(); f != nil {
+	if f := t.RubyFrame(); f != nil {
 		if owner := f.crefOwner(); owner != nil {
 			return owner.cref
 		}

@@ -10,28 +10,29 @@ import (
 // A definition is the operands of def, class or module.
 type definition struct {
 	name *object.Symbol
-	body *code
+	body *Code
 }
 
 var idInherited = object.Intern("inherited")
 
 // defineClass opens a class, module or singleton class, and pushes the frame of its body.
-func (t *Thread) defineClass(f *frame, def *definition, flags int32, scope, superclass Value) (_ Value, err error) {
+func (t *Thread) defineClass(f *Frame, def *definition, flags int32, scope, superclass Value) (_ Value, err error) {
 	var class *object.Class
 	body := def.body
 	if flags&iseq.DefineTypeMask == iseq.DefineSingletonClass {
-		if class, err = t.Singleton(scope); err == nil {
+		class, err = t.Singleton(scope)
+		if err == nil {
 			class.Expose()
 		}
 	} else {
 		// The same text may open another class next time, so it gets caches of its own.
-		body = newCode(body.iseq)
+		body = newCode(body.ISeq)
 		class, err = t.openClass(def.name, flags, scope, superclass)
 	}
 	if err != nil {
 		return object.Nil, err
 	}
-	_, err = t.pushBody(frameClass, body, class.Value(), nil, f.currentCREF().push(class, false))
+	_, err = t.pushBody(FrameClass, body, class.Value(), nil, f.CurrentCREF().push(class, false))
 	return object.Undef, err
 }
 
@@ -50,7 +51,8 @@ func (t *Thread) openClass(name *object.Symbol, flags int32, scope, given Value)
 	isModule, superclass := flags&iseq.DefineTypeMask == iseq.DefineModule, t.Classes.Object
 	if flags&iseq.DefineHasSuperclass != 0 {
 		var ok bool
-		if superclass, ok = given.AsClass(); !ok || superclass.IsModule() {
+		superclass, ok = given.AsClass()
+		if !ok || superclass.IsModule() {
 			return nil, t.superclassError(given)
 		}
 	}

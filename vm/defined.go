@@ -5,32 +5,32 @@ import (
 	"github.com/garv-vm/garv/object"
 )
 
-// A question is the operands of a defined instruction.
-type question struct{ name, answer Value }
+// A Question is the operands of a defined instruction.
+type Question struct{ Name, Answer Value }
 
-func (t *Thread) defined(f *frame, kind int32, q *question, v Value) (Value, error) {
-	yes, err := t.isDefined(&f.env, kind, q.name, v)
+func (t *Thread) defined(f *Frame, kind int32, q *Question, v Value) (Value, error) {
+	yes, err := t.isDefined(&f.Env, kind, q.Name, v)
 	if !yes {
 		return object.Nil, err
 	}
-	return q.answer, err
+	return q.Answer, err
 }
 
-func (t *Thread) isDefined(e *env, kind int32, subject, v Value) (bool, error) {
+func (t *Thread) isDefined(e *Env, kind int32, subject, v Value) (bool, error) {
 	name, _ := subject.AsSymbol()
 	switch kind {
 	case iseq.DefinedIvar:
-		_, set := t.Ivar(e.self(), name)
+		_, set := t.Ivar(e.Self(), name)
 		return set, nil
 	case iseq.DefinedGvar:
 		g := t.globals[name]
-		return g != nil && g.defined, nil
+		return g != nil && g.Defined, nil
 	case iseq.DefinedCvar:
-		class, _ := classVariableBase(e.currentCREF())
+		class, _ := e.CurrentCREF().ClassVariableBase()
 		cell, _, _ := t.FindClassVariable(class, name) // being overtaken does not undefine it
 		return cell != nil, nil
 	case iseq.DefinedConst:
-		return t.lexicalConstantDefined(e.currentCREF(), name), nil
+		return t.lexicalConstantDefined(e.CurrentCREF(), name), nil
 	case iseq.DefinedConstFrom:
 		class, ok := v.AsClass()
 		return ok && t.ConstantRow(class, name, SearchAncestors|SearchPublic) != nil, nil
@@ -39,16 +39,16 @@ func (t *Thread) isDefined(e *env, kind int32, subject, v Value) (bool, error) {
 	case iseq.DefinedMethod:
 		return t.isCallable(e, v, name, false)
 	case iseq.DefinedYield:
-		return e.outermost().block != nil, nil
+		return e.Outermost().block != nil, nil
 	case iseq.DefinedZSuper:
-		running := e.runningMethod()
+		running := e.RunningMethod()
 		if running == nil {
 			return false, nil
 		}
-		if t.ResolveRefinements(t.superMethod(e, running), e.currentCREF()).Defined() {
+		if t.ResolveRefinements(t.superMethod(e, running), e.CurrentCREF()).Defined() {
 			return true, nil
 		}
-		answer, err := t.RespondToMissing(e.self(), running.Def.OriginalName, false)
+		answer, err := t.RespondToMissing(e.Self(), running.Def.OriginalName, false)
 		return answer.Truthy(), err
 	case iseq.DefinedRef:
 		return !t.getSpecial(e, iseq.SpecialBackref, subject.Int()).IsNil(), nil
@@ -56,8 +56,8 @@ func (t *Thread) isDefined(e *env, kind int32, subject, v Value) (bool, error) {
 	return false, nil
 }
 
-func (t *Thread) isCallable(e *env, recv Value, name *object.Symbol, implicit bool) (bool, error) {
-	method := t.ResolveRefinements(t.FindMethod(t.ClassOf(recv), name), e.currentCREF())
+func (t *Thread) isCallable(e *Env, recv Value, name *object.Symbol, implicit bool) (bool, error) {
+	method := t.ResolveRefinements(t.FindMethod(t.ClassOf(recv), name), e.CurrentCREF())
 	switch {
 	case !method.Defined():
 		answer, err := t.RespondToMissing(recv, name, implicit)
@@ -67,5 +67,5 @@ func (t *Thread) isCallable(e *env, recv Value, name *object.Symbol, implicit bo
 	case implicit || method.Visibility == object.Public:
 		return true, nil
 	}
-	return method.Visibility == object.Protected && t.IsA(e.self(), protectedScope(method)), nil
+	return method.Visibility == object.Protected && t.IsA(e.Self(), protectedScope(method)), nil
 }

@@ -36,8 +36,8 @@ func (t *Thread) Compile(source []byte, options compiler.Options) (*compiler.Res
 	if t.Verbose.Truthy() && result.ISeq != nil {
 		t.noteBlockUses(result.ISeq)
 	}
-	if t.recorder != nil && result.ISeq != nil {
-		t.recorder.addFile(result.ISeq, source, options.LineOffset+1)
+	if t.observer != nil && result.ISeq != nil {
+		t.observer.Compiled(result.ISeq, source, options.LineOffset+1)
 	}
 	if t.events&EventScriptCompiled != 0 && result.ISeq != nil {
 		event := Event{Kind: EventScriptCompiled, ISeq: result.ISeq}
@@ -66,7 +66,7 @@ func (t *Thread) Run(program *iseq.ISeq, wrap *object.Class) (Value, error) {
 		}
 		singleton.Include(wrap)
 	}
-	f, err := t.pushBody(frameTop, newCode(program), self, nil, cref)
+	f, err := t.pushBody(FrameTop, newCode(program), self, nil, cref)
 	if err == nil && program.Type == iseq.Main {
 		t.TopBinding().moveTo(f.capture())
 	}
@@ -84,12 +84,12 @@ type EvalOptions struct {
 
 // Eval implements Kernel#eval.
 func (t *Thread) Eval(source *object.String, options EvalOptions) (Value, error) {
-	return t.EvalAs(source, t.evalEnv(options.Binding).self(), options)
+	return t.EvalAs(source, t.evalEnv(options.Binding).Self(), options)
 }
 
 // EvalAs is Eval with another self, but the same target for def.
 func (t *Thread) EvalAs(source *object.String, self Value, options EvalOptions) (Value, error) {
-	return t.eval(source, options, self, t.evalEnv(options.Binding).currentCREF().copy())
+	return t.eval(source, options, self, t.evalEnv(options.Binding).CurrentCREF().copy())
 }
 
 // InstanceEval evaluates source with self as its receiver.
@@ -102,12 +102,12 @@ func (t *Thread) ClassEval(source *object.String, class *object.Class, options E
 	return t.eval(source, options, class.Value(), t.CallerCREF().push(class, false))
 }
 
-func (t *Thread) evalEnv(binding *Binding) *env {
+func (t *Thread) evalEnv(binding *Binding) *Env {
 	if binding != nil {
 		return binding.env
 	}
-	if f := t.rubyFrame(); f != nil {
-		return &f.env
+	if f := t.RubyFrame(); f != nil {
+		return &f.Env
 	}
 	return t.TopBinding().env
 }
@@ -129,7 +129,7 @@ func (t *Thread) eval(source *object.String, options EvalOptions, self Value, cr
 	fiber.evals++
 	defer func() { fiber.evals-- }()
 	outer := t.evalEnv(options.Binding)
-	settings := compiler.Options{Kind: compiler.Eval, Parent: outer.code.iseq, Path: "(eval)", FlipFlops: &t.flipFlops, Encoding: iseq.Encoding(source.Encoding().Name())}
+	settings := compiler.Options{Kind: compiler.Eval, Parent: outer.code.ISeq, Path: "(eval)", FlipFlops: &t.flipFlops, Encoding: iseq.Encoding(source.Encoding().Name())}
 	if options.Path != nil {
 		settings.Path = options.Path.String()
 	} else if here, ok := t.CallerLocation(); ok {
@@ -142,7 +142,7 @@ func (t *Thread) eval(source *object.String, options EvalOptions, self Value, cr
 	if err != nil {
 		return object.Nil, err
 	}
-	f, err := t.pushBody(frameEval, newCode(result.ISeq), self, outer, cref)
+	f, err := t.pushBody(FrameEval, newCode(result.ISeq), self, outer, cref)
 	if err == nil && options.Binding != nil && len(result.ISeq.Locals) > 0 {
 		options.Binding.env = f.capture() // the Binding keeps the new variables
 	}

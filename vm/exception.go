@@ -143,7 +143,8 @@ const maxWholeCauses = 256
 func (e *Exception) locationLimit() int {
 	for range maxWholeCauses {
 		var ok bool
-		if e, ok = AsException(e.Cause); !ok {
+		e, ok = AsException(e.Cause)
+		if !ok {
 			return Unlimited
 		}
 	}
@@ -172,7 +173,7 @@ func (t *Thread) Rescue(err error, class *object.Class) *Exception {
 // frame, so leaving that frame restores the one before.
 func (t *Thread) ErrInfo() Value {
 	for f := t.cf; f != nil; f = f.caller {
-		if f.kind() == frameRescue {
+		if f.Kind() == FrameRescue {
 			if _, ok := AsException(*f.local(0)); ok {
 				return *f.local(0)
 			}

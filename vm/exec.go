@@ -16,189 +16,205 @@ func (t *Thread) exec() (Value, error) {
 		a, b   Value
 		err    error
 		holds  bool
-		site   *callSite
-		cache  *callCache
+		site   *CallSite
+		cache  *CallCache
 		block  *Block
-		callee *frame
-		target *code
-		entry  *op
+		callee *Frame
+		target *Code
+		entry  *Op
 		argc   int32
 	)
 	f := t.cf
 	o, s := f.pc, f.slots
 	for {
-		switch o.code & opcodeMask {
-		case opGeneral, opcodeMask:
+		switch o.Code & opcodeMask {
+		case OpGeneral, opcodeMask:
 			f.pc = o
 			a, err = t.instruction(f, o)
 			goto result
-		case opMove:
-			*slot(s, o.dst), o = *slot(s, o.a), o.next()
+		case OpMove:
+			*slot(s, o.Dst), o = *slot(s, o.A), o.Next()
 			continue
-		case opConstant:
-			*slot(s, o.dst), o = *(*Value)(o.data), o.next()
+		case OpConstant:
+			*slot(s, o.Dst), o = *(*Value)(o.Data), o.Next()
 			continue
-		case opGetOuter:
-			*slot(s, o.dst), o = *slot(f.parent.up(o.b-1).slots, o.a), o.next()
+		case OpGetOuter:
+			*slot(s, o.Dst), o = *slot(f.parent.up(o.B-1).slots, o.A), o.Next()
 			continue
-		case opSetOuter:
-			*slot(f.parent.up(o.b-1).slots, o.a), o = *slot(s, o.c), o.next()
+		case OpSetOuter:
+			*slot(f.parent.up(o.B-1).slots, o.A), o = *slot(s, o.C), o.Next()
 			continue
-		case opGetIvar:
-			if variable := (*ivarCache)(o.data).find(s.Header()); variable != nil {
-				*slot(s, o.dst), o = *variable, o.next()
+		case OpGetIvar:
+			if variable := (*IvarCache)(o.Data).Find(s.Header()); variable != nil {
+				*slot(s, o.Dst), o = *variable, o.Next()
 				continue
 			}
-		case opSetIvar:
+		case OpSetIvar:
 			if h := s.Header(); h != nil && h.Writable() {
-				if variable := (*ivarCache)(o.data).findForWriting(h); variable != nil {
-					*variable, o = *slot(s, o.a), o.next()
+				if variable := (*IvarCache)(o.Data).findForWriting(h); variable != nil {
+					*variable, o = *slot(s, o.A), o.Next()
 					continue
 				}
 			}
-		case opGetConstant:
-			if cache := (*constantCache)(o.data); cache.epoch == t.ConstantEpoch() {
-				*slot(s, o.dst), o = cache.value, o.next()
+		case OpGetConstant:
+			if cache := (*ConstantCache)(o.Data); cache.epoch == t.ConstantEpoch() {
+				*slot(s, o.Dst), o = cache.Value, o.Next()
 				continue
 			}
 
-		case opJump:
+		case OpJump:
 			goto jump
-		case opBranchIf:
-			if slot(s, o.a).Truthy() {
+		case OpBranchIf:
+			if slot(s, o.A).Truthy() {
 				goto jump
 			}
-			o = o.next()
+			o = o.Next()
 			continue
-		case opBranchUnless:
-			if !slot(s, o.a).Truthy() {
+		case OpBranchUnless:
+			if !slot(s, o.A).Truthy() {
 				goto jump
 			}
-			o = o.next()
+			o = o.Next()
 			continue
-		case opBranchNil:
-			if slot(s, o.a).IsNil() {
+		case OpBranchNil:
+			if slot(s, o.A).IsNil() {
 				goto jump
 			}
-			o = o.next()
+			o = o.Next()
 			continue
 
-		case opSend:
+		case OpSend:
 			goto send
-		case opSuper:
-			site = (*callSite)(o.data)
-			if cache = &site.cache; f.method == site.overriding && f.method != nil && !cache.found.Stale() {
+		case OpSuper:
+			site = (*CallSite)(o.Data)
+			cache = &site.Cache
+			if f.method == site.Overriding && f.method != nil && !cache.Found.Stale() {
 				a, block = *s, f.block
 				goto call
 			}
-		case opYield:
-			e := &f.env
+		case OpYield:
+			e := &f.Env
 			for e.parent != nil {
 				e = e.parent
 			}
-			if block = e.block; block != nil {
-				argc = (*callSite)(o.data).argc
+			block = e.block
+			if block != nil {
+				argc = (*CallSite)(o.Data).Argc
 				goto yield
 			}
-		case opLeave:
-			if a = *slot(s, o.a); t.interrupts.Load()|uint32(f.flags&(flagDirty|flagFinish)) == 0 {
-				if f = f.caller; f.resume == nil {
+		case OpLeave:
+			a = *slot(s, o.A)
+			if t.interrupts.Load()|uint32(f.flags&(FlagDirty|FlagFinish)) == 0 {
+				f = f.caller
+				if f.resume == nil {
 					o, s = f.pc, f.slots
-					*slot(s, o.dst), t.cf, o = a, f, o.next()
+					*slot(s, o.Dst), t.cf, o = a, f, o.Next()
 					continue
 				}
 				t.cf = f
 				goto native
-			} else if t.interrupts.Load() == 0 && f.flags&flagDirty == 0 {
+			} else if t.interrupts.Load() == 0 && f.flags&FlagDirty == 0 {
 				t.cf = f.caller
 				return a, nil
 			}
 			goto leave
-		case opToString:
-			if a = *slot(s, o.a); a.Is(object.KindString) {
+		case OpToString:
+			a = *slot(s, o.A)
+			if a.Is(object.KindString) {
 				goto store
 			}
 			goto send
-		case opAnyToString:
-			if a = *slot(s, o.b); a.Is(object.KindString) {
+		case OpAnyToString:
+			a = *slot(s, o.B)
+			if a.Is(object.KindString) {
 				goto store
 			}
 
-		case opPlus:
-			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+		case OpPlus:
+			a, b = *slot(s, o.A), *slot(s, o.B)
+			if a.IsInt() && b.IsInt() {
 				if sum := a.Int64() + b.Int64(); (sum^a.Int64())&(sum^b.Int64()) >= 0 {
-					*slot(s, o.dst), o = object.Int64(sum), o.next()
+					*slot(s, o.Dst), o = object.Int64(sum), o.Next()
 					continue
 				}
 			} else if a.IsFloat() && b.IsFloat() {
-				*slot(s, o.dst), o = object.Float(a.Float()+b.Float()), o.next()
+				*slot(s, o.Dst), o = object.Float(a.Float()+b.Float()), o.Next()
 				continue
 			}
 			goto operator
-		case opPlusInt:
-			if a = *slot(s, o.a); a.IsInt() {
-				if sum := a.Int64() + int64(o.c); (sum^a.Int64())&(sum^int64(o.c)) >= 0 {
-					*slot(s, o.dst), o = object.Int64(sum), o.next()
+		case OpPlusInt:
+			a = *slot(s, o.A)
+			if a.IsInt() {
+				if sum := a.Int64() + int64(o.C); (sum^a.Int64())&(sum^int64(o.C)) >= 0 {
+					*slot(s, o.Dst), o = object.Int64(sum), o.Next()
 					continue
 				}
 			}
 			goto operator
-		case opMinus:
-			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+		case OpMinus:
+			a, b = *slot(s, o.A), *slot(s, o.B)
+			if a.IsInt() && b.IsInt() {
 				if rest := a.Int64() - b.Int64(); (a.Int64()^b.Int64())&(rest^a.Int64()) >= 0 {
-					*slot(s, o.dst), o = object.Int64(rest), o.next()
+					*slot(s, o.Dst), o = object.Int64(rest), o.Next()
 					continue
 				}
 			} else if a.IsFloat() && b.IsFloat() {
-				*slot(s, o.dst), o = object.Float(a.Float()-b.Float()), o.next()
+				*slot(s, o.Dst), o = object.Float(a.Float()-b.Float()), o.Next()
 				continue
 			}
 			goto operator
-		case opMult:
-			if a, b = *slot(s, o.a), o.right(s); a.IsFloat() && b.IsFloat() {
-				*slot(s, o.dst), o = object.Float(a.Float()*b.Float()), o.next()
+		case OpMult:
+			a, b = *slot(s, o.A), o.right(s)
+			if a.IsFloat() && b.IsFloat() {
+				*slot(s, o.Dst), o = object.Float(a.Float()*b.Float()), o.Next()
 				continue
 			} else if a.IsInt() && b.IsInt() && fitsHalf(a.Int64()) && fitsHalf(b.Int64()) {
-				*slot(s, o.dst), o = object.Int64(a.Int64()*b.Int64()), o.next()
+				*slot(s, o.Dst), o = object.Int64(a.Int64()*b.Int64()), o.Next()
 				continue
 			}
 			goto operator
-		case opDiv:
-			if a, b = *slot(s, o.a), o.right(s); a.IsFloat() && b.IsFloat() {
-				*slot(s, o.dst), o = object.Float(a.Float()/b.Float()), o.next()
+		case OpDiv:
+			a, b = *slot(s, o.A), o.right(s)
+			if a.IsFloat() && b.IsFloat() {
+				*slot(s, o.Dst), o = object.Float(a.Float()/b.Float()), o.Next()
 				continue
 			} else if a.IsInt() && b.IsInt() && a.Int64() >= 0 && b.Int64() > 0 {
-				*slot(s, o.dst), o = object.Int64(a.Int64()/b.Int64()), o.next()
+				*slot(s, o.Dst), o = object.Int64(a.Int64()/b.Int64()), o.Next()
 				continue
 			}
 			goto operator
-		case opMod:
-			if a, b = *slot(s, o.a), o.right(s); a.IsInt() && b.IsInt() && a.Int64() >= 0 && b.Int64() > 0 {
-				*slot(s, o.dst), o = object.Int64(a.Int64()%b.Int64()), o.next()
+		case OpMod:
+			a, b = *slot(s, o.A), o.right(s)
+			if a.IsInt() && b.IsInt() && a.Int64() >= 0 && b.Int64() > 0 {
+				*slot(s, o.Dst), o = object.Int64(a.Int64()%b.Int64()), o.Next()
 				continue
 			}
 			goto operator
-		case opAnd:
-			if a, b = *slot(s, o.a), o.right(s); a.IsInt() && b.IsInt() {
-				*slot(s, o.dst), o = object.Int64(a.Int64()&b.Int64()), o.next()
+		case OpAnd:
+			a, b = *slot(s, o.A), o.right(s)
+			if a.IsInt() && b.IsInt() {
+				*slot(s, o.Dst), o = object.Int64(a.Int64()&b.Int64()), o.Next()
 				continue
 			}
 			goto operator
-		case opOr:
-			if a, b = *slot(s, o.a), o.right(s); a.IsInt() && b.IsInt() {
-				*slot(s, o.dst), o = object.Int64(a.Int64()|b.Int64()), o.next()
+		case OpOr:
+			a, b = *slot(s, o.A), o.right(s)
+			if a.IsInt() && b.IsInt() {
+				*slot(s, o.Dst), o = object.Int64(a.Int64()|b.Int64()), o.Next()
 				continue
 			}
 			goto operator
-		case opShift:
-			if a, b = *slot(s, o.a), o.right(s); a.IsInt() && b.IsInt() && fitsHalf(a.Int64()) && uint64(b.Int64()) < 32 {
-				*slot(s, o.dst), o = object.Int64(a.Int64()<<(b.Int64()&31)), o.next()
+		case OpShift:
+			a, b = *slot(s, o.A), o.right(s)
+			if a.IsInt() && b.IsInt() && fitsHalf(a.Int64()) && uint64(b.Int64()) < 32 {
+				*slot(s, o.Dst), o = object.Int64(a.Int64()<<(b.Int64()&31)), o.Next()
 				continue
 			}
 			goto operator
 
-		case opEq:
-			if a, b = *slot(s, o.a), *slot(s, o.b); equalByIdentity(a, b) {
+		case OpEq:
+			a, b = *slot(s, o.A), *slot(s, o.B)
+			if equalByIdentity(a, b) {
 				holds = a == b
 				goto test
 			} else if isPlain(a, object.KindString) && b.Is(object.KindString) {
@@ -209,20 +225,23 @@ func (t *Thread) exec() (Value, error) {
 				goto test
 			}
 			goto operator
-		case opEqInt:
-			if a = *slot(s, o.a); a.IsInt() {
-				holds = a.Int64() == int64(o.b)
+		case OpEqInt:
+			a = *slot(s, o.A)
+			if a.IsInt() {
+				holds = a.Int64() == int64(o.B)
 				goto test
 			}
 			goto operator
-		case opNeq:
-			if a, b = *slot(s, o.a), o.right(s); equalByIdentity(a, b) {
+		case OpNeq:
+			a, b = *slot(s, o.A), o.right(s)
+			if equalByIdentity(a, b) {
 				holds = a != b
 				goto test
 			}
 			goto operator
-		case opLt:
-			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+		case OpLt:
+			a, b = *slot(s, o.A), *slot(s, o.B)
+			if a.IsInt() && b.IsInt() {
 				holds = a.Int64() < b.Int64()
 				goto test
 			} else if a.IsFloat() && b.IsFloat() {
@@ -230,8 +249,9 @@ func (t *Thread) exec() (Value, error) {
 				goto test
 			}
 			goto operator
-		case opLe:
-			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+		case OpLe:
+			a, b = *slot(s, o.A), *slot(s, o.B)
+			if a.IsInt() && b.IsInt() {
 				holds = a.Int64() <= b.Int64()
 				goto test
 			} else if a.IsFloat() && b.IsFloat() {
@@ -239,8 +259,9 @@ func (t *Thread) exec() (Value, error) {
 				goto test
 			}
 			goto operator
-		case opGt:
-			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+		case OpGt:
+			a, b = *slot(s, o.A), *slot(s, o.B)
+			if a.IsInt() && b.IsInt() {
 				holds = a.Int64() > b.Int64()
 				goto test
 			} else if a.IsFloat() && b.IsFloat() {
@@ -248,8 +269,9 @@ func (t *Thread) exec() (Value, error) {
 				goto test
 			}
 			goto operator
-		case opGe:
-			if a, b = *slot(s, o.a), *slot(s, o.b); a.IsInt() && b.IsInt() {
+		case OpGe:
+			a, b = *slot(s, o.A), *slot(s, o.B)
+			if a.IsInt() && b.IsInt() {
 				holds = a.Int64() >= b.Int64()
 				goto test
 			} else if a.IsFloat() && b.IsFloat() {
@@ -257,91 +279,102 @@ func (t *Thread) exec() (Value, error) {
 				goto test
 			}
 			goto operator
-		case opLtInt:
-			if a = *slot(s, o.a); a.IsInt() {
-				holds = a.Int64() < int64(o.b)
+		case OpLtInt:
+			a = *slot(s, o.A)
+			if a.IsInt() {
+				holds = a.Int64() < int64(o.B)
 				goto test
 			}
 			goto operator
-		case opLeInt:
-			if a = *slot(s, o.a); a.IsInt() {
-				holds = a.Int64() <= int64(o.b)
+		case OpLeInt:
+			a = *slot(s, o.A)
+			if a.IsInt() {
+				holds = a.Int64() <= int64(o.B)
 				goto test
 			}
 			goto operator
-		case opGtInt:
-			if a = *slot(s, o.a); a.IsInt() {
-				holds = a.Int64() > int64(o.b)
+		case OpGtInt:
+			a = *slot(s, o.A)
+			if a.IsInt() {
+				holds = a.Int64() > int64(o.B)
 				goto test
 			}
 			goto operator
-		case opGeInt:
-			if a = *slot(s, o.a); a.IsInt() {
-				holds = a.Int64() >= int64(o.b)
+		case OpGeInt:
+			a = *slot(s, o.A)
+			if a.IsInt() {
+				holds = a.Int64() >= int64(o.B)
 				goto test
 			}
 			goto operator
-		case opNot:
-			holds = !slot(s, o.a).Truthy()
+		case OpNot:
+			holds = !slot(s, o.A).Truthy()
 			goto test
-		case opNilP:
-			holds = slot(s, o.a).IsNil()
+		case OpNilP:
+			holds = slot(s, o.A).IsNil()
 			goto test
 
-		case opAref:
-			if a, b = *slot(s, o.a), o.right(s); b.IsInt() && isPlain(a, object.KindArray) {
+		case OpAref:
+			a, b = *slot(s, o.A), o.right(s)
+			if b.IsInt() && isPlain(a, object.KindArray) {
 				if uint(b.Int()) < uint(asArray(a).Len()) {
-					*slot(s, o.dst), o = *asArray(a).Slot(b.Int()), o.next()
+					*slot(s, o.Dst), o = *asArray(a).Slot(b.Int()), o.Next()
 					continue
 				}
 				a = asArray(a).At(b.Int())
 				goto store
 			}
 			goto operator
-		case opAset:
-			if a, b = *slot(s, o.a), *slot(s, o.b); b.IsInt() && isPlain(a, object.KindArray) && uint(b.Int()) < uint(asArray(a).Len()) && asArray(a).Writable() {
-				v := *slot(s, o.c)
-				*asArray(a).Slot(b.Int()), *slot(s, o.dst), o = v, v, o.next()
+		case OpAset:
+			a, b = *slot(s, o.A), *slot(s, o.B)
+			if b.IsInt() && isPlain(a, object.KindArray) && uint(b.Int()) < uint(asArray(a).Len()) && asArray(a).Writable() {
+				v := *slot(s, o.C)
+				*asArray(a).Slot(b.Int()), *slot(s, o.Dst), o = v, v, o.Next()
 				continue
 			}
 			goto operator
-		case opLength:
-			if a = *slot(s, o.a); isPlain(a, object.KindArray) {
-				*slot(s, o.dst), o = object.Int(asArray(a).Len()), o.next()
+		case OpLength:
+			a = *slot(s, o.A)
+			if isPlain(a, object.KindArray) {
+				*slot(s, o.Dst), o = object.Int(asArray(a).Len()), o.Next()
 				continue
 			}
 			goto operator
-		case opEmptyP:
-			if a = *slot(s, o.a); isPlain(a, object.KindArray) {
+		case OpEmptyP:
+			a = *slot(s, o.A)
+			if isPlain(a, object.KindArray) {
 				holds = asArray(a).Len() == 0
 				goto test
 			}
 			goto operator
 
-		case opEntry:
-			entry := (*entryPoint)(o.data)
-			if entry.countdown--; entry.countdown > 0 {
-				o = o.next()
+		case OpEntry:
+			entry := (*EntryPoint)(o.Data)
+			entry.Countdown--
+			if entry.Countdown > 0 {
+				o = o.Next()
 				continue
 			}
 			a, err = t.enterNative(f, o)
 			goto result
-		case opMetered:
+		case OpMetered:
 			f.pc = o
 			a, err = t.stepMetered(f, o)
 			goto result
-		case opFresh:
+		case OpFresh:
 			t.firstRun(f, o)
 			f = t.cf
 			o, s = f.pc, f.slots
 			continue
-		case opTraced:
+		case OpTraced:
 			f.pc = o
-			if err = t.traceOp(f, o); err != nil {
+			err = t.traceOp(f, o)
+			if err != nil {
 				goto unwind
 			}
 			f = t.cf
-			if o = f.pc; o.fast == opLeave {
+			o = f.pc
+			if o.Fast == OpLeave {
 				goto leave
 			}
 		}
@@ -354,26 +387,27 @@ func (t *Thread) exec() (Value, error) {
 			goto unwind
 		}
 		f = t.cf
-		if o, s = f.pc, f.slots; a.IsUndef() {
+		o, s = f.pc, f.slots
+		if a.IsUndef() {
 			continue
 		} else if f.resume != nil {
 			goto native
 		}
 	store:
-		*slot(s, o.dst), o = a, o.next()
+		*slot(s, o.Dst), o = a, o.Next()
 		continue
 	native:
-		a, err = t.runNative(f.resume.address, a)
+		a, err = t.tier.Run(t, f.resume.Address, a)
 		goto result
 
 	test:
-		if o.form&(formBranchIf|formBranchUnless) != 0 {
-			if holds != (o.form&formBranchIf != 0) {
-				o = o.next().next()
+		if o.Form&(FormBranchIf|FormBranchUnless) != 0 {
+			if holds != (o.Form&FormBranchIf != 0) {
+				o = o.Next().Next()
 				continue
 			}
 			if t.interrupts.Load() == 0 {
-				o = o.next().jump(o.next().c)
+				o = o.Next().Jump(o.Next().C)
 				continue
 			}
 		}
@@ -383,105 +417,117 @@ func (t *Thread) exec() (Value, error) {
 		if t.interrupts.Load() != 0 {
 			goto general
 		}
-		o = o.jump(o.c)
+		o = o.Jump(o.C)
 		continue
 
 	operator:
-		if !slot(s, o.a).Is(object.KindObject) {
+		if !slot(s, o.A).Is(object.KindObject) {
 			f.pc = o
-			if a, err = t.quickOperator(s, o); !a.IsUndef() {
+			a, err = t.quickOperator(s, o)
+			if !a.IsUndef() {
 				goto result
 			}
 			f = t.cf
 			o, s = f.pc, f.slots
 		}
 	send:
-		site, a, block = (*callSite)(o.data), *slot(s, o.a), nil
-		if cache = &site.cache; cache.class == t.ClassOf(a) && !cache.found.Stale() {
+		site, a, block = (*CallSite)(o.Data), *slot(s, o.A), nil
+		cache = &site.Cache
+		if cache.Class == t.ClassOf(a) && !cache.Found.Stale() {
 			goto call
-		} else if cache = site.find(t.ClassOf(a)); cache == nil {
+		}
+		cache = site.Find(t.ClassOf(a))
+		if cache == nil {
 			goto general
 		}
 	call:
-		if cache.target == targetIvar {
-			if variable := cache.ivar.find(a.Header()); variable != nil {
-				*slot(s, o.dst), o = *variable, o.next()
+		if cache.Target == TargetIvar {
+			if variable := cache.Ivar.Find(a.Header()); variable != nil {
+				*slot(s, o.Dst), o = *variable, o.Next()
 				continue
 			}
 			goto general
 		}
-		if site.block != nil {
-			f.captured.code, block = site.block, &f.captured
+		if site.Block != nil {
+			f.captured.code, block = site.Block, &f.captured
 		}
-		if cache.target == targetISeq {
-			if callee, target = f.callee, cache.code; callee != nil && len(callee.window) >= target.frameSize {
-				argc, entry, callee.flags = site.argc, cache.entry, frameMethod
-				callee.begin(target, a, o.right(s), nil, cache.method, block)
+		if cache.Target == TargetISeq {
+			callee, target = f.callee, cache.Code
+			if callee != nil && len(callee.window) >= target.FrameSize {
+				argc, entry, callee.flags = site.Argc, cache.Entry, FrameMethod
+				callee.begin(target, a, o.right(s), nil, cache.Method, block)
 				f.pc, t.cf = o, callee
 				goto enter
 			}
 			goto general
 		}
-		switch cache.target {
-		case targetCFunc:
+		switch cache.Target {
+		case TargetCFunc:
 			f.pc = o
 			a, err = t.sendCFunc(f, cache, block)
 			goto result
-		case targetAttrSet:
+		case TargetAttrSet:
 			if h := a.Header(); h != nil && h.Writable() {
-				if variable := cache.ivar.findForWriting(h); variable != nil {
+				if variable := cache.Ivar.findForWriting(h); variable != nil {
 					v := o.right(s)
-					*variable, *slot(s, o.dst), o = v, v, o.next()
+					*variable, *slot(s, o.Dst), o = v, v, o.Next()
 					continue
 				}
 			}
-		case targetIdentity:
+		case TargetIdentity:
 			holds = a == o.right(s)
 			goto test
-		case targetProc:
+		case TargetProc:
 			if p, ok := AsProc(a); ok {
-				block, argc = &p.block, site.argc
+				block, argc = &p.block, site.Argc
 				goto yield
 			}
 		}
 		goto general
 
 	yield:
-		if callee, target = f.callee, block.code; callee == nil || target == nil || len(callee.window) < target.frameSize {
+		callee, target = f.callee, block.code
+		if callee == nil || target == nil || len(callee.window) < target.FrameSize {
 			goto general
 		}
-		if callee.flags = frameBlock; !block.lambda {
-			if uint32(argc) >= 8 || uint32(target.directYields)>>argc&1 == 0 {
+		callee.flags = FrameBlock
+		if !block.lambda {
+			if uint32(argc) >= 8 || uint32(target.DirectYields)>>argc&1 == 0 {
 				goto general
 			}
-		} else if callee.flags |= flagLambda; !target.simple || int(argc) != target.lead {
-			goto general
+		} else {
+			callee.flags |= FlagLambda
+			if !target.Simple || int(argc) != target.Lead {
+				goto general
+			}
 		}
-		argc, entry = int32(target.lead), target.start
-		callee.begin(target, block.env.self(), o.right(s), block.env, nil, nil)
+		argc, entry = int32(target.Lead), target.Start
+		callee.begin(target, block.env.Self(), o.right(s), block.env, nil, nil)
 		f.pc, t.cf = o, callee
 	enter:
 		if argc > 1 {
-			if (*callSite)(o.data).argc == 2 {
-				*slot(callee.slots, 2*valueSize) = *slot(s, o.c)
+			if (*CallSite)(o.Data).Argc == 2 {
+				*slot(callee.slots, 2*ValueSize) = *slot(s, o.C)
 			} else {
-				for at := valueSize; at < argc*valueSize; at += valueSize {
-					*slot(callee.slots, valueSize+at) = *slot(s, o.b+at)
+				for at := ValueSize; at < argc*ValueSize; at += ValueSize {
+					*slot(callee.slots, ValueSize+at) = *slot(s, o.B+at)
 				}
 			}
 		}
 		f, o, s = callee, entry, callee.slots
-		for i := int(argc); i < target.locals; i++ {
-			*slot(s, localOffset(i)) = Value{}
+		for i := int(argc); i < target.Locals; i++ {
+			*slot(s, LocalOffset(i)) = Value{}
 		}
 		continue
 
 	leave:
 		f.pc = o
-		if err = t.Poll(); err == nil {
+		err = t.Poll()
+		if err == nil {
 			f = t.cf
-			a = *slot(f.slots, f.pc.a)
-			if t.pop(f); f.flags&flagFinish != 0 {
+			a = *slot(f.slots, f.pc.A)
+			t.pop(f)
+			if f.flags&FlagFinish != 0 {
 				return a, nil
 			}
 			goto result

@@ -23,7 +23,8 @@ func (t *Thread) DescribeFault(reason any) string {
 	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
 	for n, more := 0, true; more && n < shown; {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, "runtime.") {
+		frame, more = frames.Next()
+		if !strings.HasPrefix(frame.Function, "runtime.") {
 			fmt.Fprintf(&b, "\t%s:%d\n", frame.Function, frame.Line)
 			n++
 		}

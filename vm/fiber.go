@@ -21,7 +21,7 @@ type Fiber struct {
 
 	abandoned *abandonedFibers
 	thread    *Thread
-	cf        *frame // while suspended
+	cf        *Frame // while suspended
 	body      FiberBody
 	resume    func() (struct{}, bool)
 	stop      func()
@@ -33,7 +33,7 @@ type Fiber struct {
 	value Value
 	err   error
 
-	rootEnv     *env
+	rootEnv     *Env
 	rootSvar    svar
 	errInfo     Value
 	unannounced *Exception // raised, and not yet shown to hooks
@@ -51,14 +51,14 @@ type FiberBody func(t *Thread, v Value, err error) (*Fiber, Value, error)
 // NewFiber returns a fiber of t that has not started. origin is as for [VM.Spawn].
 func (t *Thread) NewFiber(origin *Proc, body FiberBody) *Fiber {
 	f := &Fiber{abandoned: t.abandoned, thread: t, body: body, cf: newFrame(nil)}
-	f.cf.flags = frameIFunc
+	f.cf.flags = FrameIFunc
 	f.setOrigin(origin)
 	return f
 }
 
 func (f *Fiber) setOrigin(origin *Proc) {
 	if origin != nil && origin.block.code != nil {
-		f.rootEnv = origin.block.env.outermost()
+		f.rootEnv = origin.block.env.Outermost()
 	}
 }
 
@@ -84,7 +84,8 @@ func (f *Fiber) Backtrace(skip, limit int) []Location {
 
 // Nest is the check before t resumes f. It ends a recursion that makes a fiber at each level.
 func (t *Thread) Nest(f *Fiber) error {
-	if f.nesting = t.fiber.nesting + 1; f.nesting > MaxFrames {
+	f.nesting = t.fiber.nesting + 1
+	if f.nesting > MaxFrames {
 		return t.NewError(t.Classes.FiberError, "fibers are nested too deep")
 	}
 	return nil
@@ -211,7 +212,8 @@ type coroutines struct {
 // more of them pile up. A large heap is dear to collect, and allows more.
 func (m *VM) paceFibers() {
 	c := &m.coroutines
-	if c.lowest = min(c.lowest, c.count); c.count < 2*c.lowest+max(c.slack, 1024) {
+	c.lowest = min(c.lowest, c.count)
+	if c.count < 2*c.lowest+max(c.slack, 1024) {
 		return
 	}
 	runtime.GC()

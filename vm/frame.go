@@ -11,7 +11,7 @@ import (
 // Go's own stack, since every way back into Ruby pushes a frame.
 const MaxFrames = 40_000
 
-// An env is what YARV's EP points at: the variables of one activation, and the
+// An Env is what YARV's EP points at: the variables of one activation, and the
 // link to the scope around it.
 //
 //	slots:  | self | locals ... | stack ... |
@@ -22,88 +22,88 @@ const MaxFrames = 40_000
 // An env starts inside its frame. When a Proc or Binding captures it, a copy on
 // the heap takes over, and the old one forwards to that. Both then have the
 // same slots, so reading a variable never asks which is which.
-type env struct {
+type Env struct {
 	slots  *Value
-	code   *code            // nil for a Go function
-	parent *env             // the enclosing scope; nil in a method, class body or file
+	code   *Code            // nil for a Go function
+	parent *Env             // the enclosing scope; nil in a method, class body or file
 	method *object.Callable // set in a method's own frame
 	block  *Block           // the block passed to the call
-	flags  frameFlags
+	flags  FrameFlags
 	id     int32 // in a recording, if flagNumbered is set
 
 	// The rest is nil unless flagDirty is set.
-	moved *env // the copy on the heap
+	moved *Env // the copy on the heap
 	cref  *CREF
 	svar  *svar
 }
 
-// A frame is YARV's control frame. Frames form a doubly linked list that is
+// A Frame is YARV's control frame. Frames form a doubly linked list that is
 // kept as calls return, so a call allocates only at a depth not reached before.
-type frame struct {
-	env
-	pc             *op     // the running operation; in a caller, its call
-	resume         *exit   // where native code goes on after that call, if it does
-	caller, callee *frame  // callee is not in use while this is the current frame
+type Frame struct {
+	Env
+	pc             *Op     // the running operation; in a caller, its call
+	resume         *Resume // where native code goes on after that call, if it does
+	caller, callee *Frame  // callee is not in use while this is the current frame
 	window         []Value // the frame's part of the value stack
 	scratch        []Value // the slots of what native code has inlined here
 	captured       Block   // the literal block that this frame is passing to a call
 	depth          int
 }
 
-type frameFlags uint32
+type FrameFlags uint32
 
 // The low bits of the flags are the kind of frame.
 const (
-	frameMethod frameFlags = iota
-	frameBlock
-	frameClass
-	frameTop
-	frameCFunc
-	frameIFunc // a block written in Go
-	frameEval
-	frameRescue            // a rescue or ensure clause
-	frameKind   frameFlags = 7
+	FrameMethod FrameFlags = iota
+	FrameBlock
+	FrameClass
+	FrameTop
+	FrameCFunc
+	FrameIFunc // a block written in Go
+	FrameEval
+	FrameRescue            // a rescue or ensure clause
+	frameKind   FrameFlags = 7
 )
 
 const (
-	flagFinish   frameFlags = 8 << iota // Go code is waiting for the result, so leave returns from exec
-	flagDirty                           // the frame must be cleaned before it is used again
-	flagLambda                          // return and break end this frame
+	FlagFinish   FrameFlags = 8 << iota // Go code is waiting for the result, so leave returns from exec
+	FlagDirty                           // the frame must be cleaned before it is used again
+	FlagLambda                          // return and break end this frame
 	flagKeywords                        // the last argument of a Go function is keywords
 	flagHeap                            // the env is the copy on the heap
-	flagBlockSet                        // the block parameter's variable is in use
-	flagInlined                         // the slots are in the scratch area of a frame below
-	flagNumbered                        // a Recorder has seen the env
+	FlagBlockSet                        // the block parameter's variable is in use
+	FlagInlined                         // the slots are in the scratch area of a frame below
+	flagNumbered                        // an Observer has asked for its id
 )
 
-const valueSize = int32(unsafe.Sizeof(Value{}))
+const ValueSize = int32(unsafe.Sizeof(Value{}))
 
 // slot returns the value that lies offset bytes after base.
 func slot(base *Value, offset int32) *Value {
 	return (*Value)(unsafe.Add(unsafe.Pointer(base), offset))
 }
 
-// localOffset returns where the variable at index i of a local table lies.
-func localOffset(i int) int32 { return int32(1+i) * valueSize }
+// LocalOffset returns where the variable at index i of a local table lies.
+func LocalOffset(i int) int32 { return int32(1+i) * ValueSize }
 
-func (e *env) kind() frameFlags   { return e.flags & frameKind }
-func (e *env) self() Value        { return *e.slots }
-func (e *env) local(i int) *Value { return slot(e.slots, localOffset(i)) }
+func (e *Env) Kind() FrameFlags   { return e.flags & frameKind }
+func (e *Env) Self() Value        { return *e.slots }
+func (e *Env) local(i int) *Value { return slot(e.slots, LocalOffset(i)) }
 
 // values returns the n slots from offset on.
-func (e *env) values(offset, n int32) []Value { return unsafe.Slice(slot(e.slots, offset), n) }
+func (e *Env) values(offset, n int32) []Value { return unsafe.Slice(slot(e.slots, offset), n) }
 
 // HeapVariables returns self and the variables of an env that has left its
 // frame. A walk over all objects needs it, since slots does not show its length.
-func (e *env) HeapVariables() []Value {
+func (e *Env) HeapVariables() []Value {
 	if e.flags&flagHeap == 0 || e.code == nil {
 		return nil
 	}
-	return e.values(0, int32(1+len(e.code.iseq.Locals)))
+	return e.values(0, int32(1+len(e.code.ISeq.Locals)))
 }
 
 // live returns the env that stands for e now. Compare and change only these.
-func (e *env) live() *env {
+func (e *Env) live() *Env {
 	if e.moved != nil {
 		return e.moved
 	}
@@ -111,24 +111,24 @@ func (e *env) live() *env {
 }
 
 // up returns the env that is level scopes out.
-func (e *env) up(level int32) *env {
+func (e *Env) up(level int32) *Env {
 	for ; level > 0; level-- {
 		e = e.parent
 	}
 	return e
 }
 
-// outermost returns the env of the method, class body or file that e is part
+// Outermost returns the env of the method, class body or file that e is part
 // of: YARV's local EP.
-func (e *env) outermost() *env {
+func (e *Env) Outermost() *Env {
 	for e.parent != nil {
 		e = e.parent
 	}
 	return e.live()
 }
 
-// runningMethod returns the method that e is part of, or nil.
-func (e *env) runningMethod() *object.Callable {
+// RunningMethod returns the method that e is part of, or nil.
+func (e *Env) RunningMethod() *object.Callable {
 	for ; e != nil; e = e.parent {
 		if e.method != nil {
 			return e.method
@@ -137,14 +137,14 @@ func (e *env) runningMethod() *object.Callable {
 	return nil
 }
 
-func (e *env) setCREF(cref *CREF) {
+func (e *Env) setCREF(cref *CREF) {
 	e = e.live()
 	e.cref = cref
-	e.flags |= flagDirty
+	e.flags |= FlagDirty
 }
 
 // capture moves e and the scopes around it to the heap, so that they outlive their frames.
-func (e *env) capture() *env {
+func (e *Env) capture() *Env {
 	if e == nil || e.flags&flagHeap != 0 {
 		return e
 	}
@@ -155,13 +155,13 @@ func (e *env) capture() *env {
 		}
 		size := 1
 		if e.code != nil {
-			size = e.code.frameSize
+			size = e.code.FrameSize
 		}
 		heap, slots := newHeapEnv(size)
 		copy(slots, unsafe.Slice(e.slots, size))
 		e.slots = &slots[0]
 		*heap = *e
-		heap.flags = heap.flags&^flagInlined | flagHeap
+		heap.flags = heap.flags&^FlagInlined | flagHeap
 		e.moved = heap
 		e.outgrow()
 	}
@@ -169,34 +169,35 @@ func (e *env) capture() *env {
 }
 
 // outgrow notes that e has become more than its slots.
-func (e *env) outgrow() {
-	if e.flags |= flagDirty; e.code != nil {
-		e.code.escapes = true
+func (e *Env) outgrow() {
+	e.flags |= FlagDirty
+	if e.code != nil {
+		e.code.Escapes = true
 	}
-	if e.flags&flagInlined != 0 {
-		(*frame)(unsafe.Pointer(e)).leaveInlined()
+	if e.flags&FlagInlined != 0 {
+		(*Frame)(unsafe.Pointer(e)).leaveInlined()
 	}
 }
 
-func newHeapEnv(size int) (*env, []Value) {
+func newHeapEnv(size int) (*Env, []Value) {
 	if size > 7 {
-		return new(env), make([]Value, size)
+		return new(Env), make([]Value, size)
 	}
 	both := new(struct {
-		env
+		Env
 		slots [7]Value
 	})
-	return &both.env, both.slots[:]
+	return &both.Env, both.slots[:]
 }
 
-func newFrame(caller *frame) *frame {
+func newFrame(caller *Frame) *Frame {
 	both := new(struct {
-		frame
+		Frame
 		slots [12]Value
 	})
-	f := &both.frame
+	f := &both.Frame
 	f.window, f.slots, f.caller = both.slots[:], &both.slots[0], caller
-	f.captured.env = &f.env
+	f.captured.env = &f.Env
 	if caller != nil {
 		f.depth = caller.depth + 1
 	}
@@ -206,7 +207,7 @@ func newFrame(caller *frame) *frame {
 // nextFrame returns the frame above the current one, with at least size slots.
 // It is not pushed yet: a call first puts its receiver and arguments there, and
 // no Ruby code may run until it has pushed the frame.
-func (t *Thread) nextFrame(size int) (*frame, error) {
+func (t *Thread) nextFrame(size int) (*Frame, error) {
 	f := t.cf.callee
 	if f == nil {
 		if t.inLeaf() {
@@ -215,7 +216,8 @@ func (t *Thread) nextFrame(size int) (*frame, error) {
 			return nil, t.stackOverflow()
 		}
 		f = newFrame(t.cf)
-		if t.cf.callee = f; f.depth >= spareFrames && !t.deep {
+		t.cf.callee = f
+		if f.depth >= spareFrames && !t.deep {
 			t.awaitCollection()
 		}
 	}
@@ -237,13 +239,14 @@ func (t *Thread) dropSpareFrames() {
 	for i := 0; i < spareFrames && f.callee != nil; i++ {
 		f = f.callee
 	}
-	if f.callee, t.deep = nil, false; t.cf.depth >= spareFrames {
+	f.callee, t.deep = nil, false
+	if t.cf.depth >= spareFrames {
 		t.awaitCollection()
 	}
 }
 
 // reserve gives a frame that has not started to run at least size slots.
-func (f *frame) reserve(size int) {
+func (f *Frame) reserve(size int) {
 	if size > len(f.window) {
 		grown := make([]Value, size+size/4)
 		copy(grown, f.window)
@@ -252,65 +255,65 @@ func (f *frame) reserve(size int) {
 }
 
 // push makes f the current frame.
-func (t *Thread) push(f *frame, flags frameFlags, code *code, parent *env, method *object.Callable, block *Block) {
+func (t *Thread) push(f *Frame, flags FrameFlags, code *Code, parent *Env, method *object.Callable, block *Block) {
 	f.flags, f.code, f.parent, f.method, f.block = flags, code, parent, method, block
 	f.slots, t.cf = unsafe.SliceData(f.window), f
 }
 
 // begin readies f to run code. Every frame has a slot after self, so storing a
 // first argument there is quicker than asking whether there is one.
-func (f *frame) begin(code *code, self, first Value, parent *env, method *object.Callable, block *Block) {
+func (f *Frame) begin(code *Code, self, first Value, parent *Env, method *object.Callable, block *Block) {
 	slots := unsafe.SliceData(f.window)
-	*slots, *slot(slots, valueSize) = self, first
+	*slots, *slot(slots, ValueSize) = self, first
 	f.slots, f.code, f.parent, f.method, f.block = slots, code, parent, method, block
 }
 
 // pushBody pushes a frame for code that takes no arguments.
-func (t *Thread) pushBody(flags frameFlags, code *code, self Value, parent *env, cref *CREF) (*frame, error) {
+func (t *Thread) pushBody(flags FrameFlags, code *Code, self Value, parent *Env, cref *CREF) (*Frame, error) {
 	if err := t.prepare(code); err != nil {
 		return nil, err
 	}
-	f, err := t.nextFrame(code.frameSize)
+	f, err := t.nextFrame(code.FrameSize)
 	if err != nil {
 		return nil, err
 	}
 	f.window[0] = self
-	clear(f.window[1 : 1+code.locals])
+	clear(f.window[1 : 1+code.Locals])
 	t.push(f, flags, code, parent, nil, nil)
 	if cref != nil {
 		f.setCREF(cref)
 	}
-	f.pc = code.start
+	f.pc = code.Start
 	return f, nil
 }
 
 // pop removes the current frame, f.
-func (t *Thread) pop(f *frame) {
-	if f.flags&flagDirty != 0 {
+func (t *Thread) pop(f *Frame) {
+	if f.flags&FlagDirty != 0 {
 		f.clean()
 	}
 	t.cf = f.caller
 }
 
-func (f *frame) clean() {
+func (f *Frame) clean() {
 	if f.moved != nil && f.code != nil {
 		// A closure needs the variables, but must not keep old operands alive.
-		clear(unsafe.Slice(f.slots, f.code.frameSize)[1+f.code.locals:])
+		clear(unsafe.Slice(f.slots, f.code.FrameSize)[1+f.code.Locals:])
 	}
 	f.slots, f.moved, f.cref, f.svar = nil, nil, nil, nil
 }
 
-// rubyFrame returns the nearest frame that runs Ruby code, or nil.
-func (t *Thread) rubyFrame() *frame {
+// RubyFrame returns the nearest frame that runs Ruby code, or nil.
+func (t *Thread) RubyFrame() *Frame {
 	f := t.cf
-	for f != nil && (f.code == nil || f.code.builtin) {
+	for f != nil && (f.code == nil || f.code.Builtin) {
 		f = f.caller
 	}
 	return f
 }
 
 // frameOf returns the frame of this fiber whose env is e, or nil if it has ended.
-func (t *Thread) frameOf(e *env) *frame {
+func (t *Thread) frameOf(e *Env) *Frame {
 	e = e.live()
 	f := t.cf
 	for f != nil && f.live() != e {
@@ -322,18 +325,18 @@ func (t *Thread) frameOf(e *env) *frame {
 // ForgetDeadFrames drops what calls that have returned left behind, so that a
 // collection can free it.
 func (t *Thread) ForgetDeadFrames() {
-	t.cf.callee, t.context.sealed = nil, nil
+	t.cf.callee, t.sealed = nil, nil
 	for f := t.cf; f != nil; f = f.caller {
 		if f.code == nil || f.pc == nil {
 			continue
 		}
-		used := 1 + f.code.locals + f.code.depthAt(f.pc)
-		if f.callee == nil || f.callee.flags&flagInlined == 0 {
+		used := 1 + f.code.Locals + f.code.depthAt(f.pc)
+		if f.callee == nil || f.callee.flags&FlagInlined == 0 {
 			clear(f.scratch)
 		}
-		if f.moved != nil || f.flags&flagInlined != 0 {
+		if f.moved != nil || f.flags&FlagInlined != 0 {
 			clear(f.window)
-			clear(unsafe.Slice(f.slots, f.code.frameSize)[used:])
+			clear(unsafe.Slice(f.slots, f.code.FrameSize)[used:])
 		} else {
 			clear(f.window[used:])
 		}
@@ -341,29 +344,29 @@ func (t *Thread) ForgetDeadFrames() {
 }
 
 // Self returns the receiver of the running Go function.
-func (t *Thread) Self() Value { return t.cf.outermost().self() }
+func (t *Thread) Self() Value { return t.cf.Outermost().Self() }
 
 // Method returns the running Go function's own method entry.
-func (t *Thread) Method() *object.Callable { return t.cf.runningMethod() }
+func (t *Thread) Method() *object.Callable { return t.cf.RunningMethod() }
 
 // CallerSelf returns self in the nearest Ruby code.
 func (t *Thread) CallerSelf() Value {
-	if f := t.rubyFrame(); f != nil {
-		return f.self()
+	if f := t.RubyFrame(); f != nil {
+		return f.Self()
 	}
 	return t.Main
 }
 
 // CallerMethod returns the method that the nearest Ruby code is part of, or nil.
 func (t *Thread) CallerMethod() *object.Callable {
-	if f := t.rubyFrame(); f != nil {
-		return f.runningMethod()
+	if f := t.RubyFrame(); f != nil {
+		return f.RunningMethod()
 	}
 	return nil
 }
 
 // CallerBlockGiven implements Kernel#block_given?.
 func (t *Thread) CallerBlockGiven() bool {
-	f := t.rubyFrame()
-	return f != nil && f.outermost().block != nil
+	f := t.RubyFrame()
+	return f != nil && f.Outermost().block != nil
 }

@@ -18,11 +18,11 @@ func (m *VM) defineFrozenCore() {
 		c.Define("core#raise", Ranged(1, Unlimited, coreRaise))
 		c.Define("core#sprintf", Ranged(1, Unlimited, coreSprintf))
 		c.Define("lambda", Fixed0(coreLambda))
-		definePrimitives(c)
+		c.Define("__original", Ranged(0, Unlimited, callOriginal))
 	})
 	proxy := m.NewClass(m.Classes.Object)
 	m.blockProxy = object.NewObject(proxy).Freeze()
-	m.Methods(proxy, func(c *Methods) { c.Optimized("call", optimizedBlockCall) })
+	m.Methods(proxy, func(c *Methods) { c.Optimized("call", OptimizedBlockCall) })
 }
 
 func coreAliasMethod(t *Thread, _, base, name, original Value) (Value, error) {

@@ -16,18 +16,18 @@ type Global struct {
 	// Traces are the commands that trace_var has added.
 	Traces []Value
 
-	defined, tracing bool
+	Defined, tracing bool
 }
 
-// globalName lets alias point a name at another variable, even in code that has run.
-type globalName struct {
+// GlobalName lets alias point a name at another variable, even in code that has run.
+type GlobalName struct {
 	*Global
 	name *object.Symbol
 }
 
-func (m *VM) globalNamed(name *object.Symbol) *globalName {
+func (m *VM) globalNamed(name *object.Symbol) *GlobalName {
 	if m.globals[name] == nil {
-		m.globals[name] = &globalName{new(Global), name}
+		m.globals[name] = &GlobalName{new(Global), name}
 	}
 	return m.globals[name]
 }
@@ -37,10 +37,10 @@ func (m *VM) Global(name string) *Global { return m.globalNamed(object.Intern(na
 
 // DefineGlobal makes g the variable behind each of names, and returns it.
 func (m *VM) DefineGlobal(g *Global, names ...string) *Global {
-	g.defined = true
+	g.Defined = true
 	for _, name := range names {
 		id := object.Intern(name)
-		m.globals[id] = &globalName{g, id}
+		m.globals[id] = &GlobalName{g, id}
 	}
 	return g
 }
@@ -70,21 +70,21 @@ func (t *Thread) SetGlobal(name string, v Value) error {
 	return t.setGlobal(t.globalNamed(object.Intern(name)), v)
 }
 
-func (t *Thread) getGlobal(g *globalName) (Value, error) {
+func (t *Thread) getGlobal(g *GlobalName) (Value, error) {
 	switch {
 	case g.Get != nil:
 		return g.Get(t)
-	case !g.defined:
+	case !g.Defined:
 		return object.Nil, t.WarnVerbose("global variable '%s' not initialized", g.name)
 	}
 	return g.Value, nil
 }
 
-func (t *Thread) setGlobal(g *globalName, v Value) (err error) {
+func (t *Thread) setGlobal(g *GlobalName, v Value) (err error) {
 	if g.Set != nil {
 		err = g.Set(t, g.name, v)
 	} else {
-		g.Value, g.defined = v, true
+		g.Value, g.Defined = v, true
 	}
 	if err != nil || g.Traces == nil || g.tracing {
 		return err

@@ -37,7 +37,7 @@ func (t *Thread) checkSlots(argc int) error {
 		return nil
 	}
 	for f := t.cf; f.caller != nil; f = f.caller {
-		if len(f.window) > wideCall && f.flags&flagInlined == 0 {
+		if len(f.window) > wideCall && f.flags&FlagInlined == 0 {
 			f.caller.callee = nil // or it would be kept for reuse, and count again
 		}
 	}
@@ -121,13 +121,13 @@ func idleHeap() uint64 {
 
 // needsLargeBlock reports whether a would move to a large allocation if it got one more element.
 func needsLargeBlock(a *object.Array) bool {
-	return a.Len() >= largeAllocation/int(2*valueSize) && a.Full()
+	return a.Len() >= largeAllocation/int(2*ValueSize) && a.Full()
 }
 
 // Append pushes v onto a, unless there is no memory for that.
 func (t *Thread) Append(a *object.Array, v Value) error {
 	if needsLargeBlock(a) {
-		if err := t.Reserve(2*a.Len(), int(valueSize)); err != nil {
+		if err := t.Reserve(2*a.Len(), int(ValueSize)); err != nil {
 			return err
 		}
 	}

@@ -87,17 +87,17 @@ func (t *Thread) hashLiteral(pairs iseq.Hash) (Value, error) {
 	return hash.Value().Freeze(), nil
 }
 
-// caseTable takes opt_case_dispatch straight to a when clause.
-type caseTable struct {
-	clauses *object.Hash // from literal to a position in targets
+// CaseTable takes opt_case_dispatch straight to a when clause.
+type CaseTable struct {
+	Clauses *object.Hash // from literal to a position in targets
 	labels  []int
-	targets []*op
+	Targets []*Op
 }
 
-func (d *decoder) caseTable(in *iseq.Insn) *caseTable {
-	table := &caseTable{clauses: object.NewHash(len(in.Cases()))}
+func (d *decoder) caseTable(in *iseq.Insn) *CaseTable {
+	table := &CaseTable{Clauses: object.NewHash(len(in.Cases()))}
 	for i, c := range in.Cases() {
-		if err := table.clauses.Set(d.t, d.literal(c.Key), object.Int(i)); err != nil {
+		if err := table.Clauses.Set(d.t, d.literal(c.Key), object.Int(i)); err != nil {
 			d.err = err
 		}
 		table.labels = append(table.labels, c.Target)
@@ -108,31 +108,31 @@ func (d *decoder) caseTable(in *iseq.Insn) *caseTable {
 
 // dispatchCase returns where a case goes on. Only for a key whose === the
 // table cannot stand in for is that the next op, which tries each clause.
-func (t *Thread) dispatchCase(o *op, key Value) *op {
-	if t.redefined[o.insn] != 0 || !key.IsImmediate() && !isPlain(key, object.KindString) {
-		return o.next()
+func (t *Thread) dispatchCase(o *Op, key Value) *Op {
+	if t.redefined[o.Insn] != 0 || !key.IsImmediate() && !isPlain(key, object.KindString) {
+		return o.Next()
 	}
 	if f := key.Float(); key.IsFloat() && f == math.Trunc(f) {
 		if math.Abs(f) >= math.MaxInt64 {
-			return o.next()
+			return o.Next()
 		}
 		key = object.Int64(int64(f))
 	}
-	table := (*caseTable)(o.data)
-	if i, found, _ := table.clauses.Get(t, key); found {
-		return table.targets[i.Int()]
+	table := (*CaseTable)(o.Data)
+	if i, found, _ := table.Clauses.Get(t, key); found {
+		return table.Targets[i.Int()]
 	}
-	return o.jump(o.c)
+	return o.Jump(o.C)
 }
 
 // onceCache holds the value of /#{x}/o, or records that an END block has been registered.
 type onceCache struct {
-	body    *code
+	body    *Code
 	value   Value
 	running *Thread
 }
 
-func (t *Thread) once(f *frame, cache *onceCache) (Value, error) {
+func (t *Thread) once(f *Frame, cache *onceCache) (Value, error) {
 	for cache.running != nil && cache.running != t {
 		if err := t.Pass(); err != nil {
 			return object.Nil, err
@@ -143,9 +143,10 @@ func (t *Thread) once(f *frame, cache *onceCache) (Value, error) {
 	}
 	outer := cache.running
 	cache.running = t
-	_, err := t.pushBody(frameBlock, cache.body, f.self(), &f.env, nil)
+	_, err := t.pushBody(FrameBlock, cache.body, f.Self(), &f.Env, nil)
 	v, err := t.finish(object.Undef, err)
-	if cache.running = outer; err == nil {
+	cache.running = outer
+	if err == nil {
 		cache.value = v
 	}
 	return v, err

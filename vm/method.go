@@ -7,7 +7,7 @@ import (
 
 // methodBody is the body of an ISEQ method.
 type methodBody struct {
-	code *code
+	code *Code
 	cref *CREF
 }
 
@@ -21,12 +21,12 @@ type Attribute struct {
 // MethodISeq returns the Ruby code that method runs on an instance of class, or nil.
 func (t *Thread) MethodISeq(method *object.Callable, class *object.Class) *iseq.ISeq {
 	if code := codeOf(t.Resolve(method, class).Def); code != nil {
-		return code.iseq
+		return code.ISeq
 	}
 	return nil
 }
 
-func codeOf(def *object.Definition) *code {
+func codeOf(def *object.Definition) *Code {
 	if def != nil {
 		switch body := def.Body.(type) {
 		case *methodBody:
@@ -43,7 +43,7 @@ func codeOf(def *object.Definition) *code {
 // with a rest parameter and neither keywords nor post parameters.
 func MarkRuby2Keywords(body any) bool {
 	code := codeOf(&object.Definition{Body: body})
-	if code == nil || !code.iseq.Params.Has(iseq.HasRest) || code.iseq.Params.Has(iseq.HasKw|iseq.HasKwRest|iseq.HasPost) {
+	if code == nil || !code.ISeq.Params.Has(iseq.HasRest) || code.ISeq.Params.Has(iseq.HasKw|iseq.HasKwRest|iseq.HasPost) {
 		return false
 	}
 	code.ruby2Keywords = true
@@ -118,7 +118,7 @@ func (t *Thread) warnOfRedefinition(class *object.Class, name *object.Symbol, de
 		return err
 	}
 	if code := codeOf(old.Def); code != nil {
-		return t.warnAt(code.iseq.Path, code.iseq.FirstLine, "previous definition of %s was here", old.Def.OriginalName)
+		return t.warnAt(code.ISeq.Path, code.ISeq.FirstLine, "previous definition of %s was here", old.Def.OriginalName)
 	}
 	return nil
 }
@@ -299,7 +299,7 @@ func (t *Thread) CopyMethods(to, from *object.Class) {
 		entry := *original
 		entry.Owner = to
 		if body, ok := entry.Def.Body.(*methodBody); ok && body.cref.mentions(from) {
-			def, code := *entry.Def, newCode(body.code.iseq)
+			def, code := *entry.Def, newCode(body.code.ISeq)
 			code.ruby2Keywords = body.code.ruby2Keywords
 			def.Body, entry.Def = &methodBody{code, body.cref.replace(from, to)}, &def
 		}
@@ -322,9 +322,9 @@ func (c *CREF) replace(from, to *object.Class) *CREF {
 }
 
 // defineMethod carries out def in the code that e belongs to.
-func (t *Thread) defineMethod(e *env, name *object.Symbol, code *code) error {
-	t.noteBlockUse(name, code.iseq)
-	cref := e.currentCREF()
+func (t *Thread) defineMethod(e *Env, name *object.Symbol, code *Code) error {
+	t.noteBlockUse(name, code.ISeq)
+	cref := e.CurrentCREF()
 	class, err := t.definitionTarget(cref)
 	if err != nil {
 		return err
@@ -342,12 +342,12 @@ func (t *Thread) defineMethod(e *env, name *object.Symbol, code *code) error {
 	return t.AddMethod(t.SingletonClass(class.Value()), name, def, object.Public)
 }
 
-func (t *Thread) defineSingletonMethod(e *env, obj Value, name *object.Symbol, code *code) error {
-	t.noteBlockUse(name, code.iseq)
+func (t *Thread) defineSingletonMethod(e *Env, obj Value, name *object.Symbol, code *Code) error {
+	t.noteBlockUse(name, code.ISeq)
 	class, err := t.Singleton(obj)
 	if err != nil {
 		return err
 	}
-	def := &object.Definition{Type: object.MethodISeq, OriginalName: name, Body: &methodBody{code, e.currentCREF()}}
+	def := &object.Definition{Type: object.MethodISeq, OriginalName: name, Body: &methodBody{code, e.CurrentCREF()}}
 	return t.AddMethod(class, name, def, object.Public)
 }

@@ -56,7 +56,7 @@ func (t *Thread) MissingMethodError(recv Value, name *object.Symbol, args []Valu
 		class = t.Classes.NameError
 	}
 	e := t.NewError(class, format, name, t.describeReceiver(recv))
-	if t.cf.kind() == frameCFunc && t.cf.method.Name == idMethodMissing && len(e.Locations) > 0 {
+	if t.cf.Kind() == FrameCFunc && t.cf.method.Name == idMethodMissing && len(e.Locations) > 0 {
 		e.Locations = e.Locations[1:]
 	}
 	return e.With("name", name.Value()).With("receiver", recv).With("args", list).With("private_call?", object.Bool(implicit))

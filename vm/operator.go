@@ -23,9 +23,9 @@ func asString(v Value) *object.String { return (*object.String)(unsafe.Pointer(v
 
 // quickOperator carries out the opt_ instructions for the core classes;
 // exec repeats the commonest cases. It returns Undef if the method must be called after all.
-func (t *Thread) quickOperator(slots *Value, o *op) (Value, error) {
+func (t *Thread) quickOperator(slots *Value, o *Op) (Value, error) {
 	v := t.pureOperator(slots, o)
-	if recv := *slot(slots, o.a); v.IsUndef() && isPlain(recv, object.KindHash) {
+	if recv := *slot(slots, o.A); v.IsUndef() && isPlain(recv, object.KindHash) {
 		hash, _ := recv.AsHash()
 		return t.hashOperator(o, slots, hash, o.right(slots))
 	}
@@ -33,31 +33,31 @@ func (t *Thread) quickOperator(slots *Value, o *op) (Value, error) {
 }
 
 // pureOperator is the part of quickOperator that neither raises nor runs Ruby code.
-func (t *Thread) pureOperator(slots *Value, o *op) Value {
-	a, b := *slot(slots, o.a), o.right(slots) // with no argument, b is self and goes unused
+func (t *Thread) pureOperator(slots *Value, o *Op) Value {
+	a, b := *slot(slots, o.A), o.right(slots) // with no argument, b is self and goes unused
 	switch {
-	case o.insn == insns.OptNot:
+	case o.Insn == insns.OptNot:
 		return object.Bool(!a.Truthy())
-	case o.insn == insns.OptNilP:
+	case o.Insn == insns.OptNilP:
 		return object.Bool(a.IsNil())
 	case a.IsInt() && b.IsInt():
-		return integerOperator(o.insn, a.Int64(), b.Int64())
+		return integerOperator(o.Insn, a.Int64(), b.Int64())
 	case a.IsFloat() && b.IsFloat():
-		return floatOperator(o.insn, a.Float(), b.Float())
+		return floatOperator(o.Insn, a.Float(), b.Float())
 	case a.IsFloat() && b.IsInt() && fitsFloat(b.Int64()):
-		return floatOperator(o.insn, a.Float(), float64(b.Int64()))
+		return floatOperator(o.Insn, a.Float(), float64(b.Int64()))
 	case a.IsInt() && b.IsFloat() && fitsFloat(a.Int64()):
-		return floatOperator(o.insn, float64(a.Int64()), b.Float())
+		return floatOperator(o.Insn, float64(a.Int64()), b.Float())
 	case a.Truthy() && a.Header().OwnClass() != nil:
-	case o.insn == insns.OptEq || o.insn == insns.OptNeq:
+	case o.Insn == insns.OptEq || o.Insn == insns.OptNeq:
 		if equal, ok := t.quickEqual(a, b); ok {
-			return object.Bool(equal == (o.insn == insns.OptEq))
+			return object.Bool(equal == (o.Insn == insns.OptEq))
 		}
 	case a.Is(object.KindArray):
 		return arrayOperator(o, slots, asArray(a), b)
 	case a.Is(object.KindString):
 		s, _ := a.AsString()
-		return stringOperator(o.insn, s, b)
+		return stringOperator(o.Insn, s, b)
 	case a.Is(object.KindHash):
 		hash, _ := a.AsHash()
 		return t.pureHashOperator(o, slots, hash, b)
@@ -138,54 +138,54 @@ func comparison[T int64 | float64](insn insns.Opcode, a, b T) Value {
 	return object.Undef
 }
 
-func arrayOperator(o *op, slots *Value, array *object.Array, b Value) Value {
+func arrayOperator(o *Op, slots *Value, array *object.Array, b Value) Value {
 	switch {
-	case o.insn == insns.OptLtLt && !array.Frozen() && !needsLargeBlock(array):
+	case o.Insn == insns.OptLtLt && !array.Frozen() && !needsLargeBlock(array):
 		array.Push(b)
 		return array.Value()
-	case o.insn == insns.OptAref && b.IsInt():
+	case o.Insn == insns.OptAref && b.IsInt():
 		return array.At(b.Int())
-	case o.insn == insns.OptAset && b.IsInt() && uint(b.Int()) <= uint(array.Len()) && !array.Frozen():
-		array.Store(b.Int(), *slot(slots, o.c))
-		return *slot(slots, o.c)
-	case o.fast == opLength:
+	case o.Insn == insns.OptAset && b.IsInt() && uint(b.Int()) <= uint(array.Len()) && !array.Frozen():
+		array.Store(b.Int(), *slot(slots, o.C))
+		return *slot(slots, o.C)
+	case o.Fast == OpLength:
 		return object.Int(array.Len())
-	case o.fast == opEmptyP:
+	case o.Fast == OpEmptyP:
 		return object.Bool(array.Len() == 0)
 	}
 	return object.Undef
 }
 
-func (t *Thread) pureHashOperator(o *op, slots *Value, hash *object.Hash, key Value) Value {
+func (t *Thread) pureHashOperator(o *Op, slots *Value, hash *object.Hash, key Value) Value {
 	switch simple := key.IsImmediate() || isPlain(key, object.KindString); {
-	case o.insn == insns.OptLength || o.insn == insns.OptSize:
+	case o.Insn == insns.OptLength || o.Insn == insns.OptSize:
 		return object.Int(hash.Len())
-	case o.insn == insns.OptEmptyP:
+	case o.Insn == insns.OptEmptyP:
 		return object.Bool(hash.Len() == 0)
-	case o.insn == insns.OptAref && simple:
+	case o.Insn == insns.OptAref && simple:
 		if v, found, _ := hash.Get(t, key); found {
 			return v
 		} else if !hash.HasDefaultProc && !t.redefinedDefault() {
 			return hash.Default
 		}
-	case o.insn == insns.OptAset && simple && !hash.Frozen() && !hash.Iterating():
-		v := *slot(slots, o.c)
+	case o.Insn == insns.OptAset && simple && !hash.Frozen() && !hash.Iterating():
+		v := *slot(slots, o.C)
 		_ = hash.Set(t, key, v) // nothing is left that could fail
 		return v
 	}
 	return object.Undef
 }
 
-func (t *Thread) hashOperator(o *op, slots *Value, hash *object.Hash, key Value) (Value, error) {
+func (t *Thread) hashOperator(o *Op, slots *Value, hash *object.Hash, key Value) (Value, error) {
 	switch {
-	case o.insn == insns.OptAref:
+	case o.Insn == insns.OptAref:
 		v, found, err := hash.Get(t, key)
 		if !found && err == nil {
 			return t.Call(hash.Value(), idDefault, key)
 		}
 		return v, err
-	case o.insn == insns.OptAset && !hash.Frozen():
-		v := *slot(slots, o.c)
+	case o.Insn == insns.OptAset && !hash.Frozen():
+		v := *slot(slots, o.C)
 		return v, hash.Set(t, key, v)
 	}
 	return object.Undef, nil

@@ -91,7 +91,7 @@ func (t *Thread) CaseEqual(pattern, v Value) (bool, error) {
 
 // QuickCompare evaluates a <=> b with no call, if both are of one core class.
 func (t *Thread) QuickCompare(a, b Value) (order int, ok bool) {
-	switch overridden := t.redefined[operatorCompare]; {
+	switch overridden := t.redefined[OperatorCompare]; {
 	case a.IsInt() && b.IsInt() && overridden&coreInteger == 0:
 		return cmp.Compare(a.Int(), b.Int()), true
 	case a.IsFloat() && b.IsFloat() && overridden&coreFloat == 0 && (a.Float() < b.Float() || a.Float() >= b.Float()):
@@ -332,8 +332,8 @@ func isPlain(v Value, kind object.Kind) bool { return v.Truthy() && v.Header().I
 
 func address[T any](p *T) uint64 { return uint64(uintptr(unsafe.Pointer(p))) }
 
-// operatorCompare is where redefinitions of <=> are noted; it has no instruction of its own.
-const operatorCompare = insns.CheckMatch
+// OperatorCompare is where redefinitions of <=> are noted; it has no instruction of its own.
+const OperatorCompare = insns.CheckMatch
 
 // quickEqual evaluates a == b with no call, if both are of one core class.
 func (t *Thread) quickEqual(a, b Value) (equal, ok bool) {

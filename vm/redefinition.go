@@ -55,7 +55,7 @@ var operators = [...]struct {
 	{"!", insns.OptNot, coreAny},
 	{"nil?", insns.OptNilP, coreAny},
 	{"===", insns.OptCaseDispatch, coreNumber | coreString | coreSymbol | coreNil | coreBoolean},
-	{"<=>", operatorCompare, coreNumber | coreString},
+	{"<=>", OperatorCompare, coreNumber | coreString},
 }
 
 // coreClasses lists the classes with fast paths, in the order of their bits.
@@ -114,26 +114,29 @@ func (m *VM) repatch() {
 	}
 }
 
-func (m *VM) patch(code *code) {
-	traced := m.tracesOps() && !code.builtin
-	for i := range code.ops {
-		switch o := &code.ops[i]; {
+func (m *VM) patch(code *Code) {
+	traced := m.tracesOps() && !code.Builtin
+	for i := range code.Ops {
+		switch o := &code.Ops[i]; {
 		case traced:
-			o.code = opTraced
-		case m.meter.budget.Bytes > 0 && (o.fast == opGeneral || o.fast == opSetIvar || o.fast == opSend || o.fast == opSuper || o.fast >= opToString):
-			o.code = opMetered
-		case code.notes != nil && !code.notes[i].ran:
-			o.code = opFresh
+			o.Code = OpTraced
+		case m.meter.budget.Bytes > 0 && (o.Fast == OpGeneral || o.Fast == OpSetIvar || o.Fast == OpSend || o.Fast == OpSuper || o.Fast >= OpToString):
+			o.Code = OpMetered
+		case code.flow != nil && !code.flow[i].Ran:
+			o.Code = OpFresh
 		default:
-			o.code = m.opcodeFor(code, o)
+			o.Code = m.OpcodeFor(code, o)
 		}
 	}
 }
 
-// opcodeFor returns the fast path of o, or a plain call if its operator has been redefined.
-func (m *VM) opcodeFor(code *code, o *op) opcode {
-	if m.redefined[o.insn] != 0 && o.fast >= firstOperator && !code.builtin {
-		return opSend
+// Redefined reports whether some core class has lost the fast path of an opt_ instruction.
+func (m *VM) Redefined(insn insns.Opcode) bool { return m.redefined[insn] != 0 }
+
+// OpcodeFor returns the fast path of o, or a plain call if its operator has been redefined.
+func (m *VM) OpcodeFor(code *Code, o *Op) Opcode {
+	if m.redefined[o.Insn] != 0 && o.Fast >= FirstOperator && !code.Builtin {
+		return OpSend
 	}
-	return o.fast
+	return o.Fast
 }

@@ -74,7 +74,7 @@ func (t *Thread) Refine(module, target *object.Class, b *Block) (*object.Class, 
 // Using activates the refinements of module for the rest of the calling body.
 // Methods defined before keep the CREF that they had.
 func (t *Thread) Using(module *object.Class) {
-	owner := t.rubyFrame().crefOwner()
+	owner := t.RubyFrame().crefOwner()
 	cref := owner.cref.copy()
 	for _, ancestor := range slices.Backward(slices.Collect(module.Ancestors())) {
 		for _, refinement := range t.Refinements(ancestor) {
@@ -156,6 +156,6 @@ func (t *Thread) ImportMethod(refinement *object.Class, entry *object.MethodEntr
 	}
 	cref := body.cref.copy()
 	cref.refinements = t.CallerCREF().refinements
-	def := &object.Definition{Type: object.MethodISeq, OriginalName: entry.Name, Body: &methodBody{newCode(body.code.iseq), cref}}
+	def := &object.Definition{Type: object.MethodISeq, OriginalName: entry.Name, Body: &methodBody{newCode(body.code.ISeq), cref}}
 	return true, t.AddMethod(refinement, entry.Name, def, entry.Visibility)
 }

@@ -54,7 +54,8 @@ func (t *Thread) joinLine() {
 		t.turn <- struct{}{}
 		return
 	}
-	if t.ready = append(t.ready, t); !t.ticking {
+	t.ready = append(t.ready, t)
+	if !t.ticking {
 		t.watchTimeslice(0)
 	}
 }
@@ -140,7 +141,8 @@ func (t *Thread) Blocking(wait, cancel func()) error {
 		return err
 	}
 	t.mutex.Lock()
-	if t.cancel = cancel; cancel != nil && t.interrupts.Load() != 0 {
+	t.cancel = cancel
+	if cancel != nil && t.interrupts.Load() != 0 {
 		cancel()
 		t.cancel = nil
 	}
@@ -164,7 +166,8 @@ func (t *Thread) Park(timeout time.Duration, needsOthers bool) (unparked bool, e
 		return false, err
 	}
 	t.parked, t.timed = true, timeout >= 0
-	if t.stuck = !t.timed && needsOthers && !t.IgnoreDeadlock; t.stuck {
+	t.stuck = !t.timed && needsOthers && !t.IgnoreDeadlock
+	if t.stuck {
 		t.scheduler.stuck++
 		t.checkDeadlock()
 	}
@@ -175,7 +178,8 @@ func (t *Thread) Park(timeout time.Duration, needsOthers bool) (unparked bool, e
 		defer time.AfterFunc(math.MaxInt64, t.wake).Stop()
 	}
 	t.handOn()
-	if t.asleep = t.interrupts.Load() == 0; !t.asleep {
+	t.asleep = t.interrupts.Load() == 0
+	if !t.asleep {
 		t.joinLine()
 	}
 	t.mutex.Unlock()

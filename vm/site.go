@@ -7,154 +7,165 @@ import (
 	"github.com/garv-vm/garv/object"
 )
 
-// A callSite is YARV's call data: how one call was written, and what it has called.
-type callSite struct {
-	cache     callCache
-	argc      int32 // the values above the receiver, a block argument included
-	flags     iseq.CallFlags
-	primitive bool  // in the prelude, the name starts with __
-	block     *code // a literal block
-	name      *object.Symbol
-	keywords  []*object.Symbol
+// A CallSite is YARV's call data: how one call was written, and what it has called.
+type CallSite struct {
+	Cache     CallCache
+	Argc      int32 // the values above the receiver, a block argument included
+	Flags     iseq.CallFlags
+	primitive bool  // in a twin, the name starts with __
+	Block     *Code // a literal block
+	Name      *object.Symbol
+	Keywords  []*object.Symbol
 	// overriding is the method that a super was last run in; the cache is for that alone.
-	overriding *object.Callable
+	Overriding *object.Callable
 }
 
-// irregularArguments are those that cannot be copied to the callee one for one.
-const irregularArguments = iseq.ArgsSplat | iseq.ArgsBlockArg | iseq.KwArg | iseq.KwSplat | iseq.Forwarding
+// IrregularArguments are those that cannot be copied to the callee one for one.
+const IrregularArguments = iseq.ArgsSplat | iseq.ArgsBlockArg | iseq.KwArg | iseq.KwSplat | iseq.Forwarding
 
 // irregularParameters are those that do not take one argument each, in order.
 const irregularParameters = iseq.HasRest | iseq.HasPost | iseq.HasKw | iseq.HasKwRest | iseq.Forwardable
 
-// A callCache says what the call does for receivers of one class. A site chains
+// A CallCache says what the call does for receivers of one class. A site chains
 // up to maxPolymorphism of them; after that, the first is overwritten.
-type callCache struct {
-	class  *object.Class
-	found  *object.Callable // as lookup gave it; when that goes stale, so does this
-	method *object.Callable // the same, past any alias
-	next   *callCache
-	target callTarget
+type CallCache struct {
+	Class  *object.Class
+	Found  *object.Callable // as lookup gave it; when that goes stale, so does this
+	Method *object.Callable // the same, past any alias
+	Next   *CallCache
+	Target CallTarget
 	// allowed is set if the site may call the method whatever self and the refinements are.
 	allowed bool
-	code    *code
-	entry   *op
-	cfunc   *CFunc
-	ivar    *ivarCache
+	Code    *Code
+	Entry   *Op
+	CFunc   *CFunc
+	Ivar    *IvarCache
 }
 
 const maxPolymorphism = 8
 
-// A callTarget is the short cut that a call can take, with every check made beforehand.
-type callTarget uint8
+// A CallTarget is the short cut that a call can take, with every check made beforehand.
+type CallTarget uint8
 
 const (
-	targetGeneral  callTarget = iota // none
-	targetISeq                       // the arguments are the first locals
-	targetCFunc                      // their number is right
-	targetIvar                       // attr_reader
-	targetAttrSet                    // attr_writer
-	targetIdentity                   // BasicObject#==
-	targetProc                       // Proc#call
+	TargetGeneral  CallTarget = iota // none
+	TargetISeq                       // the arguments are the first locals
+	TargetCFunc                      // their number is right
+	TargetIvar                       // attr_reader
+	TargetAttrSet                    // attr_writer
+	TargetIdentity                   // BasicObject#==
+	TargetProc                       // Proc#call
 )
 
-func (d *decoder) callSite(in *iseq.Insn) *callSite {
+func (d *decoder) callSite(in *iseq.Insn) *CallSite {
 	call := in.Call()
-	site := &callSite{argc: int32(call.StackArgs()), flags: call.Flags, block: d.child(in.Child()), name: d.code.symbol(call.Name)}
-	site.primitive = d.code.builtin && strings.HasPrefix(call.Name, "__")
-	if d.code.builtin { // like a call from Go
-		site.flags |= iseq.FCall
+	site := &CallSite{Argc: int32(call.StackArgs()), Flags: call.Flags, Block: d.child(in.Child()), Name: d.code.symbol(call.Name)}
+	site.primitive = d.code.Builtin && strings.HasPrefix(call.Name, "__")
+	if d.code.Builtin { // like a call from Go
+		site.Flags |= iseq.FCall
 	}
 	for _, name := range call.Keywords {
-		site.keywords = append(site.keywords, d.code.symbol(name))
+		site.Keywords = append(site.Keywords, d.code.symbol(name))
 	}
 	return site
 }
 
-// find returns the valid cache for class, or nil.
-func (site *callSite) find(class *object.Class) *callCache {
-	cache := &site.cache
-	for cache.class != class {
-		if cache = cache.next; cache == nil {
+// Find returns the valid cache for class, or nil.
+func (site *CallSite) Find(class *object.Class) *CallCache {
+	cache := &site.Cache
+	for cache.Class != class {
+		cache = cache.Next
+		if cache == nil {
 			return nil
 		}
 	}
-	if cache.found.Stale() {
+	if cache.Found.Stale() {
 		return nil
 	}
 	return cache
 }
 
-// lookup returns the cache for class, and fills it first if need be.
-func (t *Thread) lookup(site *callSite, class *object.Class) *callCache {
-	cache, length := &site.cache, 1
-	for cache.class != class && cache.next != nil {
-		cache, length = cache.next, length+1
+// Megamorphic reports whether the site has met as many classes as it can cache.
+func (site *CallSite) Megamorphic() bool {
+	n := 0
+	for cache := &site.Cache; cache != nil; cache = cache.Next {
+		n++
+	}
+	return n >= maxPolymorphism
+}
+
+// Lookup returns the cache for class, and fills it first if need be.
+func (t *Thread) Lookup(site *CallSite, class *object.Class) *CallCache {
+	cache, length := &site.Cache, 1
+	for cache.Class != class && cache.Next != nil {
+		cache, length = cache.Next, length+1
 	}
 	switch {
-	case cache.class == class && !cache.found.Stale():
+	case cache.Class == class && !cache.Found.Stale():
 		return cache
-	case cache.class == class || cache.class == nil:
+	case cache.Class == class || cache.Class == nil:
 	case length < maxPolymorphism:
-		cache.next = new(callCache)
-		cache = cache.next
+		cache.Next = new(CallCache)
+		cache = cache.Next
 	default:
-		cache = &site.cache
+		cache = &site.Cache
 	}
 	holder := class
 	if site.primitive {
 		holder = t.ClassOf(t.frozenCore)
 	}
-	cache.fill(t, site, class, t.FindMethod(holder, site.name))
+	cache.Fill(t, site, class, t.FindMethod(holder, site.Name))
 	return cache
 }
 
-func (cache *callCache) fill(t *Thread, site *callSite, class *object.Class, found *object.Callable) {
-	*cache = callCache{class: class, found: found, method: found, next: cache.next}
-	if t.recording || !found.Defined() || found.Visibility != object.Public && site.flags&iseq.FCall == 0 {
+func (cache *CallCache) Fill(t *Thread, site *CallSite, class *object.Class, found *object.Callable) {
+	*cache = CallCache{Class: class, Found: found, Method: found, Next: cache.Next}
+	if t.recording || !found.Defined() || found.Visibility != object.Public && site.Flags&iseq.FCall == 0 {
 		return
 	}
-	if cache.allowed = found.Def.Type != object.MethodRefined; site.flags&irregularArguments != 0 {
+	cache.allowed = found.Def.Type != object.MethodRefined
+	if site.Flags&IrregularArguments != 0 {
 		return
 	}
 	if found.Def.Type == object.MethodAlias {
-		cache.method = t.aliasTarget(found, class)
+		cache.Method = t.aliasTarget(found, class)
 	}
-	argc := int(site.argc)
-	switch body := cache.method.Def.Body.(type) {
+	argc := int(site.Argc)
+	switch body := cache.Method.Def.Body.(type) {
 	case *methodBody:
-		cache.code = body.code
-		cache.aim(argc)
+		cache.Code = body.code
+		cache.Aim(argc)
 	case *CFunc:
-		if site.block != nil {
-			cache.code = t.twinOf(cache.method, class, argc)
+		if site.Block != nil {
+			cache.Code = t.twinOf(body, TwinCall{Method: cache.Method, Class: class, Site: site})
 		}
 		switch {
-		case cache.code != nil && t.prepare(cache.code) == nil:
-			cache.aim(argc)
+		case cache.Code != nil && t.prepare(cache.Code) == nil:
+			cache.Aim(argc)
 		case argc < body.min || uint(argc) > uint(body.max):
-		case found.Builtin && found.Owner == t.Classes.BasicObject && site.name == idEqual:
-			cache.target = targetIdentity
+		case found.Builtin && found.Owner == t.Classes.BasicObject && site.Name == idEqual:
+			cache.Target = TargetIdentity
 		default:
-			cache.target, cache.cfunc = targetCFunc, body
+			cache.Target, cache.CFunc = TargetCFunc, body
 		}
 	case *Attribute:
-		cache.ivar = new(newIvarCache(body.Ivar))
-		if kind := cache.method.Def.Type; kind == object.MethodIvar && argc == 0 {
-			cache.target = targetIvar
+		cache.Ivar = new(newIvarCache(body.Ivar))
+		if kind := cache.Method.Def.Type; kind == object.MethodIvar && argc == 0 {
+			cache.Target = TargetIvar
 		} else if kind == object.MethodAttrSet && argc == 1 {
-			cache.target = targetAttrSet
+			cache.Target = TargetAttrSet
 		}
 	case Optimized:
-		if body == OptimizedCall && site.block == nil {
-			cache.target = targetProc
+		if body == OptimizedCall && site.Block == nil {
+			cache.Target = TargetProc
 		}
 	}
 }
 
-// aim picks the entry point for argc arguments. Code that has never run has none yet.
-func (cache *callCache) aim(argc int) {
-	code := cache.code
-	if optional := argc - code.lead; !code.iseq.Params.Has(irregularParameters) && optional >= 0 && optional < len(code.entries) {
-		cache.target, cache.entry = targetISeq, code.entries[optional]
+// Aim picks the entry point for argc arguments. Code that has never run has none yet.
+func (cache *CallCache) Aim(argc int) {
+	code := cache.Code
+	if optional := argc - code.Lead; !code.ISeq.Params.Has(irregularParameters) && optional >= 0 && optional < len(code.Entries) {
+		cache.Target, cache.Entry = TargetISeq, code.Entries[optional]
 	}
 }

@@ -13,47 +13,47 @@ import (
 //
 // Running Ruby code may move the slots of f to the heap, so nothing here keeps
 // their address across a call.
-func (t *Thread) step(f *frame, o *op) (Value, error) {
-	switch o.fast {
-	case opGeneral:
+func (t *Thread) step(f *Frame, o *Op) (Value, error) {
+	switch o.Fast {
+	case OpGeneral:
 		return t.instruction(f, o)
-	case opEntry:
+	case OpEntry:
 		if err := t.tick(); err != nil {
 			return object.Nil, err
 		}
-		return f.goTo(o.next())
-	case opMove:
-		return *slot(f.slots, o.a), nil
-	case opConstant:
-		return *(*Value)(o.data), nil
-	case opGetOuter:
-		return *slot(f.up(o.b).slots, o.a), nil
-	case opSetOuter:
-		*slot(f.up(o.b).slots, o.a) = *slot(f.slots, o.c)
-		return f.goTo(o.next())
-	case opGetIvar:
-		return t.getIvar(f.self(), (*ivarCache)(o.data)), nil
-	case opSetIvar:
-		return object.Nil, t.setIvar(f.self(), (*ivarCache)(o.data), *slot(f.slots, o.a))
-	case opGetConstant:
-		return t.constantPath(&f.env, (*constantCache)(o.data))
-	case opJump, opBranchIf, opBranchUnless, opBranchNil:
+		return f.goTo(o.Next())
+	case OpMove:
+		return *slot(f.slots, o.A), nil
+	case OpConstant:
+		return *(*Value)(o.Data), nil
+	case OpGetOuter:
+		return *slot(f.up(o.B).slots, o.A), nil
+	case OpSetOuter:
+		*slot(f.up(o.B).slots, o.A) = *slot(f.slots, o.C)
+		return f.goTo(o.Next())
+	case OpGetIvar:
+		return t.getIvar(f.Self(), (*IvarCache)(o.Data)), nil
+	case OpSetIvar:
+		return object.Nil, t.setIvar(f.Self(), (*IvarCache)(o.Data), *slot(f.slots, o.A))
+	case OpGetConstant:
+		return t.constantPath(&f.Env, (*ConstantCache)(o.Data))
+	case OpJump, OpBranchIf, OpBranchUnless, OpBranchNil:
 		return t.branch(f, o)
-	case opSuper:
+	case OpSuper:
 		return t.sendSuper(f, o)
-	case opYield:
+	case OpYield:
 		return t.yield(f, o)
-	case opToString:
-		if v := *slot(f.slots, o.a); isString(v) {
+	case OpToString:
+		if v := *slot(f.slots, o.A); isString(v) {
 			return v, nil
 		}
-	case opAnyToString:
-		if v := *slot(f.slots, o.b); isString(v) {
+	case OpAnyToString:
+		if v := *slot(f.slots, o.B); isString(v) {
 			return v, nil
 		}
-		return t.AnyToS(*slot(f.slots, o.a)).Value(), nil
+		return t.AnyToS(*slot(f.slots, o.A)).Value(), nil
 	}
-	if t.opcodeFor(f.code, o) >= firstOperator && t.events&EventCCall == 0 {
+	if t.OpcodeFor(f.code, o) >= FirstOperator && t.events&EventCCall == 0 {
 		if v, err := t.quickOperator(f.slots, o); !v.IsUndef() {
 			return v, err
 		}
@@ -61,26 +61,26 @@ func (t *Thread) step(f *frame, o *op) (Value, error) {
 	return t.sendGeneral(f, o)
 }
 
-func (f *frame) goTo(o *op) (Value, error) {
+func (f *Frame) goTo(o *Op) (Value, error) {
 	f.pc = o
 	return object.Undef, nil
 }
 
-func (t *Thread) branch(f *frame, o *op) (Value, error) {
-	v := *slot(f.slots, o.a)
-	if o.fast == opBranchIf && !v.Truthy() || o.fast == opBranchUnless && v.Truthy() || o.fast == opBranchNil && !v.IsNil() {
-		return f.goTo(o.next())
+func (t *Thread) branch(f *Frame, o *Op) (Value, error) {
+	v := *slot(f.slots, o.A)
+	if o.Fast == OpBranchIf && !v.Truthy() || o.Fast == OpBranchUnless && v.Truthy() || o.Fast == OpBranchNil && !v.IsNil() {
+		return f.goTo(o.Next())
 	}
 	if err := t.Poll(); err != nil {
 		return object.Nil, err
 	}
-	return f.goTo(o.jump(o.c))
+	return f.goTo(o.Jump(o.C))
 }
 
 // instruction runs the instructions that have no fast path in exec.
-func (t *Thread) instruction(f *frame, o *op) (Value, error) {
-	first := *slot(f.slots, o.a)
-	switch o.insn {
+func (t *Thread) instruction(f *Frame, o *Op) (Value, error) {
+	first := *slot(f.slots, o.A)
+	switch o.Insn {
 	case insns.Send, insns.SendForward, insns.OptSendWithoutBlock:
 		return t.sendGeneral(f, o)
 	case insns.InvokeSuper, insns.InvokeSuperForward:
@@ -94,45 +94,45 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 	case insns.Throw:
 		return object.Nil, t.throw(f, o.source(f).A, first)
 	case insns.Once:
-		return t.once(f, (*onceCache)(o.data))
+		return t.once(f, (*onceCache)(o.Data))
 
 	case insns.GetBlockParam:
-		return *f.up(o.source(f).B).blockParameter(localOffset(int(o.source(f).A))), nil
+		return *f.up(o.source(f).B).blockParameter(LocalOffset(int(o.source(f).A))), nil
 	case insns.SetBlockParam:
 		e := f.up(o.source(f).B).live()
-		*e.local(int(o.source(f).A)), e.flags = first, e.flags|flagBlockSet
+		*e.local(int(o.source(f).A)), e.flags = first, e.flags|FlagBlockSet
 		return object.Nil, nil
 	case insns.GetBlockParamProxy:
-		return t.blockParameterProxy(f.up(o.source(f).B), localOffset(int(o.source(f).A))), nil
+		return t.blockParameterProxy(f.up(o.source(f).B), LocalOffset(int(o.source(f).A))), nil
 	case insns.GetSpecial:
-		return t.getSpecial(&f.env, int(o.source(f).A), int(o.source(f).B)), nil
+		return t.getSpecial(&f.Env, int(o.source(f).A), int(o.source(f).B)), nil
 	case insns.SetSpecial:
-		t.svarOf(&f.env, true).set(int(o.source(f).A), first)
+		t.svarOf(&f.Env, true).set(int(o.source(f).A), first)
 		return object.Nil, nil
 	case insns.GetClassVariable:
-		return t.getCvar(&f.env, (*cvarCache)(o.data))
+		return t.getCvar(&f.Env, (*CvarCache)(o.Data))
 	case insns.SetClassVariable:
-		return object.Nil, t.setCvar(&f.env, (*cvarCache)(o.data).name, first)
+		return object.Nil, t.setCvar(&f.Env, (*CvarCache)(o.Data).Name, first)
 	case insns.GetGlobal:
-		return t.getGlobal((*globalName)(o.data))
+		return t.getGlobal((*GlobalName)(o.Data))
 	case insns.SetGlobal:
-		return object.Nil, t.setGlobal((*globalName)(o.data), first)
+		return object.Nil, t.setGlobal((*GlobalName)(o.Data), first)
 	case insns.GetConstant:
 		if first.IsNil() && o.second(f).Truthy() {
-			return t.lexicalConstant(f.currentCREF(), (*object.Symbol)(o.data))
+			return t.lexicalConstant(f.CurrentCREF(), (*object.Symbol)(o.Data))
 		}
-		return t.scopedConstant(first, (*object.Symbol)(o.data))
+		return t.scopedConstant(first, (*object.Symbol)(o.Data))
 	case insns.SetConstant:
 		class, err := t.toNamespace(o.second(f))
 		if err != nil {
 			return object.Nil, err
 		}
-		return object.Nil, t.SetConstant(class, (*object.Symbol)(o.data), first)
+		return object.Nil, t.SetConstant(class, (*object.Symbol)(o.Data), first)
 	case insns.PutSpecialObject:
-		return t.specialObject(&f.env, o.source(f).A)
+		return t.specialObject(&f.Env, o.source(f).A)
 
 	case insns.PutString, insns.PutChilledString, insns.DupArray, insns.DupHash:
-		return o.newLiteral(), nil
+		return o.NewLiteral(), nil
 	case insns.ConcatStrings:
 		return t.concatStrings(o.operands(f))
 	case insns.ToRegexp:
@@ -146,11 +146,11 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 	case insns.NewRange:
 		return t.newRange(first, o.second(f), o.source(f).A != 0)
 	case insns.OptAryFreeze, insns.OptHashFreeze, insns.OptStrFreeze:
-		return t.frozenLiteral(f, *(*Value)(o.data), idFreeze)
+		return t.frozenLiteral(f, *(*Value)(o.Data), idFreeze)
 	case insns.OptStrUMinus:
-		return t.frozenLiteral(f, *(*Value)(o.data), idUMinus)
+		return t.frozenLiteral(f, *(*Value)(o.Data), idUMinus)
 	case insns.OptDupArraySend:
-		return t.sendToLiteral(f, *(*Value)(o.data), idInclude, first)
+		return t.sendToLiteral(f, *(*Value)(o.Data), idInclude, first)
 	case insns.OptNewArraySend:
 		return t.newArraySend(f, o.operands(f), o.source(f).B)
 	case insns.ExpandArray:
@@ -158,7 +158,7 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 	case insns.SplatArray:
 		return t.splatArray(first, o.source(f).Literal() == true)
 	case insns.ConcatArray, insns.ConcatToArray:
-		return t.concatArrays(first, o.second(f), o.insn == insns.ConcatArray)
+		return t.concatArrays(first, o.second(f), o.Insn == insns.ConcatArray)
 	case insns.PushToArray:
 		return t.pushToArray(first, o.operands(f)[1:])
 	case insns.PushToArrayKwSplat:
@@ -170,12 +170,12 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 		return t.Convert(first, "Hash", idToHash, isHash)
 	case insns.Swap, insns.OptReverse:
 		slices.Reverse(o.operands(f))
-		return f.goTo(o.next())
+		return f.goTo(o.Next())
 
 	case insns.Defined:
-		return t.defined(f, o.source(f).A, (*question)(o.data), first)
+		return t.defined(f, o.source(f).A, (*Question)(o.Data), first)
 	case insns.DefinedIvar:
-		return t.defined(f, iseq.DefinedIvar, (*question)(o.data), first)
+		return t.defined(f, iseq.DefinedIvar, (*Question)(o.Data), first)
 	case insns.CheckMatch:
 		return t.checkMatch(f, o.source(f).A, first, o.second(f))
 	case insns.CheckKeyword:
@@ -184,38 +184,39 @@ func (t *Thread) instruction(f *frame, o *op) (Value, error) {
 		kind := o.source(f).A
 		return object.Bool(kind == iseq.TypeString && isString(first) || kind == iseq.TypeArray && isArray(first) || kind == iseq.TypeHash && isHash(first)), nil
 	case insns.DefineClass:
-		return t.defineClass(f, (*definition)(o.data), o.source(f).A, first, o.second(f))
+		return t.defineClass(f, (*definition)(o.Data), o.source(f).A, first, o.second(f))
 	case insns.DefineMethod:
-		def := (*definition)(o.data)
-		return object.Nil, t.defineMethod(&f.env, def.name, def.body)
+		def := (*definition)(o.Data)
+		return object.Nil, t.defineMethod(&f.Env, def.name, def.body)
 	case insns.DefineSMethod:
-		def := (*definition)(o.data)
-		return object.Nil, t.defineSingletonMethod(&f.env, first, def.name, def.body)
+		def := (*definition)(o.Data)
+		return object.Nil, t.defineSingletonMethod(&f.Env, first, def.name, def.body)
 	}
-	return object.Nil, t.NotImplementedError("the instruction %s calls into CRuby's own code", o.insn)
+	return object.Nil, t.NotImplementedError("the instruction %s calls into CRuby's own code", o.Insn)
 }
 
 // source returns the instruction that o stands for.
-func (o *op) source(f *frame) *iseq.Insn { return &f.code.iseq.Insns[o.at] }
+func (o *Op) source(f *Frame) *iseq.Insn { return &f.code.ISeq.Insns[o.At] }
 
 // operands returns what a general op takes off the stack.
-func (o *op) operands(f *frame) []Value { return f.values(o.a, o.b) }
+func (o *Op) operands(f *Frame) []Value { return f.values(o.A, o.B) }
 
-func (o *op) second(f *frame) Value { return *slot(f.slots, o.a+valueSize) }
+func (o *Op) second(f *Frame) Value { return *slot(f.slots, o.A+ValueSize) }
 
 // blockParameterProxy reads &block without making a Proc, if a stand-in will do.
-func (t *Thread) blockParameterProxy(e *env, offset int32) Value {
-	if e = e.live(); e.kind() == frameMethod && e.flags&flagBlockSet == 0 && e.block != nil && e.block.proc == nil {
+func (t *Thread) blockParameterProxy(e *Env, offset int32) Value {
+	e = e.live()
+	if e.Kind() == FrameMethod && e.flags&FlagBlockSet == 0 && e.block != nil && e.block.proc == nil {
 		return t.blockProxy
 	}
 	return *e.blockParameter(offset)
 }
 
-func (t *Thread) specialObject(e *env, which int32) (Value, error) {
+func (t *Thread) specialObject(e *Env, which int32) (Value, error) {
 	if which == iseq.SpecialVMCore {
 		return t.frozenCore, nil
 	}
-	cref := e.currentCREF()
+	cref := e.CurrentCREF()
 	if which == iseq.SpecialConstBase {
 		cref = cref.lexical()
 	}
@@ -227,7 +228,7 @@ func (t *Thread) specialObject(e *env, which int32) (Value, error) {
 }
 
 // checkMatch tries the patterns of a when or rescue clause.
-func (t *Thread) checkMatch(f *frame, flags int32, target, pattern Value) (Value, error) {
+func (t *Thread) checkMatch(f *Frame, flags int32, target, pattern Value) (Value, error) {
 	if patterns, ok := pattern.AsArray(); ok && flags&iseq.MatchArray != 0 {
 		for i := 0; i < patterns.Len(); i++ {
 			if v, err := t.checkMatch(f, flags&^iseq.MatchArray, target, patterns.At(i)); err != nil || v.Truthy() {
@@ -246,6 +247,6 @@ func (t *Thread) checkMatch(f *frame, flags int32, target, pattern Value) (Value
 }
 
 // callFrom calls a method on behalf of the code of f, under its refinements.
-func (t *Thread) callFrom(f *frame, recv Value, name *object.Symbol, args Args) (Value, error) {
-	return t.callFromGo(recv, name, t.FindMethod(t.ClassOf(recv), name), args, iseq.FCall, f.currentCREF())
+func (t *Thread) callFrom(f *Frame, recv Value, name *object.Symbol, args Args) (Value, error) {
+	return t.callFromGo(recv, name, t.FindMethod(t.ClassOf(recv), name), args, iseq.FCall, f.CurrentCREF())
 }

@@ -16,12 +16,12 @@ import "slices"
 type Stowage struct {
 	fiber  *Fiber // nil while it must not be stowed
 	frames []stowedFrame
-	root   *env // the fiber's rootEnv
+	root   *Env // the fiber's rootEnv
 	listed bool
 }
 
 type stowedFrame struct {
-	env      env
+	env      Env
 	captured Block
 	window   []Value
 	scratch  []Value
@@ -29,7 +29,8 @@ type stowedFrame struct {
 
 // Release lets f, which has just suspended itself, be stowed in s until Claim.
 func (t *Thread) Release(s *Stowage, f *Fiber) {
-	if s.fiber = f; !s.listed {
+	s.fiber = f
+	if !s.listed {
 		s.listed, t.released = true, append(t.released, s)
 	}
 }
@@ -39,7 +40,7 @@ func (s *Stowage) Claim() {
 	if s.frames != nil {
 		f := s.fiber.cf
 		for _, saved := range s.frames {
-			f.env, f.captured = saved.env, saved.captured
+			f.Env, f.captured = saved.env, saved.captured
 			copy(f.window, saved.window)
 			copy(f.scratch, saved.scratch)
 			f = f.caller
@@ -52,7 +53,8 @@ func (s *Stowage) Claim() {
 
 func (t *Thread) stowFibers() {
 	for _, s := range t.released {
-		if s.listed = false; s.fiber != nil && s.fiber.thread != nil && s.frames == nil {
+		s.listed = false
+		if s.fiber != nil && s.fiber.thread != nil && s.frames == nil {
 			s.stow()
 		}
 	}
@@ -65,9 +67,9 @@ func (s *Stowage) stow() {
 	s.frames, s.fiber.stowed, top.callee = make([]stowedFrame, 0, top.depth+1), true, nil
 	s.root, s.fiber.rootEnv = s.fiber.rootEnv, nil
 	for f := top; f != nil; f = f.caller {
-		s.frames = append(s.frames, stowedFrame{f.env, f.captured, slices.Clone(f.window), slices.Clone(f.scratch)})
+		s.frames = append(s.frames, stowedFrame{f.Env, f.captured, slices.Clone(f.window), slices.Clone(f.scratch)})
 		// What stays is enough for a backtrace.
-		f.env = env{slots: &f.window[0], code: f.code, method: f.runningMethod(), flags: f.flags}
+		f.Env = Env{slots: &f.window[0], code: f.code, method: f.RunningMethod(), flags: f.flags}
 		f.captured = Block{}
 		clear(f.window)
 		clear(f.scratch)

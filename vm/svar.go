@@ -15,8 +15,8 @@ type svar struct {
 
 // svarOf returns the special variables for code running in e, or nil if there
 // are none and create is false.
-func (t *Thread) svarOf(e *env, create bool) *svar {
-	e = e.outermost()
+func (t *Thread) svarOf(e *Env, create bool) *svar {
+	e = e.Outermost()
 	if e == t.fiber.rootEnv { // a thread's block must not share them with the code that started it
 		return &t.fiber.rootSvar
 	}
@@ -28,8 +28,8 @@ func (t *Thread) svarOf(e *env, create bool) *svar {
 }
 
 func (t *Thread) callerSvar(create bool) *svar {
-	if f := t.rubyFrame(); f != nil {
-		return t.svarOf(&f.env, create)
+	if f := t.RubyFrame(); f != nil {
+		return t.svarOf(&f.Env, create)
 	}
 	return &t.fiber.rootSvar
 }
@@ -61,7 +61,7 @@ func (t *Thread) LastLine() Value {
 func (t *Thread) SetLastLine(line Value) { t.callerSvar(true).lastLine = line }
 
 // getSpecial implements the instruction.
-func (t *Thread) getSpecial(e *env, key, kind int) Value {
+func (t *Thread) getSpecial(e *Env, key, kind int) Value {
 	s := t.svarOf(e, false)
 	switch {
 	case s == nil:

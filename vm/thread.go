@@ -11,10 +11,11 @@ import (
 // Thread is a Ruby thread: a goroutine that runs Ruby code only while it holds
 // the VM's lock. Built-in methods reach the machine through it.
 type Thread struct {
-	cf         *frame        // the current control frame
+	cf         *Frame        // the current control frame
 	interrupts atomic.Uint32 // polled at backward jumps and returns
 	*VM
-	context nativeContext
+	Mailbox Mailbox
+	sealed  *Frame // see PerformLeaf
 
 	// Context is that of the host's call that the thread works for, or nil.
 	Context context.Context
@@ -162,7 +163,8 @@ func (t *Thread) deliver(blocking bool) error {
 	}
 	for i, interrupt := range t.pending {
 		if t.Filter == nil || t.Filter(interrupt, blocking) {
-			if t.pending = slices.Delete(t.pending, i, i+1); len(t.pending) == 0 {
+			t.pending = slices.Delete(t.pending, i, i+1)
+			if len(t.pending) == 0 {
 				t.pending = nil
 			} else {
 				t.interrupts.Or(interruptPending)

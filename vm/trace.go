@@ -30,7 +30,7 @@ const (
 	EventFiberSwitch    Events = 0x1000
 	EventScriptCompiled Events = 0x2000
 	EventRescue                = Events(iseq.EventRescue)
-	// EventInsn comes before each instruction, if [VM.Record] has been called.
+	// EventInsn comes before each instruction, if [VM.Observe] has been called.
 	EventInsn Events = 0x10000
 )
 
@@ -47,17 +47,20 @@ type Event struct {
 	Path string
 	Line int
 
-	frame *frame
+	frame *Frame
 }
 
+// Frame returns the frame of the event.
+func (e *Event) Frame() *Frame { return e.frame }
+
 // Self returns self in the frame of the event.
-func (e *Event) Self() Value { return e.frame.self() }
+func (e *Event) Self() Value { return e.frame.Self() }
 
 // Method returns the method that the event happens in, or nil.
-func (e *Event) Method() *object.Callable { return e.frame.runningMethod() }
+func (e *Event) Method() *object.Callable { return e.frame.RunningMethod() }
 
 // InLambda reports whether the frame of the event is that of a lambda.
-func (e *Event) InLambda() bool { return e.frame.flags&flagLambda != 0 }
+func (e *Event) InLambda() bool { return e.frame.flags&FlagLambda != 0 }
 
 // Depth returns how many control frames lie below that of the event.
 func (e *Event) Depth() int { return e.frame.depth }
@@ -67,13 +70,13 @@ func (e *Event) Binding() *Binding {
 	if e.frame.code == nil {
 		return nil
 	}
-	return newBinding(&e.frame.env, e.Line)
+	return newBinding(&e.frame.Env, e.Line)
 }
 
 // Stack returns the frame's value stack before the instruction of an EventInsn.
 func (e *Event) Stack() []Value {
 	code := e.frame.code
-	return e.frame.values(localOffset(code.locals), code.depths[e.Index])
+	return e.frame.values(LocalOffset(code.Locals), code.Depths[e.Index])
 }
 
 // Hook watches for events. While it runs, none are reported in its fiber.
@@ -88,7 +91,8 @@ type tracing struct {
 	hooks     []*Hook
 	events    Events // all that some hook wants
 	recording bool   // code is decoded with one op for each instruction, so that EventInsn shows every step
-	recorder  *Recorder
+	observer  Observer
+	lastEnv   int32 // see EnvID
 }
 
 // AddHook starts reporting events to hook.
@@ -168,20 +172,20 @@ func (t *Thread) traceCFunc(fn *CFunc, self Value, args []Value) (Value, error) 
 }
 
 // traceOp reports the events of the instructions that o stands for.
-func (t *Thread) traceOp(f *frame, o *op) error {
+func (t *Thread) traceOp(f *Frame, o *Op) error {
 	code := f.code
-	if code.builtin {
+	if code.Builtin {
 		return nil
 	}
-	for at, end := code.covered(o); at < end; at++ {
-		if code.depths[at] < 0 {
+	for at, end := code.Covered(o); at < end; at++ {
+		if code.Depths[at] < 0 {
 			continue
 		}
-		kinds := Events(code.iseq.Insns[at].Events)
+		kinds := Events(code.ISeq.Insns[at].Events)
 		if t.recording {
 			kinds |= EventInsn
 		}
-		if f.method != nil && f.kind() == frameBlock { // a block given to define_method is a method too
+		if f.method != nil && f.Kind() == FrameBlock { // a block given to define_method is a method too
 			if kinds&EventBCall != 0 {
 				kinds |= EventCall
 			}
@@ -193,14 +197,14 @@ func (t *Thread) traceOp(f *frame, o *op) error {
 			if kinds&t.events&kind == 0 {
 				continue
 			}
-			event := Event{Kind: kind, ISeq: code.iseq, Index: int(at), Path: code.iseq.Path, Line: int(code.iseq.Insns[at].Line)}
+			event := Event{Kind: kind, ISeq: code.ISeq, Index: int(at), Path: code.ISeq.Path, Line: int(code.ISeq.Insns[at].Line)}
 			switch kind {
 			case EventClass, EventCall, EventBCall:
-				event.Line = code.iseq.FirstLine
+				event.Line = code.ISeq.FirstLine
 			case EventRescue:
 				event.Value = *f.local(0)
 			case EventReturn, EventBReturn:
-				event.Value = *slot(f.slots, o.a)
+				event.Value = *slot(f.slots, o.A)
 			}
 			if err := t.Announce(event); err != nil {
 				return err
@@ -211,21 +215,21 @@ func (t *Thread) traceOp(f *frame, o *op) error {
 }
 
 // traceExit reports the end of a frame that is being unwound.
-func (t *Thread) traceExit(f *frame, v Value) error {
+func (t *Thread) traceExit(f *Frame, v Value) error {
 	var kinds []Events
 	switch {
-	case f.code.builtin:
-	case f.kind() == frameMethod:
+	case f.code.Builtin:
+	case f.Kind() == FrameMethod:
 		kinds = []Events{EventReturn}
-	case f.kind() == frameClass:
+	case f.Kind() == FrameClass:
 		kinds = []Events{EventEnd}
-	case f.kind() == frameBlock && f.method != nil:
+	case f.Kind() == FrameBlock && f.method != nil:
 		kinds = []Events{EventBReturn, EventReturn}
-	case f.kind() == frameBlock:
+	case f.Kind() == FrameBlock:
 		kinds = []Events{EventBReturn}
 	}
 	for _, kind := range kinds {
-		if err := t.Announce(Event{Kind: kind, ISeq: f.code.iseq, Value: v}); err != nil {
+		if err := t.Announce(Event{Kind: kind, ISeq: f.code.ISeq, Value: v}); err != nil {
 			return err
 		}
 	}

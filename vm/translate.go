@@ -26,20 +26,20 @@ func (d *decoder) translate(in *iseq.Insn) {
 		d.pushConstant(d.literal(in.Literal()))
 	case insns.GetLocal, insns.GetLocalWC0, insns.GetLocalWC1:
 		if in.Level() == 0 {
-			d.stack = append(d.stack, operand{slot: localOffset(int(in.A))})
+			d.stack = append(d.stack, operand{slot: LocalOffset(int(in.A))})
 		} else {
-			d.produce(op{fast: opGetOuter, a: localOffset(int(in.A)), b: int32(in.Level())})
+			d.produce(Op{Fast: OpGetOuter, A: LocalOffset(int(in.A)), B: int32(in.Level())})
 		}
 	case insns.SetLocal, insns.SetLocalWC0, insns.SetLocalWC1:
 		if in.Level() == 0 {
-			d.assign(localOffset(int(in.A)))
+			d.assign(LocalOffset(int(in.A)))
 		} else {
-			d.emit(op{fast: opSetOuter, c: d.pop(), a: localOffset(int(in.A)), b: int32(in.Level())})
+			d.emit(Op{Fast: OpSetOuter, C: d.pop(), A: LocalOffset(int(in.A)), B: int32(in.Level())})
 		}
 	case insns.GetInstanceVariable:
-		d.produce(op{fast: opGetIvar, data: d.ivarCache(in)})
+		d.produce(Op{Fast: OpGetIvar, Data: d.ivarCache(in)})
 	case insns.SetInstanceVariable:
-		d.emit(op{fast: opSetIvar, a: d.pop(), dst: d.spare(), data: d.ivarCache(in)})
+		d.emit(Op{Fast: OpSetIvar, A: d.pop(), Dst: d.spare(), Data: d.ivarCache(in)})
 
 	case insns.Pop:
 		d.stack = d.stack[:top]
@@ -58,38 +58,38 @@ func (d *decoder) translate(in *iseq.Insn) {
 
 	case insns.Jump:
 		d.spillAll()
-		d.emitJump(op{fast: opJump}, in.A)
+		d.emitJump(Op{Fast: OpJump}, in.A)
 	case insns.BranchIf:
-		d.branch(opBranchIf, in.A)
+		d.branch(OpBranchIf, in.A)
 	case insns.BranchUnless:
-		d.branch(opBranchUnless, in.A)
+		d.branch(OpBranchUnless, in.A)
 	case insns.BranchNil:
-		d.branch(opBranchNil, in.A)
+		d.branch(OpBranchNil, in.A)
 	case insns.OptCaseDispatch:
 		key := d.pop()
 		d.spillAll()
-		d.emitJump(op{a: key, data: unsafe.Pointer(d.caseTable(in))}, in.A)
+		d.emitJump(Op{A: key, Data: unsafe.Pointer(d.caseTable(in))}, in.A)
 	case insns.OptNew:
 		d.spillAll()
-		d.emitJump(op{a: d.home(top - in.Call().Argc), data: unsafe.Pointer(d.callSite(in))}, in.A)
+		d.emitJump(Op{A: d.home(top - in.Call().Argc), Data: unsafe.Pointer(d.callSite(in))}, in.A)
 	case insns.Leave:
-		d.emit(op{fast: opLeave, a: d.pop()})
+		d.emit(Op{Fast: OpLeave, A: d.pop()})
 
 	case insns.Send, insns.SendForward, insns.OptSendWithoutBlock, insns.OptRegexpMatch2, insns.OptSucc:
-		d.call(in, opSend)
+		d.call(in, OpSend)
 	case insns.InvokeSuper, insns.InvokeSuperForward:
-		d.call(in, opSuper)
+		d.call(in, OpSuper)
 	case insns.InvokeBlock:
-		d.call(in, opYield)
+		d.call(in, OpYield)
 	case insns.ObjToString:
-		d.call(in, opToString)
+		d.call(in, OpToString)
 	case insns.AnyToString:
-		d.produce(op{fast: opAnyToString, b: d.pop(), a: d.pop()})
+		d.produce(Op{Fast: OpAnyToString, B: d.pop(), A: d.pop()})
 	case insns.OptGetConstantPath:
 		d.spillVariables()
-		d.produce(op{fast: opGetConstant, data: unsafe.Pointer(d.constantCache(in))})
+		d.produce(Op{Fast: OpGetConstant, Data: unsafe.Pointer(d.constantCache(in))})
 	default:
-		if fast := operatorOps[in.Op]; fast.general != opGeneral {
+		if fast := operatorOps[in.Op]; fast.general != OpGeneral {
 			d.operator(in, fast)
 		} else {
 			d.general(in)
@@ -115,7 +115,7 @@ func (d *decoder) assign(variable int32) {
 		}
 	}
 	if o := d.justComputed(top); o != nil {
-		o.dst, d.producer = variable, -1
+		o.Dst, d.producer = variable, -1
 	} else {
 		d.emit(copyOf(d.stack[top], variable))
 	}
@@ -142,8 +142,8 @@ func (d *decoder) swap(in *iseq.Insn, top int) {
 	if d.stack[top].constant == nil {
 		d.general(in)
 	} else if o := d.justComputed(top - 1); o != nil {
-		o.dst = d.home(top)
-		d.stack[top-1], d.stack[top] = d.stack[top], operand{slot: o.dst}
+		o.Dst = d.home(top)
+		d.stack[top-1], d.stack[top] = d.stack[top], operand{slot: o.Dst}
 	} else if d.stack[top-1].slot < d.home(top-1) {
 		d.stack[top-1], d.stack[top] = d.stack[top], d.stack[top-1]
 	} else {
@@ -151,40 +151,41 @@ func (d *decoder) swap(in *iseq.Insn, top int) {
 	}
 }
 
-func (d *decoder) branch(fast opcode, target int32) {
+func (d *decoder) branch(fast Opcode, target int32) {
 	condition := d.pop()
 	d.spillAll()
-	d.emitJump(op{fast: fast, a: condition}, target)
+	d.emitJump(Op{Fast: fast, A: condition}, target)
 }
 
 // popCall moves the receiver and arguments of a call from the stack into o.
-func (d *decoder) popCall(o *op, in *iseq.Insn) {
+func (d *decoder) popCall(o *Op, in *iseq.Insn) {
 	switch argc := in.Call().StackArgs(); {
-	case o.form&formImmediate != 0 || argc == 0:
+	case o.Form&FormImmediate != 0 || argc == 0:
 	case argc == 1:
-		o.b = d.pop()
+		o.B = d.pop()
 	case argc == 2:
-		o.c = d.pop()
-		o.b = d.pop()
+		o.C = d.pop()
+		o.B = d.pop()
 	default:
-		o.b = d.popRow(argc)
+		o.B = d.popRow(argc)
 	}
 	if in.Op != insns.InvokeBlock {
-		o.a = d.pop()
+		o.A = d.pop()
 	}
-	o.data = unsafe.Pointer(d.callSite(in))
+	o.Data = unsafe.Pointer(d.callSite(in))
 	d.spillVariables()
 }
 
-func (d *decoder) call(in *iseq.Insn, fast opcode) {
-	o := op{fast: fast}
-	if in.Call().Has(irregularArguments) {
-		o.fast = opGeneral
-		if d.code.shared { // to_proc or to_hash could assign a variable before it is passed
+func (d *decoder) call(in *iseq.Insn, fast Opcode) {
+	o := Op{Fast: fast}
+	if in.Call().Has(IrregularArguments) {
+		o.Fast = OpGeneral
+		if d.code.Shared { // to_proc or to_hash could assign a variable before it is passed
 			d.spillAll()
 		}
 	}
-	if d.popCall(&o, in); in.Child() != nil {
+	d.popCall(&o, in)
+	if in.Child() != nil {
 		d.spillAll() // a break lands on a label
 	}
 	d.produce(o)
@@ -192,50 +193,51 @@ func (d *decoder) call(in *iseq.Insn, fast opcode) {
 
 // operatorOp names the fast paths of an operator, for any right operand and for a small Integer.
 type operatorOp struct {
-	general, immediate opcode
+	general, immediate Opcode
 	tests              bool // it gives true or false
 }
 
 var operatorOps = [insns.NumOpcodes]operatorOp{
-	insns.OptPlus:   {opPlus, opPlusInt, false},
-	insns.OptMinus:  {opMinus, opPlusInt, false},
-	insns.OptMult:   {opMult, opMult, false},
-	insns.OptDiv:    {opDiv, opDiv, false},
-	insns.OptMod:    {opMod, opMod, false},
-	insns.OptAnd:    {opAnd, opAnd, false},
-	insns.OptOr:     {opOr, opOr, false},
-	insns.OptLtLt:   {opShift, opShift, false},
-	insns.OptAref:   {opAref, opAref, false},
-	insns.OptAset:   {general: opAset},
-	insns.OptLength: {general: opLength},
-	insns.OptSize:   {general: opLength},
-	insns.OptEq:     {opEq, opEqInt, true},
-	insns.OptNeq:    {opNeq, opNeq, true},
-	insns.OptLt:     {opLt, opLtInt, true},
-	insns.OptLe:     {opLe, opLeInt, true},
-	insns.OptGt:     {opGt, opGtInt, true},
-	insns.OptGe:     {opGe, opGeInt, true},
-	insns.OptNot:    {general: opNot, tests: true},
-	insns.OptNilP:   {general: opNilP, tests: true},
-	insns.OptEmptyP: {general: opEmptyP, tests: true},
+	insns.OptPlus:   {OpPlus, OpPlusInt, false},
+	insns.OptMinus:  {OpMinus, OpPlusInt, false},
+	insns.OptMult:   {OpMult, OpMult, false},
+	insns.OptDiv:    {OpDiv, OpDiv, false},
+	insns.OptMod:    {OpMod, OpMod, false},
+	insns.OptAnd:    {OpAnd, OpAnd, false},
+	insns.OptOr:     {OpOr, OpOr, false},
+	insns.OptLtLt:   {OpShift, OpShift, false},
+	insns.OptAref:   {OpAref, OpAref, false},
+	insns.OptAset:   {general: OpAset},
+	insns.OptLength: {general: OpLength},
+	insns.OptSize:   {general: OpLength},
+	insns.OptEq:     {OpEq, OpEqInt, true},
+	insns.OptNeq:    {OpNeq, OpNeq, true},
+	insns.OptLt:     {OpLt, OpLtInt, true},
+	insns.OptLe:     {OpLe, OpLeInt, true},
+	insns.OptGt:     {OpGt, OpGtInt, true},
+	insns.OptGe:     {OpGe, OpGeInt, true},
+	insns.OptNot:    {general: OpNot, tests: true},
+	insns.OptNilP:   {general: OpNilP, tests: true},
+	insns.OptEmptyP: {general: OpEmptyP, tests: true},
 }
 
 func (d *decoder) operator(in *iseq.Insn, fast operatorOp) {
-	o, top := op{fast: fast.general}, len(d.stack)-1
-	if k := d.stack[top].constant; fast.immediate != opGeneral && k != nil && k.IsInt() && -math.MaxInt32 <= k.Int64() && k.Int64() <= math.MaxInt32 {
-		o.fast, o.form, o.b, o.c = fast.immediate, formImmediate, int32(k.Int()), int32(k.Int())
-		if d.stack = d.stack[:top]; in.Op == insns.OptMinus {
-			o.c = -o.c // what opPlusInt adds
+	o, top := Op{Fast: fast.general}, len(d.stack)-1
+	if k := d.stack[top].constant; fast.immediate != OpGeneral && k != nil && k.IsInt() && -math.MaxInt32 <= k.Int64() && k.Int64() <= math.MaxInt32 {
+		o.Fast, o.Form, o.B, o.C = fast.immediate, FormImmediate, int32(k.Int()), int32(k.Int())
+		d.stack = d.stack[:top]
+		if in.Op == insns.OptMinus {
+			o.C = -o.C // what opPlusInt adds
 		}
 	}
 	d.popCall(&o, in)
 	if next := d.insns[d.at+1].Op; fast.tests && !d.labels[d.at+1] && !d.t.recording {
 		switch next {
 		case insns.BranchIf:
-			o.form |= formBranchIf
+			o.Form |= FormBranchIf
 			d.spillAll()
 		case insns.BranchUnless:
-			o.form |= formBranchUnless
+			o.Form |= FormBranchUnless
 			d.spillAll()
 		}
 	}
@@ -245,18 +247,18 @@ func (d *decoder) operator(in *iseq.Insn, fast operatorOp) {
 // general adds an op that step runs, with its operands in a row.
 func (d *decoder) general(in *iseq.Insn) {
 	pops, pushes := in.Effect()
-	o := op{b: int32(pops), data: d.dataOf(in)}
+	o := Op{B: int32(pops), Data: d.dataOf(in)}
 	if pops == 1 {
-		o.a = d.pop()
+		o.A = d.pop()
 	} else {
-		o.a = d.popRow(pops)
+		o.A = d.popRow(pops)
 	}
 	d.spillVariables()
 	if pushes == 1 {
 		d.produce(o)
 		return
 	}
-	o.dst = d.spare()
+	o.Dst = d.spare()
 	d.emit(o)
 	for range pushes {
 		d.stack = append(d.stack, operand{slot: d.spare()})
@@ -276,13 +278,13 @@ func (d *decoder) dataOf(in *iseq.Insn) unsafe.Pointer {
 	case insns.GetGlobal, insns.SetGlobal:
 		return unsafe.Pointer(d.t.globalNamed(d.code.symbol(in.Name())))
 	case insns.GetClassVariable, insns.SetClassVariable:
-		return unsafe.Pointer(&cvarCache{name: d.code.symbol(in.Name())})
+		return unsafe.Pointer(&CvarCache{Name: d.code.symbol(in.Name())})
 	case insns.GetConstant, insns.SetConstant:
 		return unsafe.Pointer(d.code.symbol(in.Name()))
 	case insns.DefinedIvar:
-		return unsafe.Pointer(&question{name: d.code.symbol(in.Name()).Value(), answer: d.literal(in.Ref2)})
+		return unsafe.Pointer(&Question{Name: d.code.symbol(in.Name()).Value(), Answer: d.literal(in.Ref2)})
 	case insns.Defined:
-		return unsafe.Pointer(&question{name: d.literal(in.Ref), answer: d.literal(in.Ref2)})
+		return unsafe.Pointer(&Question{Name: d.literal(in.Ref), Answer: d.literal(in.Ref2)})
 	case insns.DefineMethod, insns.DefineSMethod, insns.DefineClass:
 		return unsafe.Pointer(&definition{d.code.symbol(in.Name()), d.child(in.Child())})
 	case insns.Once:

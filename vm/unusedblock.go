@@ -37,9 +37,9 @@ func (t *Thread) warnOfUnusedBlock(recv Value, name *object.Symbol) error {
 		return nil
 	}
 	code := codeOf(method.Def)
-	if code.blockWarned || code.iseq.Params.Has(iseq.UseBlock|iseq.HasBlock) {
+	if code.blockWarned || code.ISeq.Params.Has(iseq.UseBlock|iseq.HasBlock) {
 		return nil
 	}
 	code.blockWarned = true
-	return t.Warn("the block passed to '%s' defined at %s:%d may be ignored", qualify(method, code.iseq.Label), code.iseq.Path, code.iseq.FirstLine)
+	return t.Warn("the block passed to '%s' defined at %s:%d may be ignored", Qualify(method, code.ISeq.Label), code.ISeq.Path, code.ISeq.FirstLine)
 }

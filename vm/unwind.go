@@ -13,8 +13,8 @@ type jump struct {
 	object.Header
 	kind    jumpKind
 	value   Value
-	target  *frame   // where it ends; nil for the nearest frame with a matching catch entry
-	block   *code    // the block that a break comes from; nil for a loop
+	target  *Frame   // where it ends; nil for the nearest frame with a matching catch entry
+	block   *Code    // the block that a break comes from; nil for a loop
 	goBlock *goBlock // for jumpGoBreak
 	tag     Value    // for jumpThrow
 }
@@ -79,7 +79,7 @@ func (t *Thread) Throw(tag, value Value) error {
 
 // throw implements the instruction. It finds the target now, so that a jump
 // with nowhere to go raises LocalJumpError right here.
-func (t *Thread) throw(f *frame, state int32, v Value) error {
+func (t *Thread) throw(f *Frame, state int32, v Value) error {
 	if state == iseq.ThrowResume {
 		if j, ok := jumpType.Of(v); ok {
 			return j
@@ -95,11 +95,13 @@ func (t *Thread) throw(f *frame, state int32, v Value) error {
 	case j.kind == jumpRetry:
 		j.target = f.caller
 	case j.kind == jumpBreak:
-		if t.aimBreak(j, &f.env); j.target == nil {
+		t.aimBreak(j, &f.Env)
+		if j.target == nil {
 			return t.localJumpError("break from proc-closure", "break", v)
 		}
 	case j.kind == jumpReturn:
-		if j.target = t.returnTarget(&f.env); j.target == nil {
+		j.target = t.returnTarget(&f.Env)
+		if j.target == nil {
 			return t.localJumpError("unexpected return", "return", v)
 		}
 	}
@@ -107,11 +109,11 @@ func (t *Thread) throw(f *frame, state int32, v Value) error {
 }
 
 // aimBreak finds the frame that is still in the call that the block was written for.
-func (t *Thread) aimBreak(j *jump, e *env) {
-	for e.kind() != frameBlock && e.parent != nil {
+func (t *Thread) aimBreak(j *jump, e *Env) {
+	for e.Kind() != FrameBlock && e.parent != nil {
 		e = e.parent
 	}
-	if e.flags&flagLambda != 0 {
+	if e.flags&FlagLambda != 0 {
 		j.kind, j.target = jumpReturn, t.frameOf(e)
 	} else if e.parent != nil {
 		if f := t.frameOf(e.parent); f != nil && f.pc != nil && f.pc.passesBlock(e.code) {
@@ -121,21 +123,21 @@ func (t *Thread) aimBreak(j *jump, e *env) {
 }
 
 // returnTarget finds the innermost lambda or method around e, if it is still running.
-func (t *Thread) returnTarget(e *env) *frame {
+func (t *Thread) returnTarget(e *Env) *Frame {
 	inEval, inClass := false, false
 	for {
 		switch {
-		case e.flags&flagLambda != 0, e.kind() == frameMethod:
+		case e.flags&FlagLambda != 0, e.Kind() == FrameMethod:
 			return t.frameOf(e)
 		case e.parent != nil:
-			inEval = inEval || e.kind() == frameEval
+			inEval = inEval || e.Kind() == FrameEval
 			e = e.parent
-		case e.kind() == frameClass: // return passes through class << self
+		case e.Kind() == FrameClass: // return passes through class << self
 			f := t.frameOf(e)
 			if f == nil {
 				return nil
 			}
-			e, inClass = &f.caller.env, true
+			e, inClass = &f.caller.Env, true
 		case inEval || inClass:
 			return nil
 		default:
@@ -147,14 +149,14 @@ func (t *Thread) returnTarget(e *env) *frame {
 // A catcher is a catch entry, ready to run.
 type catcher struct {
 	*iseq.CatchEntry
-	clause *code
+	clause *Code
 	// landing stands for the last instruction before Cont. The frame waits there
 	// for a value as for that of a call, and the next operation jumps to Cont.
-	landing *op
+	landing *Op
 }
 
 // handles reports whether the entry applies to an exception, or else to j, in f.
-func (c *catcher) handles(f *frame, j *jump) bool {
+func (c *catcher) handles(f *Frame, j *jump) bool {
 	switch {
 	case c.Type == iseq.CatchEnsure:
 		return true
@@ -171,8 +173,8 @@ func (c *catcher) handles(f *frame, j *jump) bool {
 }
 
 // findCatcher returns the innermost entry of f that covers its pc and applies.
-func (f *frame) findCatcher(j *jump) *catcher {
-	at := int(f.pc.at)
+func (f *Frame) findCatcher(j *jump) *catcher {
+	at := int(f.pc.At)
 	for i := range f.code.catchers {
 		c := &f.code.catchers[i]
 		if at < c.Start || at >= c.End || !c.handles(f, j) {
@@ -194,7 +196,8 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 		f := t.cf
 		f.resume = nil
 		if _, halts := err.(*Halt); halts {
-			if t.pop(f); f.flags&flagFinish != 0 {
+			t.pop(f)
+			if f.flags&FlagFinish != 0 {
 				return object.Nil, err, true
 			}
 			continue
@@ -205,7 +208,8 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 			thrown = j.Value()
 		} else {
 			e := t.toException(err)
-			if thrown, err = e.Value(), e; t.fiber.unannounced == e {
+			thrown, err = e.Value(), e
+			if t.fiber.unannounced == e {
 				t.fiber.unannounced = nil
 				if failure := t.Announce(Event{Kind: EventRaise, Value: thrown}); failure != nil {
 					err = failure
@@ -214,11 +218,12 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 			}
 		}
 		c := f.findCatcher(j)
-		if t.noting() {
-			t.noteCatch(f, j, c)
+		if t.observed() {
+			t.observer.Unwinding(t, f, describeUnwinding(f, j, c))
 		}
 		if c != nil {
-			if err = t.land(f, c, j, thrown); err == nil {
+			err = t.land(f, c, j, thrown)
+			if err == nil {
 				return object.Nil, nil, false
 			}
 			if f.findCatcher(nil) != c { // there was no room for the clause; other entries may apply
@@ -235,7 +240,7 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 			}
 		}
 		t.pop(f)
-		if f.flags&flagFinish != 0 {
+		if f.flags&FlagFinish != 0 {
 			return result, err, true
 		}
 		if err == nil {
@@ -247,7 +252,7 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 }
 
 // land passes control in f to a catch entry.
-func (t *Thread) land(f *frame, c *catcher, j *jump, thrown Value) error {
+func (t *Thread) land(f *Frame, c *catcher, j *jump, thrown Value) error {
 	f.pc = c.landing
 	switch c.Type {
 	case iseq.CatchRescue, iseq.CatchEnsure:
@@ -259,19 +264,19 @@ func (t *Thread) land(f *frame, c *catcher, j *jump, thrown Value) error {
 	case iseq.CatchBreak, iseq.CatchNext:
 		f.complete(j.value)
 	default:
-		f.pc = f.pc.next()
+		f.pc = f.pc.Next()
 	}
 	return nil
 }
 
 // pushClause pushes the frame of a rescue or ensure clause. It may go a little
 // past MaxFrames, so that a clause runs even at the depth that overflowed.
-func (t *Thread) pushClause(f *frame, clause *code) (*frame, error) {
+func (t *Thread) pushClause(f *Frame, clause *Code) (*Frame, error) {
 	const leeway = 64
 	if f.callee == nil && f.depth < t.maxFrames+leeway {
 		f.callee = newFrame(f)
 	}
-	return t.pushBody(frameRescue, clause, f.self(), &f.env, nil)
+	return t.pushBody(FrameRescue, clause, f.Self(), &f.Env, nil)
 }
 
 // toException gives a Ruby form to an error from Go code that knows nothing of Ruby.

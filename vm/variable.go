@@ -15,9 +15,9 @@ func (t *Thread) SetInstanceVariable(obj Value, name *object.Symbol, v Value) er
 	return nil
 }
 
-// ivarCache remembers where objects of the last two shapes keep one variable.
-type ivarCache struct {
-	name    *object.Symbol
+// IvarCache remembers where objects of the last two shapes keep one variable.
+type IvarCache struct {
+	Name    *object.Symbol
 	entries [2]ivarEntry
 }
 
@@ -29,12 +29,12 @@ type ivarEntry struct {
 
 const noShape = ^object.ShapeID(0)
 
-func newIvarCache(name *object.Symbol) ivarCache {
-	return ivarCache{name, [2]ivarEntry{{shape: noShape}, {shape: noShape}}}
+func newIvarCache(name *object.Symbol) IvarCache {
+	return IvarCache{name, [2]ivarEntry{{shape: noShape}, {shape: noShape}}}
 }
 
-// find returns the variable of h, which may be nil, if its shape is a known one.
-func (c *ivarCache) find(h *object.Header) *Value {
+// Find returns the variable of h, which may be nil, if its shape is a known one.
+func (c *IvarCache) Find(h *object.Header) *Value {
 	if h != nil {
 		if h.Shape() == c.entries[0].shape {
 			return h.Slot(c.entries[0].index)
@@ -46,8 +46,18 @@ func (c *ivarCache) find(h *object.Header) *Value {
 	return nil
 }
 
+// Shapes lists the shapes that c knows, the latest first.
+func (c *IvarCache) Shapes() (shapes []object.ShapeID) {
+	for _, entry := range c.entries {
+		if entry.shape != noShape {
+			shapes = append(shapes, entry.shape)
+		}
+	}
+	return shapes
+}
+
 // findForWriting is find that also adds the variable, if h has room for it.
-func (c *ivarCache) findForWriting(h *object.Header) *Value {
+func (c *IvarCache) findForWriting(h *object.Header) *Value {
 	entry := &c.entries[0]
 	if h.Shape() != entry.shape {
 		entry = &c.entries[1]
@@ -59,15 +69,15 @@ func (c *ivarCache) findForWriting(h *object.Header) *Value {
 	return h.Slot(entry.index)
 }
 
-func (c *ivarCache) remember(entry ivarEntry) {
+func (c *IvarCache) remember(entry ivarEntry) {
 	if entry != c.entries[0] {
 		c.entries[0], c.entries[1] = entry, c.entries[0]
 	}
 }
 
-func (t *Thread) getIvar(obj Value, cache *ivarCache) Value {
+func (t *Thread) getIvar(obj Value, cache *IvarCache) Value {
 	if h := obj.Header(); h != nil {
-		if i := t.IvarIndex(h.Shape(), cache.name); i >= 0 {
+		if i := t.IvarIndex(h.Shape(), cache.Name); i >= 0 {
 			cache.remember(ivarEntry{h.Shape(), h.Shape(), uintptr(i)})
 			return *h.Slot(uintptr(i))
 		}
@@ -75,13 +85,13 @@ func (t *Thread) getIvar(obj Value, cache *ivarCache) Value {
 	return object.Nil
 }
 
-func (t *Thread) setIvar(obj Value, cache *ivarCache, v Value) error {
+func (t *Thread) setIvar(obj Value, cache *IvarCache, v Value) error {
 	if err := t.CheckFrozen(obj); err != nil {
 		return err
 	}
 	h := obj.Header()
 	before := h.Shape()
-	i := t.SetIvar(h, cache.name, v)
+	i := t.SetIvar(h, cache.Name, v)
 	cache.remember(ivarEntry{before, h.Shape(), uintptr(i)})
 	return nil
 }
@@ -92,7 +102,8 @@ func (t *Thread) FindClassVariable(class *object.Class, name *object.Symbol) (*V
 	var front, top *object.Class
 	for scope := range t.ClassVariableScopes(class) {
 		if scope.OwnClassVariable(name) != nil {
-			if top = scope; front == nil {
+			top = scope
+			if front == nil {
 				front = scope
 			}
 		}
@@ -145,40 +156,40 @@ func (t *Thread) SetClassVariable(class *object.Class, name *object.Symbol, v Va
 	return err
 }
 
-// classVariableBase returns the class that @@name refers to under cref, and
+// ClassVariableBase returns the class that @@name refers to under cref, and
 // whether that is only the top level.
-func classVariableBase(cref *CREF) (class *object.Class, top bool) {
+func (cref *CREF) ClassVariableBase() (class *object.Class, top bool) {
 	for cref.parent != nil && (cref.class == nil || cref.class.IsSingleton() || cref.byBlock) {
 		cref = cref.parent
 	}
 	return cref.class, cref.parent == nil
 }
 
-// cvarCache remembers the cell that one class variable resolved to.
-type cvarCache struct {
-	name  *object.Symbol
-	class *object.Class
+// CvarCache remembers the cell that one class variable resolved to.
+type CvarCache struct {
+	Name  *object.Symbol
+	Class *object.Class
 	cell  *Value
-	epoch uint64
+	Epoch uint64
 }
 
-func (t *Thread) getCvar(e *env, cache *cvarCache) (Value, error) {
-	class, top := classVariableBase(e.currentCREF())
+func (t *Thread) getCvar(e *Env, cache *CvarCache) (Value, error) {
+	class, top := e.CurrentCREF().ClassVariableBase()
 	if top {
 		return object.Nil, t.RuntimeError("class variable access from toplevel")
 	}
-	if cache.class != class || cache.epoch != t.ClassVariableEpoch() {
-		cell, _, err := t.FindClassVariable(class, cache.name)
+	if cache.Class != class || cache.Epoch != t.ClassVariableEpoch() {
+		cell, _, err := t.FindClassVariable(class, cache.Name)
 		if cell == nil || err != nil {
-			return t.GetClassVariable(class, cache.name)
+			return t.GetClassVariable(class, cache.Name)
 		}
-		cache.class, cache.cell, cache.epoch = class, cell, t.ClassVariableEpoch()
+		cache.Class, cache.cell, cache.Epoch = class, cell, t.ClassVariableEpoch()
 	}
 	return *cache.cell, nil
 }
 
-func (t *Thread) setCvar(e *env, name *object.Symbol, v Value) error {
-	class, top := classVariableBase(e.currentCREF())
+func (t *Thread) setCvar(e *Env, name *object.Symbol, v Value) error {
+	class, top := e.CurrentCREF().ClassVariableBase()
 	if top {
 		return t.RuntimeError("class variable access from toplevel")
 	}

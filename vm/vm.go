@@ -30,6 +30,7 @@ import (
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 )
 
@@ -63,7 +64,7 @@ type VM struct {
 
 	booted      bool
 	builtins    map[string]*object.Class
-	globals     map[*object.Symbol]*globalName
+	globals     map[*object.Symbol]*GlobalName
 	states      []any
 	frozenCore  Value
 	blockProxy  Value
@@ -76,10 +77,11 @@ type VM struct {
 	released    []*Stowage
 	coroutines  coroutines
 
-	codes     object.WeakList[code]       // all decoded code, to patch when an assumption ends
+	codes     object.WeakList[Code]       // all decoded code, to patch when an assumption ends
 	redefined [insns.NumOpcodes]coreClass // the classes whose operator no longer has its fast path
-	twins     map[twinKey]*code
-	native    native
+	twins     map[*iseq.ISeq]*Code
+	tier      Tier
+	threshold int32 // the first Countdown of an EntryPoint; with 0, code has none
 	meter     meter
 	maxFrames int
 	headroom  headroom
@@ -115,12 +117,11 @@ func New(install ...func(*VM)) *Thread {
 		Warnings:        WarnExperimental,
 		DefaultExternal: charset.UTF8,
 		builtins:        make(map[string]*object.Class, 128),
-		globals:         make(map[*object.Symbol]*globalName, 64),
+		globals:         make(map[*object.Symbol]*GlobalName, 64),
 		states:          make([]any, stateCount.Load()),
 	}
 	m.Space.Init()
 	m.abandoned, m.maxFrames = new(abandonedFibers), MaxFrames
-	m.CompileAfter(defaultThreshold)
 	m.defineHierarchy()
 	t := m.startMainThread()
 	for _, part := range install {

@@ -14,6 +14,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/host"
+	"github.com/garv-vm/garv/internal/tools/recorder"
 	"github.com/garv-vm/garv/internal/tools/recording"
 	"github.com/garv-vm/garv/internal/tools/tracer"
 	"github.com/garv-vm/garv/vm"
@@ -22,7 +23,7 @@ import (
 // A tool is the command line of a subcommand that runs a program under a recorder.
 type tool struct {
 	*flag.FlagSet
-	recorder vm.Recorder
+	recorder recorder.Recorder
 	program  []string // as garv itself would take it
 	file     string   // empty with -e
 	// keepsInput is set if standard input is the tool's own, so that the program gets none.
@@ -85,7 +86,7 @@ func (c *tool) run(echo io.Writer) (status int) {
 			host.Of(t.VM).Stdout = echo
 			stream.Standard(t.VM, 1).Tap(r.Output)
 		}
-		t.Record(r)
+		r.Start(t.VM)
 		err := runScript(t, o)
 		r.End(t, err)
 		if c.finished != nil {

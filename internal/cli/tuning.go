@@ -8,9 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/arch/x86/x86asm"
-
-	"github.com/garv-vm/garv/disasm"
+	"github.com/garv-vm/garv/internal/native"
 	"github.com/garv-vm/garv/internal/tools/profile"
 	"github.com/garv-vm/garv/vm"
 )
@@ -60,13 +58,14 @@ func (o *tuning) read(arg string) (known bool, err error) {
 
 // start applies the options to a VM that has run nothing yet. stop writes the reports.
 func (o *tuning) start(t *vm.Thread) (stop func(), err error) {
-	if t.WaitForCollector(); o.threshold != nil {
-		t.CompileAfter(*o.threshold)
+	report, options := &native.Report{Dump: o.dump}, native.Options{Threshold: native.DefaultThreshold, Patient: true}
+	if o.threshold != nil {
+		options.Threshold = *o.threshold
 	}
-	report := &vm.NativeReport{Dump: o.dump, Listing: disasm.Line, Machine: machineInstruction}
 	if o.stats || o.dump != "" {
-		t.Report(report)
+		options.Report = report
 	}
+	native.Install(t.VM, options)
 	if o.cpuProfile != "" {
 		var file *os.File
 		if file, err = os.Create(o.cpuProfile); err == nil {
@@ -100,12 +99,4 @@ func startProfile(t *vm.Thread, path string) (end func(), err error) {
 			complain("%s", err)
 		}
 	}, nil
-}
-
-func machineInstruction(code []byte, address uint64) (string, int) {
-	instruction, err := x86asm.Decode(code, 64)
-	if err != nil {
-		return "?", 1
-	}
-	return x86asm.IntelSyntax(instruction, address, nil), instruction.Len
 }

@@ -12,11 +12,13 @@ import (
 	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/text"
 	"github.com/garv-vm/garv/internal/core/thread"
+	"github.com/garv-vm/garv/internal/core/twin"
 	"github.com/garv-vm/garv/vm"
 )
 
 // Install adds the core library to a VM that is starting.
 func Install(m *vm.VM) {
+	twin.Install(m)
 	numeric.Install(m)
 	text.Install(m)
 	collection.Install(m)

@@ -16,6 +16,8 @@ import (
 	"github.com/garv-vm/garv/internal/core"
 	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/host"
+	"github.com/garv-vm/garv/internal/native"
+	"github.com/garv-vm/garv/internal/tools/recorder"
 	"github.com/garv-vm/garv/vm"
 )
 
@@ -104,13 +106,13 @@ func answer(mode string) string {
 	t := vm.New(func(m *vm.VM) { host.Of(m).Stdout = &output }, core.Install)
 	switch mode {
 	case "interpreted":
-		t.CompileAfter(0)
+		native.Install(t.VM, native.Options{Threshold: 0})
 	case "compiled at once":
-		t.CompileAfter(1)
+		native.Install(t.VM, native.Options{Threshold: 1})
 	case "compiled when warm":
-		t.CompileAfter(3)
+		native.Install(t.VM, native.Options{Threshold: 3})
 	case "recorded":
-		t.Record(&vm.Recorder{Limit: 1000})
+		(&recorder.Recorder{Limit: 1000}).Start(t.VM)
 	}
 	_, err = t.Run(program.ISeq, nil)
 	t.Leave()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -22,7 +23,7 @@ func defineData(c *vm.Methods) {
 
 func defineDataClass(c *vm.Methods) {
 	c.Singleton().Undef("define")
-	c.Singleton().Define("new", vm.Ranged(0, vm.Unlimited, dataNew), "[]")
+	c.Singleton().Define("new", vm.Ranged(0, vm.Unlimited, dataNew).Intrinsic(intrinsic.DataNew), "[]")
 	c.Singleton().Define("inspect", vm.Fixed0(structClassInspect))
 	c.Singleton().Define("members", vm.Fixed0(recordClassMembers))
 }

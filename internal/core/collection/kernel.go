@@ -3,6 +3,7 @@ package collection
 import (
 	"math"
 
+	"github.com/garv-vm/garv/internal/core/twin"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -10,7 +11,7 @@ import (
 func defineKernel(c *vm.Methods) {
 	c.ModuleFunction("Array", vm.Fixed1(kernelArray))
 	c.ModuleFunction("Hash", vm.Fixed1(kernelHash))
-	c.ModuleFunction("loop", vm.Fixed0(kernelLoop))
+	c.ModuleFunction("loop", vm.Fixed0(kernelLoop).Twin(twin.Always))
 	c.Define("to_enum", vm.Ranged(0, vm.Unlimited, kernelToEnum), "enum_for")
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/core/twin"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -191,7 +192,7 @@ func (f floatProgression) count() float64 {
 }
 
 func defineNumeric(c *vm.Methods) {
-	c.Define("step", vm.Ranged(0, vm.Unlimited, numericStep))
+	c.Define("step", vm.Ranged(0, vm.Unlimited, numericStep).Twin(twin.Always))
 }
 
 var (

@@ -50,7 +50,7 @@ func (r *Record) view() *object.Array { return object.WrapArray(r.Values()) }
 
 // defineRecord adds what Struct and Data have in common.
 func defineRecord(c *vm.Methods) {
-	c.Define("==", vm.Fixed1(recordEqual))
+	c.Define("==", vm.Fixed1(recordEqual).Leaf())
 	c.Define("eql?", vm.Fixed1(recordEql))
 	c.Define("hash", vm.Fixed0(recordHash))
 	c.Define("members", vm.Fixed0(recordMembers))

@@ -1,6 +1,7 @@
 package collection
 
 import (
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
@@ -24,8 +25,8 @@ func defineStruct(c *vm.Methods) {
 	defineRecord(c)
 	c.Private("initialize", vm.Ranged(0, many, structInitialize))
 	c.Private("initialize_copy", vm.Fixed1(recordInitializeCopy))
-	c.Define("[]", vm.Fixed1(structAref))
-	c.Define("[]=", vm.Fixed2(structAset))
+	c.Define("[]", vm.Fixed1(structAref).Leaf())
+	c.Define("[]=", vm.Fixed2(structAset).Leaf())
 	c.Define("deconstruct_keys", vm.Fixed1(structDeconstructKeys))
 	c.Define("dig", vm.Ranged(1, many, structDig))
 	c.Define("each", vm.Fixed0(structEach))
@@ -33,12 +34,16 @@ func defineStruct(c *vm.Methods) {
 	c.Define("inspect", vm.Fixed0(structInspect), "to_s")
 	c.Define("select", vm.Ranged(0, 0, structSelect), "filter")
 	c.Define("size", vm.Fixed0(structLength), "length")
-	c.Define("to_a", vm.Fixed0(recordToA), "values", "deconstruct")
+	c.Define("to_a", vm.Fixed0(recordToA).Leaf(), "values", "deconstruct")
 	c.Define("values_at", vm.Ranged(0, many, structValuesAt))
 }
 
-func defineStructClass(c *vm.Methods) {
-	c.Singleton().Define("new", vm.Ranged(0, vm.Unlimited, structNew), "[]")
+func (l *layout) defineStructClass(c *vm.Methods) {
+	construct := vm.Ranged(0, vm.Unlimited, structNew)
+	if !l.keywordInit.Truthy() {
+		construct = construct.Intrinsic(intrinsic.StructNew)
+	}
+	c.Singleton().Define("new", construct, "[]")
 	c.Singleton().Define("inspect", vm.Fixed0(structClassInspect))
 	c.Singleton().Define("keyword_init?", vm.Fixed0(structClassKeywordInit))
 	c.Singleton().Define("members", vm.Fixed0(recordClassMembers))
@@ -65,7 +70,7 @@ func structDefine(t *vm.Thread, parent *object.Class, args []Value, keywords *ob
 			return object.Nil, err
 		}
 	}
-	t.Methods(class, defineStructClass)
+	t.Methods(class, l.defineStructClass)
 	return class.Value(), l.complete(t, class, true)
 }
 

@@ -10,7 +10,7 @@ import (
 // DefineStruct makes a built-in subclass of Struct, such as Process::Tms. It runs no hooks.
 func DefineStruct(m *vm.VM, path string, members ...string) *object.Class {
 	class, l := m.DefineClass(path, m.Builtin("Struct")), layoutType.New(m.Classes.BasicObject)
-	m.Methods(class, defineStructClass)
+	m.Methods(class, l.defineStructClass)
 	slots := make([]*object.Symbol, len(members))
 	for i, member := range members {
 		slots[i], l.members = object.Intern("member "+strconv.Itoa(i)), append(l.members, object.Intern(member))

@@ -1,19 +1,20 @@
 package kernel
 
 import (
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
 func defineBasicObject(c *vm.Methods) {
-	c.Private("initialize", vm.Fixed0(objectInitialize))
+	c.Private("initialize", vm.Fixed0(objectInitialize).Intrinsic(intrinsic.DoNothing))
 	c.Private("method_missing", vm.Ranged(0, vm.Unlimited, objectMethodMissing))
 	for _, hook := range []string{"singleton_method_added", "singleton_method_removed", "singleton_method_undefined"} {
 		c.Private(hook, vm.Fixed1(ignore))
 	}
-	c.Define("==", vm.Fixed1(identical), "equal?")
+	c.Define("==", vm.Fixed1(identical).Intrinsic(intrinsic.Identical), "equal?")
 	c.Define("!", vm.Fixed0(objectNot))
-	c.Define("!=", vm.Fixed1(objectNotEqual))
+	c.Define("!=", vm.Fixed1(objectNotEqual).Intrinsic(intrinsic.NotEqual))
 	c.Define("__id__", vm.Fixed0(objectID))
 	c.Optimized("__send__", vm.OptimizedSend)
 	c.Define("instance_eval", vm.Ranged(0, vm.Unlimited, objectInstanceEval))

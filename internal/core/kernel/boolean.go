@@ -11,27 +11,27 @@ func installBooleans(m *vm.VM) {
 		m.Methods(class, defineLogic)
 	}
 	m.Methods(m.Classes.NilClass, defineNil)
-	m.Methods(m.Classes.FalseClass, func(c *vm.Methods) { c.Define("|", vm.Fixed1(logicalXor), "^") })
+	m.Methods(m.Classes.FalseClass, func(c *vm.Methods) { c.Define("|", vm.Fixed1(logicalXor).Leaf(), "^") })
 }
 
 func defineLogic(c *vm.Methods) {
 	c.Singleton().Undef("new")
-	c.Define("&", vm.Fixed1(logicalAnd))
-	c.Define("|", vm.Fixed1(logicalOr))
-	c.Define("^", vm.Fixed1(logicalXor))
-	c.Define("===", vm.Fixed1(objectCaseEqual))
-	c.Define("to_s", vm.Fixed0(logicalToS), "inspect")
+	c.Define("&", vm.Fixed1(logicalAnd).Leaf())
+	c.Define("|", vm.Fixed1(logicalOr).Leaf())
+	c.Define("^", vm.Fixed1(logicalXor).Leaf())
+	c.Define("===", vm.Fixed1(objectCaseEqual).Leaf())
+	c.Define("to_s", vm.Fixed0(logicalToS).Leaf(), "inspect")
 }
 
 func defineNil(c *vm.Methods) {
-	c.Define("nil?", vm.Fixed0(objectIsNil))
-	c.Define("=~", vm.Fixed1(ignore))
-	c.Define("|", vm.Fixed1(logicalXor), "^")
-	c.Define("inspect", vm.Fixed0(nilInspect))
-	c.Define("to_a", vm.Fixed0(nilToA))
-	c.Define("to_h", vm.Fixed0(nilToH))
-	c.Define("to_i", vm.Fixed0(nilToI))
-	c.Define("to_f", vm.Fixed0(nilToF))
+	c.Define("nil?", vm.Fixed0(objectIsNil).Leaf())
+	c.Define("=~", vm.Fixed1(ignore).Leaf())
+	c.Define("|", vm.Fixed1(logicalXor).Leaf(), "^")
+	c.Define("inspect", vm.Fixed0(nilInspect).Leaf())
+	c.Define("to_a", vm.Fixed0(nilToA).Leaf())
+	c.Define("to_h", vm.Fixed0(nilToH).Leaf())
+	c.Define("to_i", vm.Fixed0(nilToI).Leaf())
+	c.Define("to_f", vm.Fixed0(nilToF).Leaf())
 }
 
 func logicalAnd(_ *vm.Thread, a, b Value) (Value, error) {

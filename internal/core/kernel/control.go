@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -14,7 +15,7 @@ func defineControl(c *vm.Methods) {
 	c.ModuleFunction("at_exit", vm.Fixed0(kernelAtExit))
 	c.ModuleFunction("proc", vm.Fixed0(kernelProc))
 	c.ModuleFunction("lambda", vm.Fixed0(kernelLambda))
-	c.ModuleFunction("block_given?", vm.Fixed0(kernelBlockGiven))
+	c.ModuleFunction("block_given?", vm.Fixed0(kernelBlockGiven).Intrinsic(intrinsic.BlockGiven))
 	c.ModuleFunction("binding", vm.Fixed0(kernelBinding))
 	c.ModuleFunction("eval", vm.Ranged(1, 4, kernelEval))
 	c.ModuleFunction("local_variables", vm.Fixed0(kernelLocalVariables))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
@@ -13,18 +14,18 @@ import (
 func defineModule(c *vm.Methods) {
 	c.Singleton().Define("nesting", vm.Fixed0(moduleNesting))
 	c.Private("initialize", vm.Fixed0(moduleInitialize))
-	c.Define("name", vm.Fixed0(moduleName))
+	c.Define("name", vm.Fixed0(moduleName).Leaf())
 	c.Define("set_temporary_name", vm.Fixed1(moduleSetTemporaryName))
 	c.Define("to_s", vm.Fixed0(moduleToS), "inspect")
 	c.Define("freeze", vm.Fixed0(objectFreeze))
 	c.Define("singleton_class?", vm.Fixed0(moduleIsSingleton))
-	c.Define("==", vm.Fixed1(identical))
-	c.Define("===", vm.Fixed1(moduleCaseEqual))
+	c.Define("==", vm.Fixed1(identical).Leaf())
+	c.Define("===", vm.Fixed1(moduleCaseEqual).Leaf().Intrinsic(intrinsic.ModuleCaseEqual))
 	c.Define("<=>", vm.Fixed1(moduleCompare))
-	c.Define("<", vm.Fixed1(relation{-1, -1}.test))
-	c.Define("<=", vm.Fixed1(relation{-1, 0}.test))
-	c.Define(">", vm.Fixed1(relation{1, 1}.test))
-	c.Define(">=", vm.Fixed1(relation{0, 1}.test))
+	c.Define("<", vm.Fixed1(relation{-1, -1}.test).Leaf())
+	c.Define("<=", vm.Fixed1(relation{-1, 0}.test).Leaf())
+	c.Define(">", vm.Fixed1(relation{1, 1}.test).Leaf())
+	c.Define(">=", vm.Fixed1(relation{0, 1}.test).Leaf())
 	c.Define("ancestors", vm.Fixed0(moduleAncestors))
 	c.Define("included_modules", vm.Fixed0(moduleIncludedModules))
 	c.Define("include?", vm.Fixed1(moduleIncludes))

@@ -3,40 +3,42 @@ package kernel
 import (
 	"slices"
 
+	"github.com/garv-vm/garv/internal/core/twin"
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
 func defineObject(c *vm.Methods) {
-	c.Define("class", vm.Fixed0(objectClass))
+	c.Define("class", vm.Fixed0(objectClass).Leaf().Intrinsic(intrinsic.ClassOf))
 	c.Define("singleton_class", vm.Fixed0(objectSingletonClass))
-	c.Define("is_a?", vm.Fixed1(objectIsA), "kind_of?")
-	c.Define("instance_of?", vm.Fixed1(objectInstanceOf))
-	c.Define("nil?", vm.Fixed0(objectIsNil))
-	c.Define("===", vm.Fixed1(objectCaseEqual))
-	c.Define("eql?", vm.Fixed1(identical))
+	c.Define("is_a?", vm.Fixed1(objectIsA).Leaf().Intrinsic(intrinsic.KindOf), "kind_of?")
+	c.Define("instance_of?", vm.Fixed1(objectInstanceOf).Leaf().Intrinsic(intrinsic.InstanceOf))
+	c.Define("nil?", vm.Fixed0(objectIsNil).Leaf().Intrinsic(intrinsic.IsNil))
+	c.Define("===", vm.Fixed1(objectCaseEqual).Leaf())
+	c.Define("eql?", vm.Fixed1(identical).Leaf())
 	c.Define("<=>", vm.Fixed1(objectCompare))
 	c.Define("!~", vm.Fixed1(objectNotMatch))
 	c.Define("hash", vm.Fixed0(objectHash))
 	c.Define("object_id", vm.Fixed0(objectID))
 	c.Define("freeze", vm.Fixed0(objectFreeze))
-	c.Define("frozen?", vm.Fixed0(objectIsFrozen))
+	c.Define("frozen?", vm.Fixed0(objectIsFrozen).Leaf())
 	c.Define("to_s", vm.Fixed0(objectToS))
 	c.Define("inspect", vm.Fixed0(objectInspect))
 	c.Private("instance_variables_to_inspect", vm.Fixed0(objectInitialize))
-	c.Define("itself", vm.Fixed0(itself))
-	c.Define("tap", vm.Fixed0(objectTap))
-	c.Define("then", vm.Fixed0(objectThen), "yield_self")
+	c.Define("itself", vm.Fixed0(itself).Intrinsic(intrinsic.Itself))
+	c.Define("tap", vm.Fixed0(objectTap).Twin(twin.WhenHot))
+	c.Define("then", vm.Fixed0(objectThen).Twin(twin.WhenHot), "yield_self")
 	c.Optimized("send", vm.OptimizedSend)
 	c.Define("public_send", vm.Ranged(0, vm.Unlimited, objectPublicSend))
-	c.Define("respond_to?", vm.Ranged(1, 2, objectRespondTo))
+	c.Define("respond_to?", vm.Ranged(1, 2, objectRespondTo).Intrinsic(intrinsic.RespondTo))
 	c.Private("respond_to_missing?", vm.Fixed2(objectRespondToMissing))
 	c.Define("extend", vm.Ranged(1, vm.Unlimited, objectExtend))
 	c.Define("instance_variables", vm.Fixed0(objectIvars))
-	c.Define("instance_variable_get", vm.Fixed1(objectIvarGet))
+	c.Define("instance_variable_get", vm.Fixed1(objectIvarGet).Leaf())
 	c.Define("instance_variable_set", vm.Fixed2(objectIvarSet))
-	c.Define("instance_variable_defined?", vm.Fixed1(objectIvarDefined))
+	c.Define("instance_variable_defined?", vm.Fixed1(objectIvarDefined).Leaf())
 	c.Define("remove_instance_variable", vm.Fixed1(objectIvarRemove))
 }
 

@@ -1,18 +1,20 @@
 package numeric
 
 import (
+	"github.com/garv-vm/garv/internal/core/twin"
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
 func defineComparable(c *vm.Methods) {
-	c.Define("<", vm.Fixed1(comparableLess))
-	c.Define("<=", vm.Fixed1(comparableLessEq))
-	c.Define("==", vm.Fixed1(comparableEqual))
-	c.Define(">", vm.Fixed1(comparableGreater))
-	c.Define(">=", vm.Fixed1(comparableGreaterEq))
-	c.Define("between?", vm.Fixed2(comparableBetween))
-	c.Define("clamp", vm.Ranged(1, 2, comparableClamp))
+	c.Define("<", vm.Fixed1(comparableLess).Leaf().Twin(twin.WhenHot))
+	c.Define("<=", vm.Fixed1(comparableLessEq).Leaf().Twin(twin.WhenHot))
+	c.Define("==", vm.Fixed1(comparableEqual).Leaf())
+	c.Define(">", vm.Fixed1(comparableGreater).Leaf().Twin(twin.WhenHot))
+	c.Define(">=", vm.Fixed1(comparableGreaterEq).Leaf().Twin(twin.WhenHot))
+	c.Define("between?", vm.Fixed2(comparableBetween).Leaf().Intrinsic(intrinsic.NumberBetween))
+	c.Define("clamp", vm.Ranged(1, 2, comparableClamp).Leaf().Intrinsic(intrinsic.NumberClamp))
 }
 
 func comparableLess(t *vm.Thread, self, other Value) (Value, error) {

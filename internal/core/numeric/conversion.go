@@ -16,9 +16,9 @@ func defineConversions(c *vm.Methods) {
 }
 
 func defineNilConversions(c *vm.Methods) {
-	c.Define("rationalize", vm.Ranged(0, 1, nilRationalize))
-	c.Define("to_c", vm.Fixed0(nilToC))
-	c.Define("to_r", vm.Fixed0(nilToR))
+	c.Define("rationalize", vm.Ranged(0, 1, nilRationalize).Leaf())
+	c.Define("to_c", vm.Fixed0(nilToC).Leaf())
+	c.Define("to_r", vm.Fixed0(nilToR).Leaf())
 }
 
 func nilRationalize(t *vm.Thread, self Value, _ []Value) (Value, error) { return nilToR(t, self) }

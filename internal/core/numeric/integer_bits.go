@@ -3,24 +3,25 @@ package numeric
 import (
 	"math/big"
 
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
 // defineIntegerBits adds the methods that see an Integer as an endless row of bits in two's complement.
 func defineIntegerBits(c *vm.Methods) {
-	c.Define("&", vm.Fixed1(integerAnd))
-	c.Define("<<", vm.Fixed1(integerShiftLeft))
-	c.Define(">>", vm.Fixed1(integerShiftRight))
-	c.Define("[]", vm.Ranged(1, 2, integerAref))
-	c.Define("^", vm.Fixed1(integerXor))
-	c.Define("allbits?", vm.Fixed1(integerAllBits))
-	c.Define("anybits?", vm.Fixed1(integerAnyBits))
-	c.Define("bit_length", vm.Fixed0(integerBitLength))
-	c.Define("nobits?", vm.Fixed1(integerNoBits))
-	c.Define("size", vm.Fixed0(integerSize))
-	c.Define("|", vm.Fixed1(integerOr))
-	c.Define("~", vm.Fixed0(integerComplement))
+	c.Define("&", vm.Fixed1(integerAnd).Leaf())
+	c.Define("<<", vm.Fixed1(integerShiftLeft).Leaf())
+	c.Define(">>", vm.Fixed1(integerShiftRight).Leaf().Intrinsic(intrinsic.IntegerShiftRight))
+	c.Define("[]", vm.Ranged(1, 2, integerAref).Leaf().Intrinsic(intrinsic.IntegerBit))
+	c.Define("^", vm.Fixed1(integerXor).Leaf().Intrinsic(intrinsic.IntegerXor))
+	c.Define("allbits?", vm.Fixed1(integerAllBits).Leaf())
+	c.Define("anybits?", vm.Fixed1(integerAnyBits).Leaf())
+	c.Define("bit_length", vm.Fixed0(integerBitLength).Leaf())
+	c.Define("nobits?", vm.Fixed1(integerNoBits).Leaf())
+	c.Define("size", vm.Fixed0(integerSize).Leaf())
+	c.Define("|", vm.Fixed1(integerOr).Leaf())
+	c.Define("~", vm.Fixed0(integerComplement).Leaf().Intrinsic(intrinsic.IntegerComplement))
 }
 
 func integerAnd(t *vm.Thread, self, other Value) (Value, error) {

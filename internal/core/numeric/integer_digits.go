@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"unicode"
 
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/num/bigmath"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
@@ -12,9 +13,9 @@ import (
 )
 
 func defineIntegerDigits(c *vm.Methods) {
-	c.Define("chr", vm.Ranged(0, 1, integerChr))
-	c.Define("digits", vm.Ranged(0, 1, integerDigits))
-	c.Define("to_s", vm.Ranged(0, 1, integerToS), "inspect")
+	c.Define("chr", vm.Ranged(0, 1, integerChr).Leaf().Intrinsic(intrinsic.IntegerChr))
+	c.Define("digits", vm.Ranged(0, 1, integerDigits).Leaf())
+	c.Define("to_s", vm.Ranged(0, 1, integerToS).Leaf(), "inspect")
 }
 
 // AppendInteger appends the digits of the Integer n, in a base from 2 to 36.

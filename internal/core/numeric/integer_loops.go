@@ -1,14 +1,15 @@
 package numeric
 
 import (
+	"github.com/garv-vm/garv/internal/core/twin"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
 func defineIntegerLoops(c *vm.Methods) {
-	c.Define("downto", vm.Fixed1(integerDownto))
-	c.Define("times", vm.Fixed0(integerLoop))
-	c.Define("upto", vm.Fixed1(integerUpto))
+	c.Define("downto", vm.Fixed1(integerDownto).Twin(twin.Always))
+	c.Define("times", vm.Fixed0(integerLoop).Twin(twin.Always))
+	c.Define("upto", vm.Fixed1(integerUpto).Twin(twin.Always))
 }
 
 func integerLoop(t *vm.Thread, self Value) (Value, error) {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/num/libm"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -48,19 +49,19 @@ func defineMath(c *vm.Methods) {
 		{"tan", libm.Tan, -inf, inf},
 		{"tanh", libm.Tanh, -inf, inf},
 	} {
-		c.ModuleFunction(f.name, vm.Fixed1(f.call))
+		c.ModuleFunction(f.name, vm.Fixed1(f.call).Leaf())
 	}
-	c.ModuleFunction("atan2", vm.Fixed2(mathAtan2))
-	c.ModuleFunction("frexp", vm.Fixed1(mathFrexp))
-	c.ModuleFunction("gamma", vm.Fixed1(mathGamma))
-	c.ModuleFunction("hypot", vm.Fixed2(mathHypot))
-	c.ModuleFunction("ldexp", vm.Fixed2(mathLdexp))
-	c.ModuleFunction("lgamma", vm.Fixed1(mathLgamma))
-	c.ModuleFunction("log", vm.Ranged(1, 2, mathLog))
-	c.ModuleFunction("log10", vm.Fixed1(mathLog10))
-	c.ModuleFunction("log1p", vm.Fixed1(mathLog1p))
-	c.ModuleFunction("log2", vm.Fixed1(mathLog2))
-	c.ModuleFunction("sqrt", vm.Fixed1(mathSqrt))
+	c.ModuleFunction("atan2", vm.Fixed2(mathAtan2).Leaf())
+	c.ModuleFunction("frexp", vm.Fixed1(mathFrexp).Leaf())
+	c.ModuleFunction("gamma", vm.Fixed1(mathGamma).Leaf())
+	c.ModuleFunction("hypot", vm.Fixed2(mathHypot).Leaf())
+	c.ModuleFunction("ldexp", vm.Fixed2(mathLdexp).Leaf())
+	c.ModuleFunction("lgamma", vm.Fixed1(mathLgamma).Leaf())
+	c.ModuleFunction("log", vm.Ranged(1, 2, mathLog).Leaf())
+	c.ModuleFunction("log10", vm.Fixed1(mathLog10).Leaf())
+	c.ModuleFunction("log1p", vm.Fixed1(mathLog1p).Leaf())
+	c.ModuleFunction("log2", vm.Fixed1(mathLog2).Leaf())
+	c.ModuleFunction("sqrt", vm.Fixed1(mathSqrt).Leaf().Intrinsic(intrinsic.MathSqrt))
 }
 
 // NumericToFloat converts a kind of Numeric with to_f, and refuses all else.

@@ -3,6 +3,7 @@ package numeric
 import (
 	"math"
 
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -10,10 +11,10 @@ import (
 // defineNumeric gives a subclass the rest of a number's methods, in terms of the few that it defines.
 func defineNumeric(c *vm.Methods) {
 	c.Define("%", vm.Fixed1(numericModulo), "modulo")
-	c.Define("+@", vm.Fixed0(returnSelf))
+	c.Define("+@", vm.Fixed0(returnSelf).Leaf())
 	c.Define("-@", vm.Fixed0(numericNegate))
 	c.Define("<=>", vm.Fixed1(numericCompare))
-	c.Define("abs", vm.Fixed0(numericAbs), "magnitude")
+	c.Define("abs", vm.Fixed0(numericAbs).Leaf(), "magnitude")
 	c.Define("abs2", vm.Fixed0(numericAbs2))
 	c.Define("arg", vm.Fixed0(numericArg), "angle", "phase")
 	c.Define("ceil", vm.Ranged(0, 1, numericCeil))
@@ -26,20 +27,20 @@ func defineNumeric(c *vm.Methods) {
 	c.Define("dup", vm.Fixed0(returnSelf))
 	c.Define("eql?", vm.Fixed1(numericEql))
 	c.Define("fdiv", vm.Fixed1(numericFdiv))
-	c.Define("finite?", vm.Fixed0(returnTrue))
+	c.Define("finite?", vm.Fixed0(returnTrue).Leaf())
 	c.Define("floor", vm.Ranged(0, 1, numericFloor))
 	c.Define("i", vm.Fixed0(numericI))
 	c.Define("imaginary", vm.Fixed0(returnZero), "imag")
-	c.Define("infinite?", vm.Fixed0(returnNil))
-	c.Define("integer?", vm.Fixed0(returnFalse))
-	c.Define("negative?", vm.Fixed0(numericNegative))
-	c.Define("nonzero?", vm.Fixed0(numericNonzero))
+	c.Define("infinite?", vm.Fixed0(returnNil).Leaf())
+	c.Define("integer?", vm.Fixed0(returnFalse).Leaf())
+	c.Define("negative?", vm.Fixed0(numericNegative).Leaf().Intrinsic(intrinsic.NumberNegative))
+	c.Define("nonzero?", vm.Fixed0(numericNonzero).Leaf())
 	c.Define("numerator", vm.Fixed0(numericNumerator))
 	c.Define("polar", vm.Fixed0(numericPolar))
-	c.Define("positive?", vm.Fixed0(numericPositive))
+	c.Define("positive?", vm.Fixed0(numericPositive).Leaf().Intrinsic(intrinsic.NumberPositive))
 	c.Define("quo", vm.Fixed1(numericQuo))
 	c.Define("real", vm.Fixed0(returnSelf))
-	c.Define("real?", vm.Fixed0(returnTrue))
+	c.Define("real?", vm.Fixed0(returnTrue).Leaf())
 	c.Define("rectangular", vm.Fixed0(numericRectangular), "rect")
 	c.Define("remainder", vm.Fixed1(numericRemainder))
 	c.Define("round", vm.Ranged(0, vm.Unlimited, numericRound))
@@ -47,7 +48,7 @@ func defineNumeric(c *vm.Methods) {
 	c.Define("to_c", vm.Fixed0(numericToC))
 	c.Define("to_int", vm.Fixed0(numericToInt))
 	c.Define("truncate", vm.Ranged(0, 1, numericTruncate))
-	c.Define("zero?", vm.Fixed0(numericZero))
+	c.Define("zero?", vm.Fixed0(numericZero).Leaf())
 }
 
 var (

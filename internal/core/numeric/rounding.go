@@ -5,16 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
 // defineRounding adds the methods that Integer, Float and Rational share.
 func defineRounding(c *vm.Methods) {
-	c.Define("ceil", vm.Ranged(0, 1, builtinCeil))
-	c.Define("floor", vm.Ranged(0, 1, builtinFloor))
-	c.Define("round", vm.Ranged(0, vm.Unlimited, builtinRound))
-	c.Define("truncate", vm.Ranged(0, 1, builtinTruncate))
+	c.Define("ceil", vm.Ranged(0, 1, builtinCeil).Leaf().Intrinsic(intrinsic.NumberCeil))
+	c.Define("floor", vm.Ranged(0, 1, builtinFloor).Leaf().Intrinsic(intrinsic.NumberFloor))
+	c.Define("round", vm.Ranged(0, vm.Unlimited, builtinRound).Leaf().Intrinsic(intrinsic.NumberRound))
+	c.Define("truncate", vm.Ranged(0, 1, builtinTruncate).Leaf().Intrinsic(intrinsic.NumberTruncate))
 }
 
 type roundingMode uint8

@@ -15,7 +15,7 @@ func defineRegexpMatching(c *vm.Methods) {
 	c.Define("===", vm.Fixed1(regexpCaseEqual))
 	c.Define("=~", vm.Fixed1(regexpMatchOperator))
 	c.Define("match", vm.Ranged(1, 2, regexpMatch))
-	c.Define("match?", vm.Ranged(1, 2, regexpMatches))
+	c.Define("match?", vm.Ranged(1, 2, regexpMatches).Leaf())
 	c.Define("~", vm.Fixed0(regexpMatchLastLine))
 	c.Singleton().Define("last_match", vm.Ranged(0, 1, regexpLastMatch))
 }

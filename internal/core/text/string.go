@@ -2,6 +2,7 @@ package text
 
 import (
 	"github.com/garv-vm/garv/internal/core/text/pack"
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -11,21 +12,21 @@ func defineString(c *vm.Methods) {
 	c.Singleton().Define("try_convert", vm.Fixed1(stringTryConvert))
 	c.Private("initialize", vm.WithKeywords(0, 1, stringInitialize))
 	c.Private("initialize_copy", vm.Fixed1(stringInitializeCopy))
-	c.Define("+@", vm.Fixed0(stringUnfrozen))
+	c.Define("+@", vm.Fixed0(stringUnfrozen).Leaf())
 	c.Define("-@", vm.Fixed0(stringDedup), "dedup")
-	c.Define("ascii_only?", vm.Fixed0(stringASCIIOnly))
-	c.Define("b", vm.Fixed0(stringB))
-	c.Define("bytesize", vm.Fixed0(stringBytesize))
+	c.Define("ascii_only?", vm.Fixed0(stringASCIIOnly).Leaf())
+	c.Define("b", vm.Fixed0(stringB).Leaf())
+	c.Define("bytesize", vm.Fixed0(stringBytesize).Leaf().Intrinsic(intrinsic.StringBytesize))
 	c.Define("clear", vm.Fixed0(stringClear))
-	c.Define("dup", vm.Fixed0(stringDup))
-	c.Define("empty?", vm.Fixed0(stringEmpty))
-	c.Define("encoding", vm.Fixed0(stringEncoding))
+	c.Define("dup", vm.Fixed0(stringDup).Leaf())
+	c.Define("empty?", vm.Fixed0(stringEmpty).Leaf())
+	c.Define("encoding", vm.Fixed0(stringEncoding).Leaf())
 	c.Define("force_encoding", vm.Fixed1(stringForceEncoding))
-	c.Define("freeze", vm.Fixed0(stringFreeze))
-	c.Define("length", vm.Fixed0(stringLength), "size")
+	c.Define("freeze", vm.Fixed0(stringFreeze).Leaf())
+	c.Define("length", vm.Fixed0(stringLength).Leaf(), "size")
 	c.Define("replace", vm.Fixed1(stringReplace))
-	c.Define("to_s", vm.Fixed0(stringToS), "to_str")
-	c.Define("valid_encoding?", vm.Fixed0(stringValidEncoding))
+	c.Define("to_s", vm.Fixed0(stringToS).Leaf().Intrinsic(intrinsic.PlainSelf), "to_str")
+	c.Define("valid_encoding?", vm.Fixed0(stringValidEncoding).Leaf())
 
 	defineComparing(c)
 	defineBuilding(c)

@@ -13,17 +13,17 @@ import (
 
 func defineBuilding(c *vm.Methods) {
 	c.Define("%", vm.Fixed1(stringFormat))
-	c.Define("*", vm.Fixed1(stringTimes))
-	c.Define("+", vm.Fixed1(stringPlus))
-	c.Define("<<", vm.Fixed1(stringAppend))
+	c.Define("*", vm.Fixed1(stringTimes).Leaf())
+	c.Define("+", vm.Fixed1(stringPlus).Leaf())
+	c.Define("<<", vm.Fixed1(stringAppend).Leaf())
 	c.Define("append_as_bytes", anyNumber(stringAppendAsBytes))
-	c.Define("center", vm.Ranged(1, 2, centered.justify))
+	c.Define("center", vm.Ranged(1, 2, centered.justify).Leaf())
 	c.Define("concat", anyNumber(stringConcat))
-	c.Define("ljust", vm.Ranged(1, 2, flushLeft.justify))
+	c.Define("ljust", vm.Ranged(1, 2, flushLeft.justify).Leaf())
 	c.Define("prepend", anyNumber(stringPrepend))
-	c.Define("reverse", vm.Fixed0(stringReverse))
+	c.Define("reverse", vm.Fixed0(stringReverse).Leaf())
 	c.Define("reverse!", vm.Fixed0(stringReverseBang))
-	c.Define("rjust", vm.Ranged(1, 2, flushRight.justify))
+	c.Define("rjust", vm.Ranged(1, 2, flushRight.justify).Leaf())
 }
 
 func defineKernel(c *vm.Methods) {

@@ -3,16 +3,17 @@ package text
 import (
 	"math/big"
 
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
 func defineByteAccess(c *vm.Methods) {
-	c.Define("byteslice", vm.Ranged(1, 2, stringByteslice))
+	c.Define("byteslice", vm.Ranged(1, 2, stringByteslice).Leaf())
 	c.Define("bytesplice", anyNumber(stringBytesplice))
-	c.Define("getbyte", vm.Fixed1(stringGetbyte))
-	c.Define("setbyte", vm.Fixed2(stringSetbyte))
+	c.Define("getbyte", vm.Fixed1(stringGetbyte).Leaf().Intrinsic(intrinsic.StringGetbyte))
+	c.Define("setbyte", vm.Fixed2(stringSetbyte).Leaf().Intrinsic(intrinsic.StringSetbyte))
 	c.Define("sum", vm.Ranged(0, 1, stringSum))
 }
 

@@ -20,13 +20,13 @@ const (
 )
 
 func defineCaseMapping(c *vm.Methods) {
-	c.Define("capitalize", anyNumber(capitalize.copy))
+	c.Define("capitalize", anyNumber(capitalize.copy).Leaf())
 	c.Define("capitalize!", anyNumber(edit(capitalize.changed).inPlace))
-	c.Define("downcase", anyNumber(downcase.copy))
+	c.Define("downcase", anyNumber(downcase.copy).Leaf())
 	c.Define("downcase!", anyNumber(edit(downcase.changed).inPlace))
 	c.Define("swapcase", anyNumber(swapcase.copy))
 	c.Define("swapcase!", anyNumber(edit(swapcase.changed).inPlace))
-	c.Define("upcase", anyNumber(upcase.copy))
+	c.Define("upcase", anyNumber(upcase.copy).Leaf())
 	c.Define("upcase!", anyNumber(edit(upcase.changed).inPlace))
 }
 

@@ -10,12 +10,12 @@ import (
 )
 
 func defineComparing(c *vm.Methods) {
-	c.Define("<=>", vm.Fixed1(stringCompare))
-	c.Define("==", vm.Fixed1(stringEqual), "===")
+	c.Define("<=>", vm.Fixed1(stringCompare).Leaf())
+	c.Define("==", vm.Fixed1(stringEqual).Leaf(), "===")
 	c.Define("casecmp", vm.Fixed1(stringCasecmp))
 	c.Define("casecmp?", vm.Fixed1(stringFoldsEqual))
-	c.Define("eql?", vm.Fixed1(stringEql))
-	c.Define("hash", vm.Fixed0(stringHash))
+	c.Define("eql?", vm.Fixed1(stringEql).Leaf())
+	c.Define("hash", vm.Fixed0(stringHash).Leaf())
 }
 
 var (

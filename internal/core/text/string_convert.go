@@ -6,6 +6,7 @@ import (
 
 	"github.com/garv-vm/garv/internal/core/numparse"
 	"github.com/garv-vm/garv/internal/core/text/crypt"
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
@@ -15,13 +16,13 @@ import (
 func defineConverting(c *vm.Methods) {
 	c.Define("crypt", vm.Fixed1(stringCrypt))
 	c.Define("dump", vm.Fixed0(stringDump))
-	c.Define("hex", vm.Fixed0(stringHex))
-	c.Define("inspect", vm.Fixed0(stringInspect))
+	c.Define("hex", vm.Fixed0(stringHex).Leaf())
+	c.Define("inspect", vm.Fixed0(stringInspect).Leaf())
 	c.Define("oct", vm.Fixed0(stringOct))
-	c.Define("ord", vm.Fixed0(stringOrd))
-	c.Define("to_f", vm.Fixed0(stringToF))
-	c.Define("to_i", vm.Ranged(0, 1, stringToI))
-	c.Define("to_sym", vm.Fixed0(stringToSym), "intern")
+	c.Define("ord", vm.Fixed0(stringOrd).Leaf().Intrinsic(intrinsic.StringOrd))
+	c.Define("to_f", vm.Fixed0(stringToF).Leaf())
+	c.Define("to_i", vm.Ranged(0, 1, stringToI).Leaf())
+	c.Define("to_sym", vm.Fixed0(stringToSym).Leaf(), "intern")
 	c.Define("undump", vm.Fixed0(stringUndump))
 }
 

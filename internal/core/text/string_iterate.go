@@ -3,16 +3,17 @@ package text
 import (
 	"github.com/clipperhouse/uax29/v2/graphemes"
 
+	"github.com/garv-vm/garv/internal/core/twin"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
 func defineIterating(c *vm.Methods) {
-	c.Define("bytes", vm.Fixed0(stringBytes))
-	c.Define("chars", vm.Fixed0(stringChars))
-	c.Define("codepoints", vm.Fixed0(stringCodepoints))
-	c.Define("each_byte", vm.Fixed0(stringEachByte))
+	c.Define("bytes", vm.Fixed0(stringBytes).Leaf())
+	c.Define("chars", vm.Fixed0(stringChars).Leaf())
+	c.Define("codepoints", vm.Fixed0(stringCodepoints).Leaf())
+	c.Define("each_byte", vm.Fixed0(stringEachByte).Twin(twin.WhenHot))
 	c.Define("each_char", vm.Fixed0(stringEachChar))
 	c.Define("each_codepoint", vm.Fixed0(stringEachCodepoint))
 	c.Define("each_grapheme_cluster", vm.Fixed0(stringEachGraphemeCluster))

@@ -3,15 +3,16 @@ package text
 import (
 	"slices"
 
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
 func defineSlicing(c *vm.Methods) {
-	c.Define("[]", vm.Ranged(1, 2, stringAref), "slice")
-	c.Define("[]=", vm.Ranged(2, 3, stringAset))
-	c.Define("chr", vm.Fixed0(stringChr))
+	c.Define("[]", vm.Ranged(1, 2, stringAref).Leaf().Intrinsic(intrinsic.StringChar), "slice")
+	c.Define("[]=", vm.Ranged(2, 3, stringAset).Leaf())
+	c.Define("chr", vm.Fixed0(stringChr).Leaf())
 	c.Define("insert", vm.Fixed2(stringInsert))
 	c.Define("slice!", vm.Ranged(1, 2, stringSliceBang))
 }

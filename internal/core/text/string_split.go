@@ -11,7 +11,7 @@ import (
 func defineSplitting(c *vm.Methods) {
 	c.Define("each_line", vm.WithKeywords(0, 1, stringEachLine))
 	c.Define("lines", vm.WithKeywords(0, 1, stringLines))
-	c.Define("split", vm.Ranged(0, 2, stringSplit))
+	c.Define("split", vm.Ranged(0, 2, stringSplit).Leaf())
 }
 
 func getFieldSeparator(t *vm.Thread) (Value, error) { return states.Of(t.VM).fieldSeparator, nil }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -9,27 +10,27 @@ import (
 func defineSymbol(c *vm.Methods) {
 	c.Singleton().Undef("new")
 	c.Singleton().Define("all_symbols", vm.Fixed0(symbolAllSymbols))
-	c.Define("<=>", vm.Fixed1(symbolCompare))
-	c.Define("==", vm.Fixed1(symbolEqual), "===")
+	c.Define("<=>", vm.Fixed1(symbolCompare).Leaf())
+	c.Define("==", vm.Fixed1(symbolEqual).Leaf().Intrinsic(intrinsic.Identical), "===")
 	c.Define("=~", vm.Fixed1(symbolMatchOperator))
-	c.Define("[]", vm.Ranged(1, 2, onName(stringAref).call), "slice")
+	c.Define("[]", vm.Ranged(1, 2, onName(stringAref).call).Leaf(), "slice")
 	c.Define("capitalize", vm.Ranged(0, vm.Unlimited, onName(capitalize.copy).intern))
 	c.Define("casecmp", vm.Fixed1(symbolCasecmp))
 	c.Define("casecmp?", vm.Fixed1(symbolFoldsEqual))
 	c.Define("downcase", vm.Ranged(0, vm.Unlimited, onName(downcase.copy).intern))
-	c.Define("empty?", vm.Fixed0(symbolEmpty))
+	c.Define("empty?", vm.Fixed0(symbolEmpty).Leaf())
 	c.Define("encoding", vm.Fixed0(symbolEncoding))
-	c.Define("end_with?", vm.Ranged(0, vm.Unlimited, onName(stringEndWith).call))
+	c.Define("end_with?", vm.Ranged(0, vm.Unlimited, onName(stringEndWith).call).Leaf())
 	c.Define("inspect", vm.Fixed0(symbolInspect))
-	c.Define("length", vm.Fixed0(symbolLength), "size")
+	c.Define("length", vm.Fixed0(symbolLength).Leaf(), "size")
 	c.Define("match", vm.Ranged(1, 2, onName(stringMatch).call))
 	c.Define("match?", vm.Ranged(1, 2, onName(stringMatches).call))
-	c.Define("name", vm.Fixed0(symbolName))
-	c.Define("start_with?", vm.Ranged(0, vm.Unlimited, onName(stringStartWith).call))
+	c.Define("name", vm.Fixed0(symbolName).Leaf())
+	c.Define("start_with?", vm.Ranged(0, vm.Unlimited, onName(stringStartWith).call).Leaf())
 	c.Define("succ", vm.Fixed0(symbolSucc), "next")
 	c.Define("swapcase", vm.Ranged(0, vm.Unlimited, onName(swapcase.copy).intern))
-	c.Define("to_s", vm.Fixed0(symbolToS), "id2name")
-	c.Define("to_sym", vm.Fixed0(symbolToSym), "intern")
+	c.Define("to_s", vm.Fixed0(symbolToS).Leaf(), "id2name")
+	c.Define("to_sym", vm.Fixed0(symbolToSym).Leaf(), "intern")
 	c.Define("upcase", vm.Ranged(0, vm.Unlimited, onName(upcase.copy).intern))
 }
 

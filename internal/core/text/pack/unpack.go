@@ -13,8 +13,8 @@ import (
 )
 
 func defineUnpack(c *vm.Methods) {
-	c.Define("unpack", vm.WithKeywords(1, 1, stringUnpack).Reporting(-2))
-	c.Define("unpack1", vm.WithKeywords(1, 1, stringUnpack1).Reporting(-2))
+	c.Define("unpack", vm.WithKeywords(1, 1, stringUnpack).Reporting(-2).Leaf())
+	c.Define("unpack1", vm.WithKeywords(1, 1, stringUnpack1).Reporting(-2).Leaf())
 }
 
 var idOffset = object.Intern("offset")

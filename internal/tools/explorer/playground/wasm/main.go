@@ -15,6 +15,7 @@ import (
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/internal/stdlib"
 	"github.com/garv-vm/garv/internal/tools/explorer"
+	"github.com/garv-vm/garv/internal/tools/recorder"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -46,7 +47,7 @@ func (c *console) Write(output []byte) (int, error) {
 
 func main() {
 	job := js.Global().Get("garvJob")
-	r := &vm.Recorder{Limit: job.Get("limit").Int(), Skip: func(path string) bool { return strings.HasPrefix(path, kernel.EmbeddedRoot) }}
+	r := &recorder.Recorder{Limit: job.Get("limit").Int(), Skip: func(path string) bool { return strings.HasPrefix(path, kernel.EmbeddedRoot) }}
 	send := func() {
 		packed, _ := explorer.Pack(&r.Recording) // it writes to memory
 		array := js.Global().Get("Uint8Array").New(len(packed))
@@ -60,7 +61,7 @@ func main() {
 	stdout.Tap(r.Output)
 	_, _ = t.Call(stdout.Value(), object.Intern("sync="), object.True) // so that Stop loses nothing
 	r.AtLimit = send
-	t.Record(r)
+	r.Start(t.VM)
 
 	program, err := t.Compile([]byte(job.Get("source").String()), compiler.Options{Path: path})
 	if err == nil {

@@ -1,0 +1,117 @@
+package backend
+
+import (
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"testing"
+	"unsafe"
+
+	"github.com/garv-vm/garv/internal/native/ir"
+)
+
+// evaluate runs a program whose context is the given words, and returns them afterwards.
+func evaluate(t *testing.T, memory *Memory, words [4]int64, program ...ir.Instr) [4]int64 {
+	t.Helper()
+	address, err := memory.Install(Host().Assemble(ir.Tidy(append(program, ir.Instr{Op: ir.Exit})), 3).Bytes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	context := new(words)
+	for !Enter(address, unsafe.Pointer(context)) {
+		runtime.Gosched()
+	}
+	runtime.KeepAlive(memory)
+	return *context
+}
+
+func newMemory(t *testing.T) *Memory {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("no native tier on this platform")
+	}
+	memory, err := NewMemory(Host())
+	if err != nil {
+		t.Fatal("no executable memory: ", err)
+	}
+	return memory
+}
+
+func word(i uintptr) ir.Operand { return ir.At(ir.Context, 8*i) }
+
+func TestIntegerOperationsInEveryRegisterAndForm(t *testing.T) {
+	memory, random := newMemory(t), rand.New(rand.NewPCG(1, 2))
+	general, _ := Host().Registers()
+	floorMod := func(a, b int64) int64 { return (a%b + b) % b }
+	for op, want := range map[ir.Op]func(a, b int64) int64{
+		ir.Add: func(a, b int64) int64 { return a + b }, ir.Sub: func(a, b int64) int64 { return a - b }, ir.Mul: func(a, b int64) int64 { return a * b },
+		ir.And: func(a, b int64) int64 { return a & b }, ir.Or: func(a, b int64) int64 { return a | b }, ir.Xor: func(a, b int64) int64 { return a ^ b },
+		ir.Div: func(a, b int64) int64 { return (a - floorMod(a, b)) / b }, ir.Mod: floorMod,
+		ir.ShiftLeft: func(a, b int64) int64 { return a << (b & 63) }, ir.ShiftRight: func(a, b int64) int64 { return a >> (b & 63) },
+	} {
+		for i := range general {
+			r, other := ir.R0+ir.Reg(i), ir.R0+ir.Reg((i+1)%general)
+			a, b := random.Int64()>>2-1<<60, 1+random.Int64()>>random.IntN(60)>>2
+			for _, right := range []ir.Operand{ir.Imm(b), ir.In(other), word(1)} {
+				got := evaluate(t, memory, [4]int64{a, b},
+					ir.Instr{Op: ir.Move, A: ir.In(r), B: word(0)}, ir.Instr{Op: ir.Move, A: ir.In(other), B: ir.Imm(b)},
+					ir.Instr{Op: op, A: ir.In(r), B: right}, ir.Instr{Op: ir.Move, A: word(2), B: ir.In(r)})
+				if got[2] != want(a, b) {
+					t.Errorf("%v with %d and %d gives %d, want %d", ir.Instr{Op: op, A: ir.In(r), B: right}, a, b, got[2], want(a, b))
+				}
+			}
+		}
+	}
+}
+
+func TestFloatBranches(t *testing.T) {
+	memory, numbers := newMemory(t), []float64{-1, 0, 2.5, math.NaN()}
+	for _, a := range numbers {
+		for _, b := range numbers {
+			for cond, want := range map[ir.Cond]bool{ir.Equal: a == b, ir.NotEqual: a != b, ir.Less: a < b, ir.LessOrEqual: a <= b, ir.Greater: a > b, ir.GreaterOrEqual: a >= b} {
+				got := evaluate(t, memory, [4]int64{int64(math.Float64bits(a)), int64(math.Float64bits(b)), 1},
+					ir.Instr{Op: ir.Move, A: ir.In(ir.F0 + 7), B: word(0)}, ir.Instr{Op: ir.Branch, Cond: cond, A: ir.In(ir.F0 + 7), B: word(1), Label: 1},
+					ir.Instr{Op: ir.Move, A: word(2), B: ir.Imm(0)}, ir.Instr{Op: ir.Mark, Label: 1})
+				if taken := got[2] == 1; taken != want {
+					t.Errorf("%v %v %v is %v", a, cond, b, taken)
+				}
+			}
+		}
+	}
+}
+
+func TestMemoryIsBounded(t *testing.T) {
+	memory := newMemory(t)
+	if _, err := memory.Install(make([]byte, MemoryLimit+1)); err != ErrFull {
+		t.Errorf("got %v, want ErrFull", err)
+	}
+}
+
+func TestShiftsKeepTemp(t *testing.T) {
+	temp, r0 := ir.In(ir.Temp), ir.In(ir.R0)
+	got := evaluate(t, newMemory(t), [4]int64{3, 2},
+		ir.Instr{Op: ir.Move, A: temp, B: ir.Imm(5)}, ir.Instr{Op: ir.Move, A: r0, B: word(0)}, ir.Instr{Op: ir.ShiftLeft, A: r0, B: word(1)},
+		ir.Instr{Op: ir.Move, A: word(2), B: temp}, ir.Instr{Op: ir.ShiftLeft, A: temp, B: r0}, ir.Instr{Op: ir.Move, A: word(3), B: temp})
+	if want := [4]int64{3, 2, 5, 5 << 12}; got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// forgetful is a processor that loses the start of each program.
+type forgetful struct{ Machine }
+
+func (m forgetful) Assemble(program []ir.Instr, labels ir.Label) ir.Code {
+	return m.Machine.Assemble(program[len(program)-1:], labels)
+}
+
+func TestSelfTest(t *testing.T) {
+	newMemory(t)
+	if err := selfTest(Host(), true); err != nil {
+		t.Error(err)
+	}
+	if selfTest(forgetful{Host()}, false) == nil {
+		t.Error("wrong code has passed")
+	}
+	if refusedWhileMarking(func() bool { return true }) {
+		t.Error("code that ignores the collector has passed")
+	}
+}

@@ -1,0 +1,19 @@
+//go:build linux
+
+#include "textflag.h"
+
+// func Enter(address uintptr, context unsafe.Pointer) bool
+TEXT ·Enter(SB), 0, $16-17
+	CMPL runtime·writeBarrier(SB), $0
+	JNE  marking
+	MOVQ address+0(FP), AX
+	MOVQ BP, 0(SP)
+	MOVQ context+8(FP), BP
+	CALL AX
+	MOVQ 0(SP), BP
+	MOVB $1, ret+16(FP)
+	RET
+
+marking:
+	MOVB $0, ret+16(FP)
+	RET

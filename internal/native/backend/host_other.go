@@ -1,0 +1,11 @@
+//go:build !linux || !amd64
+
+package backend
+
+import "unsafe"
+
+// Host returns nil: this platform has no back end.
+func Host() Machine { return nil }
+
+// Enter runs nothing here.
+func Enter(uintptr, unsafe.Pointer) bool { return false }

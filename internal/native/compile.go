@@ -1,0 +1,364 @@
+package native
+
+import (
+	"slices"
+
+	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/internal/native/ir"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+// A translator compiles one unit by running its ops on descriptions of values
+// (variable.go), and writing IR for whatever that cannot settle. What the
+// profile promises is checked by guards; what never ran is not compiled.
+type translator struct {
+	builder
+	t    *vm.Thread
+	tier *tier
+	unit *unit
+
+	// The present point.
+	scope   *scope
+	op      *vm.Op
+	note    *note
+	site    *vm.CallSite // the op's, or one that stands for the call that Kernel#send makes
+	skipped int32        // in that case, the arguments that come before the call's own
+	vars    []variable   // nil once the path has ended
+
+	pinned  uint64
+	lastUse [ir.NumRegs]int
+	clock   int
+
+	missLabel ir.Label // the last result of miss, while it can be used again
+	missNeeds uint64   // the registers that its code reads
+	rejoin    bool     // another path also goes on after this op
+
+	versions map[place][]*block
+	scopes   map[inlineKey]*scope
+	waiting  []*block
+	chunks   []span // of out, in the order that they are to have
+	begun    int    // where in out the next chunk starts
+	cold     []ir.Instr
+	resumes  map[*uintptr]ir.Label // by the field of an exit that is to hold the address
+	relies   []any
+	origins  []place
+
+	inlinedOps, nativeOps, goCalls, leafCalls int
+	loops                                     bool
+}
+
+type span struct{ start, end int }
+
+// buffers are kept from one unit to the next: growing them anew was a third of the time to compile.
+type buffers struct{ out, cold, program []ir.Instr }
+
+// endChunk returns what has been written since it was last called.
+func (c *translator) endChunk() span {
+	chunk := span{c.begun, len(c.out)}
+	c.begun = chunk.end
+	return chunk
+}
+
+// A scope is one activation inside a unit: the root, which has a real frame, or an inlined method or block.
+type scope struct {
+	code   *vm.Code
+	caller *scope
+	call   *vm.Op // in the caller
+	depth  int
+	base   int // its self among the unit's variables
+	offset int // and in the root frame's scratch area
+	flags  vm.FrameFlags
+	method *object.Callable
+	outer  *scope  // the scope that a block is written in
+	parent *vm.Env // or for the body of define_method, which is never inlined, its env
+
+	// The block that it was given: a literal that blockFrom passes, or with no literal the root's own.
+	blockFrom *scope
+	literal   *vm.Code
+
+	inlined *vm.Inlined // what gives it a frame; nil for the root
+	room    int         // in the root, the size of the scratch area
+	trail   []int32
+}
+
+func (s *scope) variable(offset int32) int { return s.base + int(offset/vm.ValueSize) }
+
+// path orders the ops of all scopes as if each inlined one stood at its call.
+func (s *scope) path(o *vm.Op) []int32 { return append(s.trail, int32(s.code.IndexOf(o))) }
+
+// maxSteps bounds the work for one unit. Past it, the remaining paths leave for the interpreter.
+const maxSteps = 12_000
+
+// compile gives native code to the entry point at o, and reports whether it has.
+func (n *tier) compile(t *vm.Thread, code *vm.Code, o *vm.Op) bool {
+	if !t.MayCompile() || !n.start() {
+		return false
+	}
+	entry := (*vm.EntryPoint)(o.Data)
+	root := &scope{code: code}
+	c := translator{t: t, tier: n, unit: &unit{tier: n, entry: entry, scope: root}, scope: root, op: o, vars: make([]variable, code.FrameSize),
+		versions: map[place][]*block{}, scopes: map[inlineKey]*scope{}, resumes: map[*uintptr]ir.Label{}}
+	buffers := &n.buffers
+	c.out, c.cold = buffers.out[:0], buffers.cold[:0]
+	defer func() { buffers.out, buffers.cold = c.out, c.cold }()
+	for i := int(entry.Given); i < code.Locals; i++ {
+		c.vars[1+i] = c.constant(object.Nil)
+	}
+	c.origins = append(c.origins, place{root, o})
+	pause := c.sideExit(exitPause)
+	c.chunks = append(c.chunks, span{}) // for the prologue, which depends on what is inlined
+	c.goTo(root, o.Next())
+	for len(c.waiting) > 0 {
+		c.translateBlock(c.nextBlock())
+	}
+	c.origin = 0
+	c.add(ir.Instr{Op: ir.CountDown, A: ir.At(ir.Context, threadFuel), Label: pause})
+	if root.room > 0 {
+		c.branch(ir.At(ir.Frame, vm.FrameScratch+object.SliceLen), ir.Less, ir.Imm(int64(root.room)), pause)
+		c.move(ir.In(ir.Scratch), ir.At(ir.Frame, vm.FrameScratch))
+	}
+	c.chunks[0] = c.endChunk()
+	if !c.worthwhile() {
+		n.Report.refuse()
+		return false
+	}
+	return c.finish()
+}
+
+// worthwhile reports whether the unit saves more than its trips to Go and back cost.
+func (c *translator) worthwhile() bool {
+	opsPerTrip, opsPerLeaf := 9, 1
+	if c.loops { // some of the trips lie outside the loop
+		opsPerTrip = 6
+	}
+	return c.tier.Threshold < DefaultThreshold || c.nativeOps >= opsPerTrip*c.goCalls+opsPerLeaf*c.leafCalls
+}
+
+func (c *translator) finish() bool {
+	program := slices.Grow(c.tier.buffers.program[:0], len(c.out)+len(c.cold))
+	for _, chunk := range c.chunks {
+		program = append(program, c.out[chunk.start:chunk.end]...)
+	}
+	program = ir.Tidy(append(program, c.cold...))
+	c.tier.buffers.program = program
+	code := c.tier.machine.Assemble(program, c.labels+1)
+	base, n := c.tier.install(code), c.tier
+	if base == 0 {
+		return false
+	}
+	for address, label := range c.resumes {
+		*address = base + uintptr(code.Labels[label])
+	}
+	c.unit.relies = c.relies
+	n.adopt(c.unit, base)
+	if n.Report != nil {
+		n.Report.add(c, program, code, base)
+	}
+	return true
+}
+
+func (c *translator) translateBlock(b *block) {
+	c.scope = b.scope
+	c.mark(b.label)
+	for o, first := b.op, true; ; o, first = o.Next(), false {
+		note, flow := noteOf(c.scope.code, o), c.scope.code.FlowAt(o)
+		if !first && (flow.Merge || c.rejoin) {
+			c.goTo(c.scope, o)
+			break
+		}
+		c.trim(c.scope, o)
+		c.op, c.note, c.pinned, c.missLabel, c.rejoin = o, note, 0, 0, false
+		c.site, c.skipped = o.Site(), 0
+		c.origin, c.origins = int32(len(c.origins)), append(c.origins, place{c.scope, o})
+		switch {
+		case first && b.generic:
+			goCalls, leafCalls := c.goCalls, c.leafCalls
+			c.callOut()
+			c.goCalls, c.leafCalls, c.nativeOps = goCalls, leafCalls, c.nativeOps+1 // it is the rare path
+			c.rejoin = true
+		case len(c.origins) > maxSteps:
+			c.leaveFor(exitPause)
+		case !flow.Ran:
+			c.leaveFor(exitGuard)
+		default:
+			c.nativeOps++
+			c.translate(o)
+		}
+		if c.vars == nil { // there may be no next op
+			return
+		}
+	}
+}
+
+func (c *translator) newExit(kind exitKind) *exit {
+	e := &exit{Resume: vm.Resume{Unit: c.unit}, kind: kind, scope: c.scope, op: c.op}
+	if kind == exitGuard || kind == exitLeaf {
+		e.known = knowledge(c.scope.code, c.op)
+	}
+	c.unit.exits = append(c.unit.exits, e)
+	return e
+}
+
+// stub returns the label of out-of-line code that takes exit e from the present state.
+func (c *translator) stub(e *exit) ir.Label {
+	label, hot := c.newLabel(), c.out
+	c.out = c.cold
+	c.mark(label)
+	c.storeDirty()
+	c.exitWith(e)
+	c.cold, c.out = c.out, hot
+	return label
+}
+
+func (c *translator) sideExit(kind exitKind) ir.Label { return c.stub(c.newExit(kind)) }
+
+// leaveFor ends the path by handing the present op to the interpreter.
+func (c *translator) leaveFor(kind exitKind) {
+	c.jump(c.sideExit(kind))
+	c.endPath()
+}
+
+func (c *translator) endPath() { c.chunks, c.vars = append(c.chunks, c.endChunk()), nil }
+
+// miss returns where to go if a guard of the present op fails. The op must not have changed any variable yet.
+func (c *translator) miss() ir.Label {
+	if c.note.unpredictable {
+		return c.detour()
+	}
+	if c.missLabel == 0 {
+		c.missLabel, c.missNeeds = c.sideExit(exitGuard), 0
+		for i := range c.vars {
+			if v := &c.vars[i]; v.dirty {
+				c.missNeeds |= 1<<v.pointer | 1<<v.bits
+			}
+		}
+	}
+	return c.missLabel
+}
+
+// detour returns the label of a path that has Go run the present op, and joins this one after it.
+func (c *translator) detour() ir.Label {
+	b := c.newBlock(place{c.scope, c.op})
+	b.generic, c.rejoin = true, true
+	return b.label
+}
+
+// guard leaves the fast path unless the condition holds.
+func (c *translator) guard(left ir.Operand, cond ir.Cond, right ir.Operand) {
+	c.branch(left, cond.Not(), right, c.miss())
+}
+
+// alternative translates one of several paths through the present op. body is
+// given a label to jump to, before it changes any state, for the next path.
+func (c *translator) alternative(body func(otherwise ir.Label)) {
+	vars, scope, pinned, otherwise := slices.Clone(c.vars), c.scope, c.pinned, c.newLabel()
+	body(otherwise)
+	if c.vars != nil {
+		c.goTo(scope, c.op.Next())
+	}
+	c.mark(otherwise)
+	c.vars, c.scope, c.pinned, c.missLabel, c.rejoin = vars, scope, pinned, 0, true
+}
+
+// callGo has the interpreter's general handler run the present op.
+func (c *translator) callGo() {
+	c.goCalls++
+	c.nativeOps--
+	for i := range c.vars {
+		c.flush(i)
+	}
+	e := c.newExit(exitCall)
+	c.exitWith(e)
+	c.resume(e, c.mayBeLeaf())
+}
+
+// resume begins the code that goes on once the op of e has its result. Any Ruby code may have run.
+func (c *translator) resume(e *exit, withShortCut bool) {
+	c.publish(&e.Address)
+	c.move(ir.At(ir.Frame, vm.FrameResume), ir.Imm(0))
+	for range c.scope.depth {
+		c.move(ir.In(ir.Frame), ir.At(ir.Frame, vm.FrameCaller))
+	}
+	c.move(ir.In(ir.Slots), ir.At(ir.Frame, vm.EnvSlots))
+	if withShortCut {
+		c.publish(&e.shortCut)
+	}
+	c.move(ir.In(ir.Scratch), ir.At(ir.Frame, vm.FrameScratch))
+	for i := range c.vars {
+		v := &c.vars[i]
+		v.pointer, v.bits = ir.NoReg, ir.NoReg
+		if v.dirty { // an operand of the call
+			*v = variable{}
+		}
+		v.forgetObject()
+	}
+	for s := c.scope; s != nil; s = s.caller {
+		if s.code.Shared {
+			clear(c.vars[s.base+1 : s.base+1+s.code.Locals])
+		}
+	}
+	c.pinned, c.missLabel = 0, 0
+	switch c.op.Insn {
+	case insns.ExpandArray, insns.Swap, insns.OptReverse, insns.OptNew, insns.OptCaseDispatch: // these write their own results
+		clear(c.vars[c.scope.base+1+c.scope.code.Locals:])
+		if c.op.Insn == insns.ExpandArray {
+			c.define(variable{})
+		}
+	case insns.GetBlockParam, insns.GetBlockParamProxy, insns.SetBlockParam: // these may assign the parameter
+		clear(c.vars[c.scope.base+1 : c.scope.base+1+c.scope.code.Locals])
+		fallthrough
+	default:
+		c.define(variable{dirty: true, pointer: resultPointer, bits: resultBits})
+	}
+}
+
+// publish has address point here, once the code is in memory.
+func (c *translator) publish(address *uintptr) {
+	c.resumes[address] = c.newLabel()
+	c.mark(c.resumes[address])
+}
+
+// define gives the present op its result.
+func (c *translator) define(v variable) { c.vars[c.scope.variable(c.op.Dst)] = v }
+
+// operand returns the variable at a slot offset of the present scope.
+func (c *translator) operand(offset int32) int { return c.scope.variable(offset) }
+
+// spare returns a variable that nothing else uses during the present op.
+func (c *translator) spare() int { return c.scope.base + c.scope.code.FrameSize - 1 }
+
+// following returns the op after o if only o leads there, and otherwise one that matches nothing.
+func (c *translator) following(o *vm.Op) *vm.Op {
+	if code := c.scope.code; code.IndexOf(o)+1 < len(code.Ops) && !code.FlowAt(o.Next()).Merge {
+		return o.Next()
+	}
+	return &vm.Op{A: -1, B: -1}
+}
+
+// builtin reports whether name is built in for instances of class, which the unit then relies on.
+func (c *translator) builtin(class *object.Class, name *object.Symbol) bool {
+	return c.method(class, name).Builtin
+}
+
+// method looks a method up, and has the unit rely on the result.
+func (c *translator) method(class *object.Class, name *object.Symbol) *object.Callable {
+	method := c.t.FindMethod(class, name)
+	c.relies = append(c.relies, method)
+	return method
+}
+
+// decide ends the path by giving the op true if the condition holds, and otherwise false.
+// The branch that usually follows is then known on each side, and disappears.
+func (c *translator) decide(left ir.Operand, cond ir.Cond, right ir.Operand) {
+	c.alternative(func(holds ir.Label) {
+		c.branch(left, cond, right, holds)
+		c.define(c.constant(object.False))
+	})
+	c.answer(true)
+}
+
+func (c *translator) answer(truth bool) {
+	c.define(c.constant(object.Bool(truth)))
+	c.goTo(c.scope, c.op.Next())
+}

@@ -1,0 +1,136 @@
+// Package native is the tier that compiles hot Ruby code to machine code.
+//
+// It has three layers, and each knows less than the one before:
+//
+//	native           knows Ruby: it translates ops, and handles exits
+//	native/ir        a small two-address machine, which knows neither Ruby nor any processor
+//	native/backend   one assembler for each processor, and executable memory
+//
+// The interpreter knows it only as a [vm.Tier]; vm/tier.go states that seam.
+//
+// A unit is the code for one entry point, with all that is inlined there. It is
+// made by running the ops on descriptions of values instead of values. What a
+// description settles costs nothing; what the profile promises is checked by a
+// guard; and what is left is done by Go, through an exit:
+//
+//	def twice(x) = x + x          if    [slots+16] != Integer goto L3   ; guard
+//	                              move  r0, [slots+24]
+//	                              add   r0, r0 overflow L3
+//	                              ...
+//	                          L3: exit                                  ; exec does the + again
+//
+// Invariant: at every exit, each live variable is in its slot, so the
+// interpreter can go on at that op as if it had run all along.
+//
+// A good order to read in:
+//
+//	native.go, run.go              entering and leaving native code
+//	profile.go                     what is known of each op beforehand
+//	compile.go, variable.go        the translator, and its descriptions
+//	op.go, operator.go, block.go   single ops, and where paths meet
+//	send.go, inline.go, frame.go   calls: which method, and then inlined or with a frame
+//	leaf.go, intrinsic.go          calls of Go that cost less, or nothing
+//	registry.go                    how a unit ends when an assumption does
+package native
+
+import (
+	"math"
+
+	"github.com/garv-vm/garv/internal/native/backend"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
+)
+
+// Value is any Ruby value.
+type Value = object.Value
+
+// DefaultThreshold is how often code is entered, or a loop goes round, before it
+// is compiled. Interpreting it that often costs about as much as compiling it.
+const DefaultThreshold = 2000
+
+// Options say how one VM compiles.
+type Options struct {
+	// Threshold is how hot code must be. With 0, nothing is compiled.
+	Threshold int
+	// Patient has hot code wait while Go's collector is marking, instead of being
+	// interpreted meanwhile. That gives the collector every processor, and saves both
+	// time and memory, but pauses for as long as the whole process's heap takes to
+	// mark: it suits a command, not a host.
+	Patient bool
+	// Report, if not nil, records what the tier does.
+	Report *Report
+}
+
+// A tier is one VM's native code, and all that it refers to.
+type tier struct {
+	Options
+	vm      *vm.VM
+	machine backend.Machine
+	memory  *backend.Memory // nil until something is compiled
+	failed  bool            // native code cannot run after all
+	stubs   stubs
+	registry
+	pools    map[poolKey]*pool
+	verdicts map[*object.Class]*verdicts
+	buffers  buffers
+}
+
+// Install gives m a native tier, if there is a back end for this platform. Call it before any code runs.
+func Install(m *vm.VM, options Options) {
+	options.Threshold = min(options.Threshold, math.MaxInt32)
+	if machine := backend.Host(); machine != nil && options.Threshold > 0 {
+		m.SetTier(&tier{Options: options, vm: m, machine: machine}, int32(options.Threshold))
+	}
+}
+
+// start sets the tier up on first use, and reports whether it can run.
+func (n *tier) start() bool {
+	if n.memory != nil || n.failed {
+		return !n.failed
+	}
+	n.failed = true
+	if !backend.Works() {
+		return false
+	}
+	memory, err := backend.NewMemory(n.machine)
+	if err != nil {
+		return false
+	}
+	n.memory = memory
+	n.stubs = n.assembleStubs()
+	n.pools, n.verdicts = map[poolKey]*pool{}, map[*object.Class]*verdicts{}
+	n.vm.Watch(n.assumptionBroken)
+	n.failed = n.stubs.enter == 0
+	return !n.failed
+}
+
+// Enter implements vm.Tier.
+func (n *tier) Enter(t *vm.Thread, f *vm.Frame, o *vm.Op) (Value, error) {
+	entry := (*vm.EntryPoint)(o.Data)
+	switch {
+	case entry.Address != 0:
+	case hastenAll(t, f.Code()):
+		entry.Countdown = int32(min(n.Threshold, 16)) // the new twins need a profile first
+	case !n.compile(t, f.Code(), o):
+		entry.Countdown = vm.Never
+	}
+	t.MoveTo(o.Next())
+	if entry.Address == 0 {
+		return object.Undef, nil
+	}
+	return n.Run(t, entry.Address, object.Undef)
+}
+
+// hastenAll gives the calls in code their hot twins, and reports whether there were any.
+func hastenAll(t *vm.Thread, code *vm.Code) (hastened bool) {
+	for i := range code.Ops {
+		site := code.Ops[i].Site()
+		if site == nil || code.Ops[i].Fast == vm.OpSuper {
+			continue
+		}
+		for cache := &site.Cache; cache != nil; cache = cache.Next {
+			hastened = t.Hasten(site, cache) || hastened
+		}
+	}
+	return hastened
+}
