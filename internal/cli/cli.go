@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/garv-vm/garv/disasm"
+	_ "github.com/garv-vm/garv/ext/all" // the command has every gem's extension
 	"github.com/garv-vm/garv/internal/core"
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/objectspace"

@@ -1,0 +1,7 @@
+// Package all links every extension, as the garv command does.
+//
+// Each package beside this one is the Go half of a gem that has a C extension.
+// A host imports those that its scripts need, for their effect alone:
+//
+//	import _ "github.com/garv-vm/garv/ext/sqlite3"
+package all
