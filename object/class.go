@@ -34,6 +34,8 @@ type Class struct {
 	Allocator Allocator
 	// Refinement is set if the module refines a class or module.
 	Refinement *Refinement
+	// Refiner is what the VM keeps for a module that has called refine.
+	Refiner any
 }
 
 // Allocator returns a blank instance of class.

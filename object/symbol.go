@@ -1,7 +1,9 @@
 package object
 
 import (
+	"cmp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"weak"
@@ -89,7 +91,7 @@ func forgetSymbol(key symbolKey) {
 	}
 }
 
-// AllSymbols returns every living symbol.
+// AllSymbols returns every living symbol, by name.
 func AllSymbols() []*Symbol {
 	symbols.Lock()
 	defer symbols.Unlock()
@@ -102,6 +104,9 @@ func AllSymbols() []*Symbol {
 			all = append(all, sym)
 		}
 	}
+	slices.SortFunc(all, func(a, b *Symbol) int {
+		return cmp.Or(cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.Encoding(), b.Encoding()))
+	})
 	return all
 }
 

@@ -52,7 +52,7 @@ func backtraceFrom(f *Frame, skip, limit int) []Location {
 			for f.Kind() == FrameRescue { // a clause is shown as the code that it is part of
 				f = f.caller
 			}
-		case f.method != nil && f.Kind() != FrameIFunc && !f.method.Owner.IsHidden():
+		case f.method != nil && f.Kind() != FrameIFunc && f.flags&flagUnseen == 0 && !f.method.Owner.IsHidden():
 			here = Location{method: f.method, cfunc: true}
 		default:
 			continue

@@ -224,17 +224,13 @@ func (t *Thread) invoke(c *calling, method *object.Callable, from *Env) (Value, 
 		return t.enter(c, FrameMethod, def.Body.(*methodBody).code, nil, method)
 	case object.MethodCFunc:
 		return t.invokeCFunc(c.frame, c.keywordsAsHash(), c.argc, method, def.Body.(*CFunc), c.block)
-	case object.MethodIvar:
+	case object.MethodIvar, object.MethodAttrSet:
 		c.keywordsAsHash()
-		v, _ := t.Ivar(recv, def.Body.(*Attribute).Ivar)
-		return v, t.CheckArity(c.argc, 0, 0)
-	case object.MethodAttrSet:
-		c.keywordsAsHash()
-		if err := t.CheckArity(c.argc, 1, 1); err != nil {
-			return object.Nil, err
+		if t.tracesCalls() { // hooks see a call of Go, and so need its frame
+			traced := Ranged(0, Unlimited, func(t *Thread, recv Value, args []Value) (Value, error) { return t.invokeAttribute(def, recv, args) })
+			return t.invokeCFunc(c.frame, flagUnseen, c.argc, method, &traced, nil)
 		}
-		v := c.frame.window[1]
-		return v, t.SetInstanceVariable(recv, def.Body.(*Attribute).Ivar, v)
+		return t.invokeAttribute(def, recv, c.args())
 	case object.MethodBMethod:
 		return t.invokeBlock(c, &def.Body.(*Proc).block, blockContext{self: recv, method: method})
 	case object.MethodAlias:
@@ -252,6 +248,19 @@ func (t *Thread) invoke(c *calling, method *object.Callable, from *Env) (Value, 
 	return t.methodMissing(c, method.Name, missingMethod)
 }
 
+func (t *Thread) invokeAttribute(def *object.Definition, recv Value, args []Value) (Value, error) {
+	name := def.Body.(*Attribute).Ivar
+	if def.Type == object.MethodIvar {
+		v, _ := t.Ivar(recv, name)
+		return v, t.CheckArity(len(args), 0, 0)
+	}
+	if err := t.CheckArity(len(args), 1, 1); err != nil {
+		return object.Nil, err
+	}
+	v := args[0]
+	return v, t.SetInstanceVariable(recv, name, v)
+}
+
 // invokeCFunc runs a Go method in f, where its receiver and argc arguments are staged.
 func (t *Thread) invokeCFunc(f *Frame, flags FrameFlags, argc int, method *object.Callable, fn *CFunc, block *Block) (v Value, err error) {
 	t.push(f, FrameCFunc|flags, nil, nil, method, block)
@@ -261,7 +270,7 @@ func (t *Thread) invokeCFunc(f *Frame, flags FrameFlags, argc int, method *objec
 		err = t.CheckArity(argc, fn.min, fn.max)
 	case fn.receiver != 0 && !self.Is(fn.receiver):
 		err = t.TypeError("wrong argument type %s (expected %s)", t.ClassName(self), t.ModuleName(method.Owner))
-	case t.events&(EventCCall|EventCReturn) != 0:
+	case t.tracesCalls():
 		v, err = t.traceCFunc(fn, self, f.window[1:1+argc:1+argc])
 	default:
 		v, err = fn.invoke(t, self, f.window[1:1+argc:1+argc])

@@ -18,7 +18,7 @@ type CREF struct {
 	// dynamic is set if the same code may run under other nestings, so that
 	// caches must check the CREF too.
 	dynamic     bool
-	refinements refinementTable
+	refinements *refinementTable
 
 	Visibility     object.Visibility
 	ModuleFunction bool

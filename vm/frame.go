@@ -74,6 +74,7 @@ const (
 	FlagBlockSet                        // the block parameter's variable is in use
 	FlagInlined                         // the slots are in the scratch area of a frame below
 	flagNumbered                        // an Observer has asked for its id
+	flagUnseen                          // backtraces leave the frame out
 )
 
 const ValueSize = int32(unsafe.Sizeof(Value{}))

@@ -11,32 +11,46 @@ import (
 // for each refined name in a REFINED entry. A call that finds one asks the
 // caller's CREF which refinements are active, and falls back on the original.
 
-// refinementTable maps a refined class to its active refinements, latest first.
-// CREFs share one, so it is copied before a change.
-type refinementTable map[*object.Class][]*object.Class
+// A refinementTable maps a refined class to its active refinements, latest first.
+// CREFs share one, so it is copied before a change. A nil table is empty.
+type refinementTable struct {
+	targets []*object.Class // in the order that they were added
+	active  map[*object.Class][]*object.Class
+}
 
-func (table refinementTable) with(refinement *object.Class) refinementTable {
-	target := refinement.Refinement.Target
-	if slices.Contains(table[target], refinement) {
-		return table
+func (table *refinementTable) of(target *object.Class) []*object.Class {
+	if table == nil {
+		return nil
 	}
-	changed := refinementTable{}
-	maps.Copy(changed, table)
-	changed[target] = append([]*object.Class{refinement}, table[target]...)
-	return changed
+	return table.active[target]
+}
+
+func (table *refinementTable) copy() *refinementTable {
+	if table == nil {
+		return &refinementTable{active: map[*object.Class][]*object.Class{}}
+	}
+	return &refinementTable{slices.Clone(table.targets), maps.Clone(table.active)}
+}
+
+func (table *refinementTable) add(refinement *object.Class) {
+	target := refinement.Refinement.Target
+	if table.active[target] == nil {
+		table.targets = append(table.targets, target)
+	}
+	if !slices.Contains(table.active[target], refinement) {
+		table.active[target] = append([]*object.Class{refinement}, table.active[target]...)
+	}
 }
 
 // refiner is what a module that has called refine keeps.
 type refiner struct {
 	refinements []*object.Class
-	active      refinementTable // inside its refine blocks; all of them see each addition
+	active      *refinementTable // inside its refine blocks; all of them see each addition
 }
-
-var refiners = NewState[map[*object.Class]*refiner]()
 
 // Refinements implements Module#refinements.
 func (m *VM) Refinements(module *object.Class) []*object.Class {
-	if r := (*refiners.Of(m))[module]; r != nil {
+	if r, ok := module.Refiner.(*refiner); ok {
 		return r.refinements
 	}
 	return nil
@@ -44,15 +58,10 @@ func (m *VM) Refinements(module *object.Class) []*object.Class {
 
 // Refine implements Module#refine, and returns the refinement.
 func (t *Thread) Refine(module, target *object.Class, b *Block) (*object.Class, error) {
-	all := refiners.Of(t.VM)
-	if *all == nil {
-		*all = map[*object.Class]*refiner{}
+	if module.Refiner == nil {
+		module.Refiner = &refiner{active: (*refinementTable)(nil).copy()}
 	}
-	r := (*all)[module]
-	if r == nil {
-		r = &refiner{active: refinementTable{}}
-		(*all)[module] = r
-	}
+	r := module.Refiner.(*refiner)
 	i := slices.IndexFunc(r.refinements, func(c *object.Class) bool { return c.Refinement.Target == target })
 	if i < 0 {
 		refinement := t.NewModule(t.Classes.Refinement)
@@ -60,12 +69,10 @@ func (t *Thread) Refine(module, target *object.Class, b *Block) (*object.Class, 
 		i, r.refinements = len(r.refinements), append(r.refinements, refinement)
 	}
 	cref := b.cref().push(r.refinements[i], true)
-	for class, outer := range cref.refinements {
-		if r.active[class] == nil {
-			r.active[class] = outer
-		}
+	for _, outer := range slices.Backward(cref.Refinements()) {
+		r.active.add(outer)
 	}
-	r.active[target] = r.active.with(r.refinements[i])[target]
+	r.active.add(r.refinements[i])
 	cref.refinements = r.active
 	_, err := t.runBlock(b, Args{}, blockContext{self: r.refinements[i].Value(), cref: cref})
 	return r.refinements[i], err
@@ -78,7 +85,8 @@ func (t *Thread) Using(module *object.Class) {
 	cref := owner.cref.copy()
 	for _, ancestor := range slices.Backward(slices.Collect(module.Ancestors())) {
 		for _, refinement := range t.Refinements(ancestor) {
-			cref.refinements = cref.refinements.with(refinement)
+			cref.refinements = cref.refinements.copy()
+			cref.refinements.add(refinement)
 		}
 	}
 	owner.cref = cref
@@ -87,8 +95,8 @@ func (t *Thread) Using(module *object.Class) {
 // Refinements returns the refinements that are active under c.
 func (c *CREF) Refinements() []*object.Class {
 	var active []*object.Class
-	for _, list := range c.refinements {
-		active = append(active, list...)
+	for _, target := range c.refinements.copy().targets {
+		active = append(active, c.refinements.of(target)...)
 	}
 	return active
 }
@@ -118,7 +126,7 @@ func (t *Thread) ResolveRefinements(method *object.Callable, cref *CREF) *object
 func (t *Thread) resolveRefined(method *object.Callable, cref *CREF, running *object.Class) *object.Callable {
 	for method.Def != nil && method.Def.Type == object.MethodRefined {
 		if cref != nil {
-			active := cref.refinements[method.Owner]
+			active := cref.refinements.of(method.Owner)
 			for _, refinement := range active[slices.Index(active, running)+1:] {
 				if refined := t.FindMethod(refinement, method.Name); refined.Def != nil {
 					return refined

@@ -44,6 +44,7 @@ func (t *Thread) sendGeneral(f *Frame, o *Op) (Value, error) {
 // sendCached makes a staged call, and teaches the cache what that shows.
 func (t *Thread) sendCached(c *calling, f *Frame, site *CallSite, cache *CallCache) (Value, error) {
 	switch recv := c.frame.window[0]; {
+	case t.tracesCalls():
 	case cache.Target == TargetIvar:
 		return t.getIvar(recv, cache.Ivar), nil
 	case cache.Target == TargetAttrSet:

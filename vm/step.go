@@ -53,7 +53,7 @@ func (t *Thread) step(f *Frame, o *Op) (Value, error) {
 		}
 		return t.AnyToS(*slot(f.slots, o.A)).Value(), nil
 	}
-	if t.OpcodeFor(f.code, o) >= FirstOperator && t.events&EventCCall == 0 {
+	if t.OpcodeFor(f.code, o) >= FirstOperator && !t.tracesCalls() {
 		if v, err := t.quickOperator(f.slots, o); !v.IsUndef() {
 			return v, err
 		}

@@ -124,6 +124,8 @@ func (m *VM) tracesOps() bool {
 	return m.events&^(EventRaise|EventThreadBegin|EventThreadEnd|EventFiberSwitch|EventScriptCompiled) != 0
 }
 
+func (m *VM) tracesCalls() bool { return m.events&(EventCCall|EventCReturn) != 0 }
+
 // InHook reports whether a hook is running.
 func (t *Thread) InHook() bool { return t.fiber.inHook }
 
@@ -161,14 +163,25 @@ func (t *Thread) traceCFunc(fn *CFunc, self Value, args []Value) (Value, error) 
 	if t.cf.method.Owner.IsHidden() {
 		return fn.invoke(t, self, args)
 	}
-	if err := t.Announce(Event{Kind: EventCCall}); err != nil {
+	if err := t.announceFromCaller(Event{Kind: EventCCall}); err != nil {
 		return object.Nil, err
 	}
 	v, err := fn.invoke(t, self, args)
-	if failure := t.Announce(Event{Kind: EventCReturn, Value: v}); failure != nil {
+	if failure := t.announceFromCaller(Event{Kind: EventCReturn, Value: v}); failure != nil {
 		return object.Nil, failure
 	}
 	return v, err
+}
+
+// announceFromCaller is Announce for a Go method that has yet to start, or has
+// ended. Its frame tells the hook which method that is, but is in no backtrace.
+func (t *Thread) announceFromCaller(event Event) error {
+	f := t.cf
+	unseen := f.flags & flagUnseen
+	f.flags |= flagUnseen
+	err := t.Announce(event)
+	f.flags = f.flags&^flagUnseen | unseen
+	return err
 }
 
 // traceOp reports the events of the instructions that o stands for.

@@ -161,10 +161,7 @@ func (p *parser) caseExpression() Node {
 	keyword := p.next()
 	var subject Node
 	if p.tok.kind.beginsExpression() {
-		outer := p.inCaseSubject
-		p.inCaseSubject = true
-		subject = p.value(p.expression(asExpression))
-		p.inCaseSubject = outer
+		subject = p.value(p.expression(asExpression)) // an in on this line is part of it
 	}
 	p.separators()
 	var whens []*WhenNode

@@ -87,7 +87,7 @@ func (p *parser) expression(pos position) Node {
 // test = argument [ ( "in" | "=>" ) pattern ]
 func (p *parser) test(pos position) Node {
 	n := p.binary(precTernary, pos)
-	if p.is(tArrow) && n != p.closed || p.is(kIn) && !p.inCaseSubject && (n != p.closed || mayPrecedeIn(n)) {
+	if p.is(tArrow) && n != p.closed || p.is(kIn) && (n != p.closed || mayPrecedeIn(n)) {
 		return p.patternTest(n)
 	}
 	return n
@@ -299,11 +299,12 @@ func (p *parser) prefixed(least precedence, pos position) (op Span, operand Node
 func (p *parser) defined() Node {
 	start, outer := p.next().Start, p.context
 	p.inDefined = true
-	p.accept(tNewline)
+	onNextLine := p.accept(tNewline)
 	var operand Node
 	if p.is(tLParen) {
 		var open Span
-		if operand, open = p.parenthesizedOperand("expected an expression after `defined?`"); !open.Present() {
+		operand, open = p.parenthesizedOperand("expected an expression after `defined?`")
+		if !open.Present() && !onNextLine { // there, () is itself the operand
 			p.fail(p.prev, "expected an expression after `defined?`")
 		}
 	} else {

@@ -61,17 +61,16 @@ type parser struct {
 // A context is what the enclosing constructs allow. Whatever changes it saves
 // a copy, and puts that back when it ends.
 type context struct {
-	inCommand     bool // f a do ... end: the block is f's, not a's
-	inLoopHead    bool // while a do ... end: the do is the loop's
-	inLambdaHead  bool // -> x = a { ... }: the block is the lambda's
-	inCaseSubject bool // case a in b: the in begins a clause
-	inLoop        bool // break, next and redo have somewhere to go
-	inBrackets    bool // of any kind
-	inBlock       bool
-	inDefined     bool // nothing here is run
-	inMethod      bool // even if within class << self
-	body          bodyKind
-	retry         retryKind
+	inCommand    bool // f a do ... end: the block is f's, not a's
+	inLoopHead   bool // while a do ... end: the do is the loop's
+	inLambdaHead bool // -> x = a { ... }: the block is the lambda's
+	inLoop       bool // break, next and redo have somewhere to go
+	inBrackets   bool // of any kind
+	inBlock      bool
+	inDefined    bool // nothing here is run
+	inMethod     bool // even if within class << self
+	body         bodyKind
+	retry        retryKind
 }
 
 type bodyKind uint8
@@ -96,7 +95,7 @@ const (
 // It returns the context to put back.
 func (p *parser) bracketed() context {
 	outer := p.context
-	p.inCommand, p.inLoopHead, p.inLambdaHead, p.inCaseSubject = false, false, false, false
+	p.inCommand, p.inLoopHead, p.inLambdaHead = false, false, false
 	p.inBrackets = true
 	return outer
 }

@@ -61,7 +61,7 @@ func (p *parser) lineLoop(body *StatementsNode) *StatementsNode {
 // It returns nil if there are none, and leaves the closing token to its caller.
 func (p *parser) statements() *StatementsNode {
 	mark, outer := len(p.stack), p.context
-	p.inCommand, p.inLambdaHead, p.inCaseSubject = false, false, false
+	p.inCommand, p.inLambdaHead = false, false
 	p.separators()
 	for !p.tok.kind.closesStatements() {
 		n := p.statement()

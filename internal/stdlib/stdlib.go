@@ -45,7 +45,10 @@ func find(name string) (kernel.Library, bool) {
 		source = partSource(name)
 	}
 	library.Source = source
-	return library, source != nil || library.Install != nil
+	if source == nil && library.Install == nil {
+		return findExtension(name)
+	}
+	return library, true
 }
 
 // extensions are the libraries, or parts of them, that are written in Go.

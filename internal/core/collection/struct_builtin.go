@@ -14,8 +14,8 @@ func DefineStruct(m *vm.VM, path string, members ...string) *object.Class {
 	slots := make([]*object.Symbol, len(members))
 	for i, member := range members {
 		slots[i], l.members = object.Intern("member "+strconv.Itoa(i)), append(l.members, object.Intern(member))
-		for suffix, kind := range map[string]object.MethodType{"": object.MethodIvar, "=": object.MethodAttrSet} {
-			name := object.Intern(member + suffix)
+		for j, kind := range [...]object.MethodType{object.MethodIvar, object.MethodAttrSet} {
+			name := object.Intern(member + "="[:j])
 			def := &object.Definition{Type: kind, OriginalName: name, Body: &vm.Attribute{Ivar: slots[i]}}
 			class.SetMethod(name, &object.MethodEntry{Name: name, Owner: class, Def: def})
 		}

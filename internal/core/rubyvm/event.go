@@ -50,6 +50,9 @@ func eventMethodName(_ *vm.Thread, e *vm.Event) Value {
 	if e.Method() == nil {
 		return object.Nil
 	}
+	if e.Method().Builtin { // each name of a built-in is a method of its own
+		return e.Method().Name.Value()
+	}
 	return e.Method().Def.OriginalName.Value()
 }
 
