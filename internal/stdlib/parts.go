@@ -9,6 +9,7 @@ import (
 // contents garv keeps elsewhere. Requiring "psych/omap" loads "psych".
 var parts = map[string]string{
 	"csv":  `core_ext/array core_ext/string fields_converter input_record_separator parser row table version writer`,
+	"erb":  `def_method version`,
 	"json": `common ext ext/generator ext/generator/state ext/parser version`,
 	"psych": `class_loader core_ext exception handler nodes parser scalar_scanner visitors
 		handlers/document_stream handlers/recorder json/ruby_events json/stream json/tree_builder

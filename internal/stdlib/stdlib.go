@@ -58,6 +58,7 @@ var extensions = map[string]func(*vm.Thread) error{
 	"cgi/html":   escape.Install,
 	"digest":     digest.Install,
 	"csv":        csv.Install,
+	"pp":         installPP,
 	"psych":      psych.Install,
 	"date":       date.Install,
 	"json":       json.Install,

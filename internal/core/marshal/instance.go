@@ -25,6 +25,9 @@ func (l *loader) instance(h *header) (Value, error) {
 	if h.kind == typeUserMarshal && (class == l.t.Builtin("Rational") || class == l.t.Builtin("Complex")) {
 		return l.numberPair(h, class)
 	}
+	if h.kind == typeObject && class == l.t.Builtin("Rational") {
+		return l.oldRational(h)
+	}
 	v, err := l.t.Allocate(class)
 	if err == nil {
 		v, err = l.enter(h, v)

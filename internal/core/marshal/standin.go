@@ -170,3 +170,21 @@ func (l *loader) numberPair(h *header, class *object.Class) (Value, error) {
 
 // regexpOptions keeps the bits that Regexp#options can have.
 func regexpOptions(stored byte) regex.Options { return regex.Options(stored & 0x37) }
+
+// oldRational reads a Rational of Ruby 1.8, which was a plain object. Its Dates hold them.
+func (l *loader) oldRational(h *header) (Value, error) {
+	l.reserve(h)
+	parts := map[string]Value{}
+	err := l.eachField(func(f field) error {
+		parts[f.name.Name()] = f.value
+		return nil
+	})
+	if err != nil {
+		return object.Nil, err
+	}
+	num, den := parts["@numerator"], parts["@denominator"]
+	if !num.IsInteger() || !den.IsInteger() || den == object.Int(0) {
+		return object.Nil, l.t.ArgumentError("dump format error")
+	}
+	return l.enter(h, numeric.NewRational(num, den))
+}

@@ -62,7 +62,7 @@ func Install(t *vm.Thread) error {
 		c.Define("eql?", vm.Fixed1(isEql))
 		c.Define("inspect", vm.Fixed0(inspect))
 		c.Define("marshal_dump", vm.Fixed0(marshalDump))
-		c.Define("marshal_load", vm.Fixed1(marshalLoad))
+		c.Private("restore", vm.Fixed1(marshalLoad))
 		c.Private("render", vm.Fixed1(render))
 	})
 	t.DefineClass("DateTime", class)

@@ -18,8 +18,13 @@ const (
 
 // patterns holds the parsers' regexps, each compiled when it is first tried.
 type patterns struct {
-	compiled map[string]*regex.Regexp
+	compiled map[patternKey]*regex.Regexp
 	matcher  regex.Matcher
+}
+
+type patternKey struct {
+	source string
+	enc    charset.Encoding
 }
 
 var patternsState = vm.NewState[patterns]()
@@ -28,6 +33,7 @@ var patternsState = vm.NewState[patterns]()
 type reading struct {
 	t      *vm.Thread
 	text   string
+	enc    charset.Encoding
 	fields *object.Hash
 }
 
@@ -52,26 +58,31 @@ func newReading(t *vm.Thread, v Value, keywords *object.Hash) (*reading, error) 
 		limit = object.Int(128)
 	}
 	if limit.IsInt() && s.Len() > limit.Int() {
-		return nil, t.ArgumentError("string length too long: %d", s.Len())
+		return nil, t.ArgumentError("string length (%d) exceeds the limit %d", s.Len(), limit.Int())
 	}
-	return &reading{t, s.String(), object.NewHash(8)}, nil
+	return &reading{t, s.String(), s.Encoding(), object.NewHash(8)}, nil
 }
 
 // take finds a pattern, puts a space in its place, and returns its groups, or nil. An unused group is empty.
 func (r *reading) take(pattern string) []string {
 	p := patternsState.Of(r.t.VM)
-	re := p.compiled[pattern]
+	subject := regex.Subject{Bytes: []byte(r.text), Encoding: charset.USASCII, ASCII: true}
+	if charset.ASCIIPrefix(subject.Bytes) < len(r.text) {
+		subject.Encoding, subject.ASCII = charset.UTF8, false
+	}
+	key := patternKey{pattern, subject.Encoding}
+	re := p.compiled[key]
 	if re == nil {
 		var err error
-		if re, err = regex.Compile(pattern, charset.USASCII, regex.IgnoreCase); err != nil {
+		if re, err = regex.Compile(pattern, subject.Encoding, regex.IgnoreCase); err != nil {
 			panic(err) // the patterns are constants
 		}
 		if p.compiled == nil {
-			p.compiled = map[string]*regex.Regexp{}
+			p.compiled = map[patternKey]*regex.Regexp{}
 		}
-		p.compiled[pattern] = re
+		p.compiled[key] = re
 	}
-	offsets, _ := p.matcher.Search(re, regex.Subject{Bytes: []byte(r.text), Encoding: charset.USASCII, ASCII: true}, 0)
+	offsets, _ := p.matcher.Search(re, subject, 0)
 	if offsets == nil {
 		return nil
 	}
@@ -110,7 +121,7 @@ func (r *reading) set(name, text string) {
 	switch {
 	case text == "":
 	case name == "zone":
-		r.put(name, object.Str(text))
+		r.put(name, object.StringIn(text, r.enc).Value())
 	case name == "sec_fraction":
 		r.put(name, numeric.NewRational(integer(text), integer("1"+strings.Repeat("0", len(text)))))
 	case name == "mon" && text[0] > '9':
@@ -131,11 +142,13 @@ func (r *reading) setAll(names string, texts []string) {
 	}
 }
 
-// widenYears gives years of two digits a century: those from pivot on are in the 1900s.
+// widenYears gives short years a century: those from pivot on count from 1900.
 func (r *reading) widenYears(pivot int) {
 	for _, name := range [...]string{"year", "cwyear"} {
-		if n, ok := r.small(name); ok && 0 <= n && n <= 99 {
-			r.putInt(name, 1900+pivot+floorMod(n-pivot, 100))
+		if n, ok := r.small(name); ok && n >= pivot {
+			r.putInt(name, 1900+n)
+		} else if ok {
+			r.putInt(name, 2000+n)
 		}
 	}
 }

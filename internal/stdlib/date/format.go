@@ -34,15 +34,44 @@ func render(t *vm.Thread, d *date, v Value) (Value, error) {
 	}
 	at.Wall = time.Unix(int64((d.jd-unixEpoch)*daySecs+d.seconds), nanos.Int64()).UTC()
 	out := make([]byte, 0, 32)
-	if calendar(d.jd-372) >= d.start && !strings.ContainsAny(format.View(), "Q+") {
+	if calendar(d.jd-372) >= d.start && !differsFromTime(format.View()) {
 		out, err = strftime.Append(out, format.View(), &at)
 	} else {
 		out, err = d.appendEach(out, format.View(), at)
+	}
+	if len(out) > maxGrowth*format.Len() {
+		err = syscall.ERANGE
 	}
 	if err != nil {
 		return object.Nil, errno.Error(t, syscall.ERANGE, format.String())
 	}
 	return object.NewString(out, format.Encoding()).Value(), nil
+}
+
+// maxGrowth is how many times longer than its format a result may be.
+const maxGrowth = 8192
+
+// differsFromTime reports whether format may have a directive that a Time lacks, or shows in another way.
+func differsFromTime(format string) bool {
+	return strings.ContainsAny(format, "Q+") || strings.Contains(format, "%-") && strings.ContainsAny(format, "zcDxFvrRTX")
+}
+
+// appendOffset is %z with the flag "-", which leaves the hours unpadded.
+func (m *moment) appendOffset(out []byte, colons int) []byte {
+	size, sign := m.offset, '+'
+	if size < 0 {
+		size, sign = -size, '-'
+	}
+	out = fmt.Appendf(out, "%c%d", sign, size/3600)
+	switch {
+	case colons == 0:
+		return fmt.Appendf(out, "%02d", size/60%60)
+	case colons == 2 || colons == 3 && size%60 != 0:
+		return fmt.Appendf(out, ":%02d:%02d", size/60%60, size%60)
+	case colons == 3 && size%3600 == 0:
+		return out
+	}
+	return fmt.Appendf(out, ":%02d", size/60%60)
 }
 
 // expansion returns the directives that a letter is short for, if any.
@@ -68,6 +97,18 @@ func (m *moment) appendEach(out []byte, format string, at strftime.Moment) (_ []
 		}
 		flags, letter, shown := "%"+rest[:len(rest)-len(tail)], tail[0], at
 		out, format = append(out, plain...), tail[1:]
+		colons, last := strings.Count(flags, ":"), flags[len(flags)-1]
+		if colons > 0 && letter != 'z' || (last == 'E' || last == 'O') && !allowsModifier(last, letter) && !(last == 'O' && strings.IndexByte("kl", letter) >= 0) {
+			out = append(append(out, flags...), letter)
+			continue
+		}
+		if strings.Contains(flags, "-") && letter == 'z' && colons <= 3 {
+			out = m.appendOffset(out, colons)
+			continue
+		}
+		if strings.Contains(flags, "-") && expansion(letter) != "" {
+			flags = strings.TrimRight(flags, "0123456789E")
+		}
 		switch letter {
 		case 'Y', 'y', 'C':
 			shown.Wall = on(year(m), 7, 1, 0)

@@ -2,6 +2,7 @@ package date
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
 	"github.com/garv-vm/garv/object"
@@ -37,16 +38,24 @@ func parseLoosely(t *vm.Thread, _ Value, args []Value, keywords *object.Hash) (V
 				g.put(name, numeric.IntSub(object.Int(1), g.get(name)))
 			}
 		}
-	} else if g.widen {
+	} else if g.widen && g.hasShortYear() {
 		g.widenYears(69)
 	}
 	return g.result(), nil
 }
 
+func (g *guess) hasShortYear() bool {
+	n, ok := g.small("year")
+	if !ok {
+		n, ok = g.small("cwyear")
+	}
+	return ok && 0 <= n && n <= 99
+}
+
 func isDigit(c rune) bool  { return '0' <= c && c <= '9' }
 func isLetter(c rune) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 func isNoise(c rune) bool {
-	return !isDigit(c) && !isLetter(c) && !strings.ContainsRune("-+',./:@[]", c)
+	return !isDigit(c) && !unicode.IsLetter(c) && !strings.ContainsRune("-+',./:@[]", c)
 }
 
 // takeWord is take for a pattern that needs a word, which most dates lack.
@@ -62,9 +71,9 @@ func (g *guess) takeWord(pattern string) []string {
 func (g *guess) clock() {
 	const (
 		half    = `([ap])(?:m\b|\.m\.)`
-		colons  = `\s*:\s*(\d+)(?:\s*:\s*(\d+)(?:[,.](\d*))?(?:\s*s\b)?)?`
+		colons  = `\s*:\s*(\d+)(?:\s*:\s*(\d+)(?:[,.](\d*))?(?:s\b)?)?`
 		letters = `\s*h(?:\s*(\d+)m(?:\s*(\d+)s)?)?\b`
-		zone    = `(?:gmt|utc?)?[-+]\d+(?:[,.:]\d+(?::\d+)?)?|[a-z.\s]+(?:standard|daylight)\stime\b|[a-z]+(?:\sdst)?\b`
+		zone    = `(?:gmt|utc?)?[-+]\d+(?:[,.:]\d+(?::\d+)?)?|[[:alpha:].\s]+(?:standard|daylight)\stime\b|[[:alpha:]]+(?:\sdst)?\b`
 	)
 	if !strings.ContainsAny(g.text, ":hHmM") {
 		return

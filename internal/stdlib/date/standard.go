@@ -19,7 +19,7 @@ type form struct {
 
 func standards() map[string]standard {
 	const (
-		zone     = `(z|[-+]\d+(?::?\d{2})?)?`
+		zone     = `(z|[-+]\d{2}(?::?\d{2})?)?`
 		extended = `(\d{2}):(\d{2})(?::(\d{2})(?:[,.](\d+))?)?` + zone
 		basic    = `(\d{2})(\d{2})(?:(\d{2})(?:[,.](\d+))?)?` + zone
 		clock    = `(\d{2}):(\d{2}):(\d{2})`
@@ -30,17 +30,18 @@ func standards() map[string]standard {
 	)
 	iso := standard{
 		{`([-+]?\d{2,})-(\d{2})(?:-(\d{2}))?(?:t` + extended + `)?`, "year mon mday" + timed, 69},
-		{`--(\d{2})?-(\d{2})(?:t` + extended + `)?`, "mon mday" + timed, 0},
+		{`--(\d{2})?(?:-(\d{2}))?(?:t` + extended + `)?`, "mon mday" + timed, 0},
 		{`([-+]?\d{2,})?-(\d{3})(?:t` + extended + `)?`, "year yday" + timed, 69},
 		{`(\d{4}|\d{2})?-w(\d{2})-(\d)(?:t` + extended + `)?`, "cwyear cweek cwday" + timed, 69},
 		{`-w-(\d)(?:t` + extended + `)?`, "cwday" + timed, 0},
-		{`(?:(\d{4}|\d{2})|--)(\d{2})(\d{2})(?:t?` + basic + `)?`, "year mon mday" + timed, 69},
-		{`(\d{4}|\d{2})(\d{3})(?:t?` + basic + `)?`, "year yday" + timed, 69},
-		{`(?:(\d{4}|\d{2})|-)w(\d{2})(\d)(?:t?` + basic + `)?`, "cwyear cweek cwday" + timed, 69},
+		{`(?:([-+]?(?:\d{4}|\d{2}))|--)(?:(\d{2})|-)(\d{2})(?:t?` + basic + `)?`, "year mon mday" + timed, 69},
+		{`([-+]?(?:\d{4}|\d{2}))(\d{3})(?:t?` + basic + `)?`, "year yday" + timed, 69},
+		{`-(\d{3})(?:t?` + basic + `)?`, "yday" + timed, 0},
+		{`(?:(\d{4}|\d{2})|-)w(?:(\d{2})|-)(\d)(?:t?` + basic + `)?`, "cwyear cweek cwday" + timed, 69},
 		{extended, timed[1:], 0},
-		{basic, timed[1:], 0},
+		{strings.Replace(basic, ":?", "", 1), timed[1:], 0},
 	}
-	mail := standard{{`(?:` + day + `\s*,\s+)?(\d{1,2})\s+` + month + `\s+(-?\d{2,})\s+(\d{2}):(\d{2})(?::(\d{2}))?\s*([-+]\d{4}|[a-z]+\b)`,
+	mail := standard{{`(?:` + day + `\s*,\s+)?(\d{1,2})\s+` + month + `\s+(-?\d{2,})\s+(\d{2}):(\d{2})(?::(\d{2}))?\s*([-+]\d{4}|ut|gmt|[ecmp][sd]t|[a-ik-z])`,
 		"wday mday mon year hour min sec zone", 50}}
 	return map[string]standard{
 		"_iso8601": iso, "_rfc2822": mail, "_rfc822": mail,

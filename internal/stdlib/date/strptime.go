@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -20,21 +21,26 @@ type formatted struct {
 
 func parseByFormat(t *vm.Thread, _ Value, source, format Value) (Value, error) {
 	var texts [2]string
+	var enc charset.Encoding
 	for i, v := range [...]Value{source, format} {
 		s, err := t.ToStr(v)
 		if err != nil {
 			return object.Nil, err
 		}
-		if texts[i] = s.String(); !s.Encoding().ASCIICompatible() {
+		texts[i] = s.String()
+		if i == 0 {
+			enc = s.Encoding()
+		}
+		if !s.Encoding().ASCIICompatible() {
 			return object.Nil, t.ArgumentError("invalid string (not ASCII compatible)")
 		}
 	}
-	f := formatted{reading: reading{t, texts[0], object.NewHash(8)}, half: -1}
+	f := formatted{reading: reading{t, texts[0], enc, object.NewHash(8)}, half: -1}
 	if !f.follow(texts[1]) {
 		return object.Nil, nil
 	}
 	if f.text != "" {
-		f.put("leftover", object.Str(f.text))
+		f.put("leftover", object.StringIn(f.text, enc).Value())
 	}
 	for _, name := range [...]string{"year", "cwyear"} {
 		if f.has(name) && !f.century.IsNil() {
@@ -49,10 +55,7 @@ func parseByFormat(t *vm.Thread, _ Value, source, format Value) (Value, error) {
 
 func (f *formatted) follow(format string) (ok bool) {
 	for ok = true; ok && format != ""; {
-		rest := strings.TrimLeft(format[1:], "-0^#_:")
-		if len(rest) > 1 && (rest[0] == 'E' || rest[0] == 'O') {
-			rest = rest[1:]
-		}
+		rest := withoutModifier(format[1:])
 		switch {
 		case strings.IndexByte(spaces, format[0]) >= 0:
 			f.text, format = strings.TrimLeft(f.text, spaces), format[1:]
@@ -65,6 +68,21 @@ func (f *formatted) follow(format string) (ok bool) {
 		}
 	}
 	return ok
+}
+
+// withoutModifier drops the E, O or colons before a letter that allows them. Unlike strftime's, these directives take no flags.
+func withoutModifier(directive string) string {
+	if rest := strings.TrimLeft(directive, ":"); strings.HasPrefix(rest, "z") && len(directive)-len(rest) <= 3 {
+		return rest
+	}
+	if len(directive) > 1 && allowsModifier(directive[0], directive[1]) {
+		return directive[1:]
+	}
+	return directive
+}
+
+func allowsModifier(modifier, letter byte) bool {
+	return modifier == 'E' && strings.IndexByte("cCxXyY", letter) >= 0 || modifier == 'O' && strings.IndexByte("deHImMSuUVwWy", letter) >= 0
 }
 
 func startsWithNumber(format string) bool {
@@ -92,7 +110,7 @@ func (f *formatted) number(width int, signed bool) (text string) {
 }
 
 func (f *formatted) bounded(name string, width, low, high int) bool {
-	if width == 2 && strings.HasPrefix(f.text, " ") && name != "mon" && name != "min" && name != "sec" {
+	if width == 2 && strings.HasPrefix(f.text, " ") && (name == "mday" || name == "hour") {
 		f.text, width = f.text[1:], 1
 	}
 	text := f.number(width, false)
@@ -155,9 +173,9 @@ func (f *formatted) directive(letter byte, crowded bool) bool {
 	case 'N':
 		return open("sec_fraction", 9, false)
 	case 's':
-		return open("seconds", 0, true)
+		return open("seconds", 0, strings.HasPrefix(f.text, "-"))
 	case 'Q':
-		text := f.number(0, true)
+		text := f.number(0, strings.HasPrefix(f.text, "-"))
 		f.put("seconds", numeric.NewRational(integer(text), object.Int(1000)))
 		return text != ""
 	case 'P', 'p':

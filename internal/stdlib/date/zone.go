@@ -6,43 +6,52 @@ import (
 	"strings"
 )
 
-// zones lists, after each offset, the names that stand for it.
+// zones lists, after each offset, the names that CRuby takes for it.
 const zones = `
--12 y idlw dateline
--11 x nt sst samoa
--10 w hst ahst hast hawaiian
--9 v akst yst hdt hadt alaskan
--8 u pst akdt ydt pacific
--7 t mst pdt mountain
--6 s cst mdt east central mexico
--5 r est cdt cot pet eastern
--4 q ast edt clt vet bot atlantic
--3:30 nst newfoundland
--3 p adt brt art clst uyt greenland
--2:30 ndt
--2 o at brst fnt mid-atlantic
--1 n azot cvt azores
-+0 z ut utc gmt wet greenwich
-+1 a bst cet met mez mewt west wat fwt swt romance
-+2 b cest mest mesz eet sast cat fst egypt fle gtb jerusalem
-+3 c eest eat msk bt trt arab arabic russian
-+3:30 irst iran
-+4 d msd gst zp4 arabian caucasus
-+4:30 aft afghanistan
-+5 e pkt zp5 uzt ekaterinburg
-+5:30 ist india
-+5:45 npt nepal
-+6 f zp6 btt
-+6:30 mmt cct myanmar
-+7 g ict wib
-+8 h hkt sgt awst pht myt wita china taipei
-+9 i jst kst wit tokyo korea yakutsk
-+9:30 acst
-+10 k aest pgt chst tasmania vladivostok
-+10:30 acdt
-+11 l aedt eadt sbt
-+12 m nzst nzt idle fjt fiji
-+13 nzdt tot tonga
+-12, aoe, idlw, y, dateline,
+-11, nt, nut, samoa, sst, x,
+-10, ahst, ckt, hast, hst, taht, w, hawaiian,
+-9, akst, gamt, hadt, hdt, v, yst, alaskan,
+-8:30, mart,
+-8, akdt, pst, u, ydt, pacific,
+-7, mst, pdt, t, mountain, us mountain,
+-6, cst, east, galt, mdt, s, canada central, central, central america, mexico,
+-5, act, cdt, cist, cot, easst, ect, est, pet, r, eastern, sa pacific, us eastern,
+-4, ast, bot, clt, edt, fkt, gyt, q, vet, atlantic, pacific sa, sa western,
+-3:30, newfoundland,
+-3, adt, art, brt, clst, fkst, gft, p, pmst, pyst, rott, srt, uyt, warst, e. south america, greenland, sa eastern,
+-2:30, nst,
+-2, at, brst, fnt, o, pmdt, uyst, wgt, mid-atlantic,
+-1:30, ndt,
+-1, azot, cvt, egt, n, wgst, azores, cape verde,
++0, azost, egst, gmt, ut, utc, wet, wt, z, greenwich,
++1, a, bst, cet, fwt, met, mewt, mez, swt, wat, west, central europe, central european, romance, w. central africa,
++1, w. europe,
++2, b, cat, cest, eet, egypt, fle, fst, gtb, mest, mesz, sast, wast, e. europe, jerusalem, south africa,
++3, arab, bt, c, eat, eest, fet, idt, msk, syot, trt, arabic, e. africa, russian,
++3:30, iran, irst,
++4, azt, d, get, kuyt, msd, mut, ret, samt, sct, zp4, arabian, caucasus,
++4:30, aft, irdt, afghanistan,
++5, aqtt, azst, e, mawt, mvt, orat, pkt, tft, tjt, tmt, uzt, yekt, zp5, ekaterinburg, west asia,
++5:30, india, ist,
++5:45, nepal, npt,
++6, almt, btt, f, iot, kgt, omst, qyzt, vost, yekst, zp6, central asia, n. central asia, sri lanka,
++6:30, cct, mmt, myanmar,
++7, cxt, davt, g, hovt, ict, krat, novst, novt, omsst, wib, north asia, se asia,
++8, awst, bnt, cast, china, chot, h, hkt, hovst, irkt, krast, myt, pht, sgt, ulat, wadt, wita, malay peninsula,
++8, north asia east, taipei, w. australia,
++8:45, acwst,
++9, awdt, chost, i, irkst, jst, korea, kst, pwt, tlt, tokyo, ulast, wit, yakt, yakutsk,
++9:30, acst, aus central, cen. australia,
++10, aest, chst, chut, ddut, gst, k, pgt, vlat, yakst, yapt, aus eastern, e. australia, tasmania, vladivostok,
++10, west pacific,
++10:30, acdt, lhst,
++11, aedt, eadt, kost, l, lhdt, magt, nct, nft, pont, sakt, sbt, sret, vlast, vut, central pacific,
++12, anast, anat, fiji, fjt, gilt, idle, m, magst, mht, nfdt, nrt, nzst, nzt, petst, pett, tvt, wakt, wft, new zealand,
++12:45, chast,
++13, fjst, nzdt, phot, tkt, tonga, tot,
++13:45, chadt,
++14, lint, tost,
 `
 
 // zoneOffset returns the seconds east of Greenwich for a zone's name or for a form such as +09:00 or GMT-3.5.
@@ -55,11 +64,11 @@ func zoneOffset(zone string) (int, bool) {
 	}
 	zone, daylight := strings.CutSuffix(strings.TrimSuffix(zone, " standard time"), " daylight time")
 	zone, dst := strings.CutSuffix(zone, " dst")
-	at := max(strings.Index(zones, " "+zone+" "), strings.Index(zones, " "+zone+"\n"))
-	if at < 0 || strings.Contains(zone, " ") {
+	at := strings.Index(zones, ", "+zone+",")
+	if at < 0 || strings.Contains(zone, ",") {
 		return 0, false
 	}
-	number, _, _ := strings.Cut(zones[strings.LastIndexByte(zones[:at], '\n')+1:], " ")
+	number, _, _ := strings.Cut(zones[strings.LastIndexByte(zones[:at], '\n')+1:], ",")
 	seconds, ok := numericOffset(number)
 	if daylight || dst {
 		seconds += 3600

@@ -24,17 +24,22 @@ class Date
     def julian_leap?(year) = year.is_a?(Numeric) ? year % 4 == 0 : raise(TypeError, "invalid year (not numeric)")
     alias leap? gregorian_leap?
 
+    def _load(data) = allocate.marshal_load(Marshal.load(data))
     def today(start = ITALY) = jd(Time.now.to_date.jd, start)
     def _strptime(text, format = "%F") = read_format(text, format)
-    def strptime(text = "-4712-01-01", format = "%F", start = ITALY) = Fields.build(self, read_format(text, format), start)
-    def parse(text = "-4712-01-01", widen = true, start = ITALY, limit: 128) = Fields.build(self, _parse(text, widen, limit:), start)
+    def strptime(text = "-4712-01-01", format = "%F", start = ITALY) = from_fields(read_format(text, format), start)
+    def parse(text = "-4712-01-01", widen = true, start = ITALY, limit: 128) = from_fields(_parse(text, widen, limit:), start)
 
     %i[iso8601 rfc3339 xmlschema rfc2822 rfc822 httpdate jisx0301].each do |name|
       reader = :"_#{name}"
       define_method(name) do |text = (omitted = true), start = ITALY, limit: 128|
-        omitted ? jd : Fields.build(self, __send__(reader, text, limit:), start)
+        omitted ? jd : from_fields(__send__(reader, text, limit:), start)
       end
     end
+
+    private
+
+    def from_fields(fields, start) = Fields.build(self, fields, start)
   end
 
   alias month mon
@@ -114,6 +119,15 @@ class Date
   def to_datetime = convert(DateTime, false)
   def to_time = gregorian.then { |date| Time.local(date.year, date.mon, date.day) }
   def deconstruct_keys(keys) = pick(keys, %i[year month day yday wday])
+
+  # Ruby before 1.9.3 dumped an astronomical day, an offset and a start, and before 1.8 a Julian day and a start.
+  def marshal_load(data)
+    return restore(data) unless data.is_a?(Array) && data.size.between?(2, 3)
+
+    ajd, offset, start = data.size == 3 ? data : [data[0] - 0.5r, 0, data[1]]
+    start = start ? GREGORIAN : JULIAN unless start.is_a?(Numeric)
+    restore((DateTime.jd(0, 12, 0, 0, 0, start.to_f) + ajd).new_offset(offset).marshal_dump)
+  end
 
   private
 

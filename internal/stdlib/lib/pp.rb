@@ -53,7 +53,8 @@ class PP < PrettyPrint
 
       begin
         push_inspect_key(object)
-        group { Kernel === object || PP.mcall(object, Kernel, :respond_to?, :pretty_print) ? object.pretty_print(self) : pp_basic(object) }
+        printable = Kernel === object || PP.mcall(object, Kernel, :respond_to?, :pretty_print)
+        group { printable ? object.pretty_print(self) : pp_basic(object) }
       ensure
         pop_inspect_key(object) unless PP.sharing_detection
       end
@@ -71,7 +72,7 @@ class PP < PrettyPrint
       count = 0
       list.__send__(iterator) do |*item|
         separator ? separator.call : comma_breakable if (count += 1) > 1
-        yield(*item)
+        yield(*item, **{}) # so that a last Hash is never taken for keywords
       end
     end
 
@@ -134,7 +135,10 @@ class PP < PrettyPrint
       end
     end
 
-    def pretty_print_instance_variables = instance_variables.sort
+    def pretty_print_instance_variables
+      chosen = instance_variables_to_inspect if respond_to?(:instance_variables_to_inspect, true)
+      (chosen ? instance_variables & chosen : instance_variables).sort
+    end
 
     def pretty_print_inspect
       raise "pretty_print is not overridden for #{self.class}" if PP.mcall(self, Kernel, :method, :pretty_print).owner == ObjectMixin

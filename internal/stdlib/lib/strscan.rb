@@ -17,6 +17,7 @@ class StringScanner
   alias << concat
 
   def inspect
+    return "#<#{self.class} (uninitialized)>" unless ready?
     return "#<#{self.class} fin>" if eos?
 
     after = (peek(5).b + (rest_size > 5 ? "..." : "")).dump

@@ -4,6 +4,8 @@ require "date"
 
 # Reading and writing a Time in the usual text formats.
 class Time
+  VERSION = "0.4.2"
+
   class << self
     def zone_offset(zone, year = now.year)
       zone = zone.upcase
@@ -22,15 +24,16 @@ class Time
 
     def strptime(text, format, now = self.now)
       fields = Date._strptime(text, format)
-      raise ArgumentError, "invalid date or strptime format - '#{text}' '#{format}'" if fields.nil? || fields.key?(:leftover)
+      raise ArgumentError, "invalid date or strptime format - '#{text}' '#{format}'" if fields.nil?
 
       if (seconds = fields[:seconds])
         time = at(seconds + ((fields[:sec_fraction] || 0) * (seconds.negative? ? -1 : 1)))
         return fields[:zone] ? shown_in(time, fields[:zone], zone_offset(fields[:zone], time.year)) : time
       end
       fields[:year] = yield fields[:year] if block_given? && fields[:year]
-      if (fields[:cwyear] && !fields[:year]) || (fields.keys.intersect?(%i[wnum0 wnum1 cweek]) && !(fields[:mon] && fields[:mday]))
-        date = Date.strptime(text, format)
+      if (fields[:cwyear] && !fields[:year]) || (fields.keys.intersect?(%i[wnum0 wnum1 cweek cwday]) && !(fields[:mon] && fields[:mday]))
+        fields[:year] ||= now.year if fields[:wnum0] || fields[:wnum1]
+        date = Date.__send__(:from_fields, fields, Date::GREGORIAN)
         fields.update(year: date.year, mon: date.mon, mday: date.day)
       end
       from_fields(text, fields, now)
@@ -45,7 +48,7 @@ class Time
     alias iso8601 xmlschema
 
     def rfc2822(text)
-      match = /\A\s*(?:[a-z]{3}\s*,\s*)?(\d\d?)\s+([a-z]{3})\s+(\d{2,})\s+(\d\d)\s*:\s*(\d\d)(?:\s*:\s*(\d\d))?\s+
+      match = /\A\s*(?:(?:mon|tue|wed|thu|fri|sat|sun)\s*,\s*)?(\d\d?)\s+([a-z]{3})\s+(\d{2,})\s+(\d\d)\s*:\s*(\d\d)(?:\s*:\s*(\d\d))?\s+
                ([-+]\d{4}|UT|GMT|[ECMP][SD]T|[A-IK-Z])/ix.match(text)
       month = match && Date::ABBR_MONTHNAMES.index(match[2].capitalize)
       raise ArgumentError, "not RFC 2822 compliant date: #{text.inspect}" unless month
@@ -74,6 +77,8 @@ class Time
         raise ArgumentError, "yday #{fields[:yday]} out of range" unless fields[:yday].between?(1, 366)
 
         date = Date.civil(parts[0] || now.year, 1, 1, Date::GREGORIAN) + (fields[:yday] - 1)
+        raise ArgumentError, "yday #{fields[:yday]} out of range" if date.yday != fields[:yday]
+
         parts[0, 3] = date.year, date.mon, date.day
       end
       given = parts.index(&:itself) || (6 if fields[:sec_fraction])
@@ -95,7 +100,7 @@ class Time
       offset ? shown_in(at(utc(*parts).to_r - offset), zone, offset) : local(*parts)
     end
 
-    def utc_zone?(zone) = /\A(?:Z|UTC|-00(?::?00)?)\z/i.match?(zone)
+    def utc_zone?(zone) = /\A(?:Z|UTC?|-00(?::?00)?)\z/i.match?(zone)
 
     def shown_in(time, zone, offset)
       return time.utc if utc_zone?(zone)

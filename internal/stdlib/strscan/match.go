@@ -111,6 +111,7 @@ func scanInteger(t *vm.Thread, s *scanner, _ []Value, keywords *object.Hash) (Va
 	if !s.str.Encoding().ASCIICompatible() {
 		return object.Nil, t.NewError(t.Classes.CompatibilityError, "ASCII incompatible encoding: %s", s.str.Encoding())
 	}
+	s.regexp = nil
 	b, n, radix := s.rest(), 0, 10
 	digitAt := func(i int) bool {
 		return i < len(b) && ('0' <= b[i] && b[i] <= '9' || hex && 'a' <= b[i]|0x20 && b[i]|0x20 <= 'f')

@@ -7,6 +7,7 @@ import (
 )
 
 func definePosition(c *vm.Methods) {
+	c.Private("ready?", vm.Fixed0(isReady))
 	c.Define("string", vm.Fixed0(getString))
 	c.Define("string=", vm.Fixed1(setString))
 	c.Define("fixed_anchor?", vm.Fixed0(hasFixedAnchor))
@@ -31,14 +32,24 @@ func definePosition(c *vm.Methods) {
 func getString(_ *vm.Thread, s *scanner) (Value, error)      { return s.str.Value(), nil }
 func hasFixedAnchor(_ *vm.Thread, s *scanner) (Value, error) { return object.Bool(s.fixedAnchor), nil }
 func position(_ *vm.Thread, s *scanner) (Value, error)       { return object.Int(s.pos), nil }
-func isAtEnd(_ *vm.Thread, s *scanner) (Value, error)        { return object.Bool(s.pos >= s.str.Len()), nil }
 func hasRest(_ *vm.Thread, s *scanner) (Value, error)        { return object.Bool(s.pos < s.str.Len()), nil }
 func restSize(_ *vm.Thread, s *scanner) (Value, error)       { return object.Int(len(s.rest())), nil }
 func reset(_ *vm.Thread, s *scanner) (Value, error)          { return s.jump(0), nil }
 func terminate(_ *vm.Thread, s *scanner) (Value, error)      { return s.jump(s.str.Len()), nil }
 
+func isReady(_ *vm.Thread, s *scanner) (Value, error) { return object.Bool(s.ready), nil }
+
+func notReady(t *vm.Thread) error { return t.ArgumentError("uninitialized StringScanner object") }
+
+func isAtEnd(t *vm.Thread, s *scanner) (Value, error) {
+	if !s.ready {
+		return object.Nil, notReady(t)
+	}
+	return object.Bool(s.pos >= s.str.Len()), nil
+}
+
 func (s *scanner) jump(to int) Value {
-	s.pos, s.groups = to, s.groups[:0]
+	s.pos, s.groups, s.regexp = to, s.groups[:0], nil
 	return s.Value()
 }
 
@@ -47,7 +58,7 @@ func setString(t *vm.Thread, s *scanner, v Value) (Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	s.str = str
+	s.str, s.ready = str, true
 	s.jump(0)
 	return str.Value(), nil
 }

@@ -19,6 +19,7 @@ type scanner struct {
 	groups      []int        // offsets in str; empty unless the last attempt matched
 	regexp      *text.Regexp // nil after a match of plain text
 	fixedAnchor bool
+	ready       bool // it has been given a String
 	room        [8]int
 }
 
@@ -74,7 +75,7 @@ func initializeCopy(t *vm.Thread, s *scanner, v Value) (Value, error) {
 		return object.Nil, t.TypeError("wrong argument type %s (expected StringScanner)", t.TypeName(v))
 	}
 	s.str, s.pos, s.before, s.regexp, s.fixedAnchor = other.str, other.pos, other.before, other.regexp, other.fixedAnchor
-	s.groups = append(s.room[:0], other.groups...)
+	s.groups, s.ready = append(s.room[:0], other.groups...), other.ready
 	return s.Value(), nil
 }
 
@@ -89,6 +90,9 @@ func (how style) attemptFull(t *vm.Thread, s *scanner, pattern, move, asText Val
 }
 
 func (how style) attempt(t *vm.Thread, s *scanner, pattern Value) (_ Value, err error) {
+	if !s.ready {
+		return object.Nil, notReady(t)
+	}
 	s.groups = s.groups[:0]
 	if re, ok := text.AsRegexp(pattern); ok {
 		err = s.findRegexp(t, re, how&ahead != 0)

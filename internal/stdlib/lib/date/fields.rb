@@ -12,7 +12,7 @@ class Date
 
     class << self
       def build(type, fields, start)
-        raise Error, "invalid date" if fields.nil? || fields.empty? || fields.key?(:leftover)
+        raise Error, "invalid date" if fields.nil? || fields.empty?
 
         fields = from_epoch(fields) if fields[:seconds]
         timed = type <= DateTime
