@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require_relative "optparse/errors"
+require_relative "optparse/completion"
 require_relative "optparse/switch"
 require_relative "optparse/list"
 require_relative "optparse/definition"
@@ -19,6 +20,14 @@ class OptionParser
     def inc(step, count = nil) = step.is_a?(Integer) ? step.nonzero? : (count.to_i + 1 if step.nil?)
     def with(*, &block) = new(*).tap { it.instance_eval(&block) }
   end
+
+  # The switches that every parser has unasked, each as a block that makes it for one.
+  Officious = {
+    "help" => proc { |parser| Switch::NoArgument.new { parser.help_exit } },
+    "*-completion-bash" => proc { |parser| Switch::RequiredArgument.new { |word| puts(parser.candidate(word)) || exit } },
+    "*-completion-zsh" => proc { |parser| Switch::OptionalArgument.new { |name| parser.compsys($stdout, *name) && exit } },
+    "version" => proc { |parser| Switch::OptionalArgument.new { |packages| parser.__send__(:version_exit, packages) } }
+  }
 
   # Each setting has a reader and a writer, and this value until it is written.
   { summary_width: 32, summary_indent: "    ", default_argv: ARGV, require_exact: false, raise_unknown: true }.each do |name, usual|
@@ -51,7 +60,7 @@ class OptionParser
   def inc(...) = self.class.inc(...)
   def terminate(...) = self.class.terminate(...)
 
-  def banner = @banner ||= "Usage: #{program_name} [options]"
+  def banner = @banner ||= @stack.reverse.each_with_object(+"Usage: #{program_name} [options]") { |list, text| list.add_banner(text) }
   def program_name = @program_name || File.basename($PROGRAM_NAME)
   def version = @version || (::Version if defined?(::Version))
   def release = @release || (::Release if defined?(::Release)) || (::RELEASE if defined?(::RELEASE))
@@ -59,9 +68,9 @@ class OptionParser
   def warn(message = $!) = super("#{program_name}: #{message}")
   def abort(message = $!) = super("#{program_name}: #{message}")
 
-  def define(*parts, &block) = top.append(make_switch(parts, block))
-  def define_head(*parts, &block) = top.prepend(make_switch(parts, block))
-  def define_tail(*parts, &block) = base.append(make_switch(parts, block))
+  def define(*parts, &block) = add(top, :append, parts, block)
+  def define_head(*parts, &block) = add(top, :prepend, parts, block)
+  def define_tail(*parts, &block) = add(base, :append, parts, block)
   alias def_option define
   alias def_head_option define_head
   alias def_tail_option define_tail
@@ -71,55 +80,65 @@ class OptionParser
   def on_tail(...) = tap { define_tail(...) }
   def separator(text) = top.append(text)
 
-  def make_switch(parts, block = nil) = Definition.new(parts, block) { |type| lookup(:atype, type) }.switch
+  def make_switch(parts, block = nil) = Definition.new(parts, block) { |type| lookup(:atype, type) }.to_a
 
   # A name that has been defined twice is listed only with the switch that now has it.
   def summarize(lines = [], width = summary_width, max = width - 1, indent = summary_indent, &block)
     block ||= ->(line) { lines << (line.end_with?("\n") ? line : "#{line}\n") }
-    @stack.reverse.flat_map(&:list).each do |entry|
-      next entry.summary(width, max) { |table, name| lookup(table, name) }.each { block.call(indent + it) } if entry.is_a?(Switch)
-
-      (entry.to_s.empty? ? [""] : entry.to_s.lines).each(&block)
-    end
+    shown = [{}, {}]
+    @stack.reverse_each { |list| list.summarize(*shown, width, max, indent, &block) }
     lines
   end
 
   def help = summarize("#{banner.to_s.chomp}\n".dup)
   alias to_s help
-  def to_a = help.lines
-  def inspect = "#<#{self.class} #{banner.inspect}>"
+  def to_a = summarize(banner.to_s.lines)
+
+  def inspect
+    require "pp"
+    pretty_print_inspect
+  end
+
+  def pretty_print(printer)
+    printer.object_group(self) do
+      printer.text ":"
+      @stack.drop(2).each do |list|
+        printer.breakable
+        list.pretty_print(printer)
+      end
+    end
+  end
 
   def help_exit
-    puts help
+    pager = %w[RUBY_PAGER PAGER].map { |name| variable(name) }.find { |command| command && !command.empty? } if $stdout.tty?
+    if pager
+      IO.popen({ "LESS" => "#{variable("LESS")} -Fe".strip }, pager, "w") { |input| input.puts(help) }
+    else
+      puts help
+    end
     exit
+  rescue Errno::EPIPE
+    exit # the reader has seen enough
   end
 
-  def add_officious
-    base.long["help"] = Switch::NoArgument.new(block: proc { help_exit })
-    base.long["version"] = Switch::OptionalArgument.new(block: proc { puts(ver || abort("version unknown")) || exit })
-  end
-
-  def candidate(word)
-    names = @stack.flat_map { |list| list.long.keys.map { "--#{it}" } + list.short.keys.map { "-#{it}" } }
-    word.start_with?("-") ? names.select { it.start_with?(word) }.uniq : []
-  end
+  def add_officious = Officious.each { |name, maker| base.long[name] ||= maker.call(self) }
 
   def environment(name = File.basename($PROGRAM_NAME, ".*"), **)
-    text = ENV.fetch(name) { ENV.fetch(name.upcase, nil) } or return
+    text = variable(name) || variable(name.upcase) or return
     require "shellwords"
     parse(Shellwords.split(text), **)
   end
 
-  # Reads switches from a file, one to a line; by default, from the program's file in the user's home.
+  # Reads switches from a file, one to a line; by default, from the first of the program's usual files that exists.
   def load(path = nil, **)
-    name = File.basename($PROGRAM_NAME, ".*")
-    config = ENV.fetch("XDG_CONFIG_HOME", "~/.config")
-    path ||= ["~/.options/#{name}", "#{config}/#{name}.options"].map { File.expand_path(it) }.find { File.file?(it) }
+    path ||= usual_files.find { |file| File.file?(file) }
     path && File.file?(path) ? !parse(File.readlines(path, chomp: true, encoding: "bom|utf-8"), **).nil? : false
   end
 
   # Gives an Array of arguments, such as ARGV, a parser of its own.
   module Arguable
+    def self.extend_object(list) = super.tap { list.options = nil }
+
     def options=(parser)
       @optparse = parser
     end
@@ -138,7 +157,43 @@ class OptionParser
 
   private
 
-  def lookup(table, key) = @stack.reverse_each.filter_map { it.public_send(table)[key] }.first
+  def entries = @stack.reverse.flat_map(&:list)
+
+  def lookup(table, key)
+    @stack.reverse_each { |list| list.search(table, key) { |found| return found } }
+    nil
+  end
+
+  def add(list, place, parts, block)
+    definition = make_switch(parts, block)
+    list.public_send(place, *definition)
+    @takes_operands = true if definition.first.is_a?(Switch) && definition.first.long.nil?
+    definition.first
+  end
+
+  # To an embedded VM that may not read the environment, it is empty.
+  def variable(name)
+    ENV.fetch(name, nil)
+  rescue SecurityError
+    nil
+  end
+
+  def usual_files
+    name = File.basename($PROGRAM_NAME, ".*")
+    home = File.expand_path("~")
+    own = variable("XDG_CONFIG_HOME").then { |directory| directory.nil? || directory.empty? ? "#{home}/.config" : directory }
+    directories = [own, *variable("XDG_CONFIG_DIRS")&.split(File::PATH_SEPARATOR), "#{home}/config/settings"].reject(&:empty?)
+    ["#{home}/.options/#{name}", *directories.map { |directory| File.join(directory, "#{name}.options") }]
+  end
+
+  def version_exit(packages)
+    if packages
+      require "optparse/version"
+      self.class.show_version(*packages.split(",")) || abort("no version found in package #{packages}")
+    end
+    puts ver || abort("version unknown")
+    exit
+  end
 end
 
 require_relative "optparse/types"

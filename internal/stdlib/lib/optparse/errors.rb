@@ -4,6 +4,10 @@ class OptionParser
   # A command line that the parser refuses. args are the words at fault.
   class ParseError < RuntimeError
     Reason = "parse error"
+    DIR = File.join(File.dirname(__FILE__, 2), "")
+
+    # Takes the library's own frames off the top.
+    def self.filter_backtrace(lines) = $DEBUG ? lines : lines.drop_while { |line| line.start_with?("#{DIR}optparse") }
 
     attr_reader :args
     attr_writer :reason
@@ -12,12 +16,13 @@ class OptionParser
     def initialize(*args, additional: nil)
       super()
       @args = args
-      @subject = args.first
+      @arg0 = args.first
       @additional = additional
     end
 
+    def set_backtrace(lines) = super(lines.is_a?(Array) && lines.all?(String) ? self.class.filter_backtrace(lines) : lines)
     def reason = @reason || self.class::Reason
-    def message = "#{reason}: #{args.join(" ")}#{additional&.call(@subject)}"
+    def message = "#{reason}: #{args.join(" ")}#{additional&.call(@arg0)}"
     alias to_s message
     def inspect = "#<#{self.class}: #{args.join(" ")}>"
 

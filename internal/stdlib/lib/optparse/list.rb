@@ -1,26 +1,14 @@
 # frozen_string_literal: true
 
 class OptionParser
-  # Finds what an abbreviation stands for. Each word of a name may be cut short, so "d-r" is "dry-run".
-  module Abbreviation
-    # Returns the pairs of table that fit: just one, unless text is ambiguous.
-    def self.expand(text, table, ignore_case: false)
-      pattern = Regexp.new("\\A#{Regexp.escape(text).gsub(/\w+/) { "#{it}\\w*" }}", ignore_case)
-      found = table.select { |name, _| name.to_s.match?(pattern) }.sort_by { |name, _| name.to_s.size }
-      shortest, meaning = found.first
-      found.all? { |name, value| value == meaning || name.to_s.start_with?(shortest.to_s) } ? found.first(1) : found
-    end
-  end
-  private_constant :Abbreviation
-
   # One layer of switches, and of the types that their arguments may have.
   class List
     attr_reader :list, :short, :long, :atype
 
     def initialize
       @list = []
-      @short = {}
-      @long = {}
+      @short = OptionMap.new
+      @long = OptionMap.new
       @atype = {}
     end
 
@@ -33,20 +21,42 @@ class OptionParser
     end
 
     def reject(type) = atype.delete(type)
-    def append(entry) = register(entry).tap { list.push(it) }
-    def prepend(entry) = register(entry).tap { list.unshift(it) }
+
+    # These take what OptionParser#make_switch returns.
+    def append(*definition) = list.push(register(*definition))
+    def prepend(*definition) = list.unshift(register(*definition))
+
+    # The table is :short, :long or :atype.
+    def search(table, key)
+      found = public_send(table).fetch(key) { return nil }
+      block_given? ? yield(found) : found
+    end
+
+    def complete(table, text, ignore_case = false, *pattern, &) = public_send(table).complete(text, ignore_case, *pattern, &)
+    def get_candidates(table) = yield(public_send(table).keys)
     def each_option(&) = list.each(&)
+    def add_banner(text) = list.grep(Switch).each_with_object(text) { |switch, banner| switch.add_banner(banner) }
+    def compsys(*shown, &) = list.grep(Switch).each { |switch| switch.compsys(*shown, &) }
+
+    # Of two switches with one name the later has it, so they claim their names from last to first.
+    def summarize(*layout, &)
+      parts = list.reverse.map do |entry|
+        next entry.to_enum(:summarize, *layout).to_a if entry.respond_to?(:summarize)
+        next [""] if entry.nil? || entry.empty?
+
+        entry.respond_to?(:each_line) ? entry.each_line.to_a : entry.to_a
+      end
+      parts.reverse.flatten.each(&)
+    end
+
+    def pretty_print(printer) = printer.group(1, "(", ")") { list.grep(Switch).each { |switch| switch.pretty_print(printer) } }
 
     private
 
-    def register(entry)
-      return entry unless entry.is_a?(Switch)
-
-      entry.short.each { |name| Switch.letters(name).each { short[it] = entry } }
-      entry.long.each do |name|
-        long[Switch.key(name)] = entry
-        long["no-#{Switch.key(name)}"] = entry.negation if name.start_with?("--[no-]")
-      end
+    def register(entry, letters = nil, names = nil, negation = nil, negated_names = nil)
+      letters&.each { |letter| short[letter] = entry }
+      names&.each { |name| long[name] = entry }
+      negated_names&.each { |name| long[name] = negation } if negation
       entry
     end
   end

@@ -8,7 +8,7 @@ class OptionParser
     end
   end
 
-  def parse!(argv = default_argv, **) = ENV.key?("POSIXLY_CORRECT") ? order!(argv, **) : permute!(argv, **)
+  def parse!(argv = default_argv, **) = variable("POSIXLY_CORRECT") ? order!(argv, **) : permute!(argv, **)
 
   # Reads switches wherever they are among the operands.
   def permute!(argv = default_argv, **)
@@ -23,10 +23,15 @@ class OptionParser
       while (word = argv.shift) && word != "--"
         next read_switch(word, argv, into, exact) if word.start_with?("-") && word != "-"
 
-        block_given? ? yield(word) : terminate(word)
+        handler = entries.find { |entry| entry.is_a?(Switch) && entry.match_nonswitch?(word) } if @takes_operands
+        handler&.call(word)
+        block_given? ? yield(word) : handler || terminate(word)
       end
     end
     stopper ? argv.unshift(stopper) : argv
+  rescue ParseError => e
+    e.set_backtrace(e.backtrace)
+    raise
   end
 
   # Defines and reads switches written as for getopt: "ab:", then long ones such as "name:default".
@@ -44,50 +49,53 @@ class OptionParser
     symbolize_names ? result.transform_keys(&:to_sym) : result
   end
 
+  # Suggests names like one that is wrong.
+  def additional_message(table, name)
+    return unless name && defined?(DidYouMean::SpellChecker)
+
+    names = @stack.reverse.flat_map { |list| list.public_send(table).keys }.grep(String)
+    DidYouMean.formatter.message_for(names & DidYouMean::SpellChecker.new(dictionary: names).correct(name))
+  end
+
   private
 
   def read_switch(word, argv, into, exact)
-    switch, attached = word.start_with?("--") ? read_long(word, exact) : read_short(word, argv, exact)
+    switch, attached, clustered = word.start_with?("--") ? read_long(word, exact) : read_short(word, exact)
     begin
-      value = switch.call(*switch.parse(attached, argv))
+      values, rest = switch.parse(attached, argv, clustered)
+      argv.unshift("-#{rest.sub(/\A-+/, "")}") if rest && !rest.delete("-").empty?
+      value = switch.call(*values)
     rescue ParseError => e
       raise e.set_option(word, attached)
     end
-    into[switch.switch_name.to_sym] = value if into
+    into[switch.switch_name.to_sym] = value if into && switch.long
   end
 
   def read_long(word, exact)
     name, attached = word[2..].split("=", 2)
-    [find_long(name.tr("_", "-"), word, exact, ignore_case: true), attached]
+    [find_long(name.tr("_", "-"), word, exact, true), attached, false]
   end
 
-  # A letter that is no switch may be the start of a long one.
-  def read_short(word, argv, exact)
-    letter = word[1]
-    rest = word[2..]
-    switch = lookup(:short, letter) || find_long(letter, word, exact)
-    return [switch, word[1..]] if switch.short.any? { it.size > 2 }
-    return [switch, (rest unless rest.empty?)] if rest.start_with?("=") || switch.takes?(rest)
+  # A letter that is no switch may belong to a class, as in "-[0-9]", or be the start of a long one.
+  def read_short(word, exact)
+    letter, rest = word[1], word[2..]
+    switch = lookup(:short, letter)
+    _, by_class = @stack.reverse.flat_map { |list| list.short.to_a }.find { |key, _| key.is_a?(Regexp) && key.match?(letter) } unless switch
+    return [by_class, word[1..], true] if by_class
 
-    argv.unshift("-#{rest.sub(/\A-+/, "")}") unless rest.delete("-").empty?
-    [switch, nil]
+    [switch || find_long(letter, word, exact, false), (rest unless rest.empty?), !rest.start_with?("=")]
   end
 
-  def find_long(name, word, exact, ignore_case: false)
+  def find_long(name, word, exact, ignore_case)
     switch = lookup(:long, name)
     return switch if switch
 
-    found = @stack.reverse.map { Abbreviation.expand(name, it.long, ignore_case:) }.find(&:any?) unless exact || name.empty?
-    return found.first.last if found&.size == 1
-
+    ambiguous = !exact && !name.empty? && catch(:ambiguous) do
+      @stack.reverse_each { |list| list.complete(:long, name, ignore_case) { |_, found| return found } }
+      false
+    end
     terminate(word) unless raise_unknown
-    raise (found ? AmbiguousOption : InvalidOption).new(name, additional: method(:suggest)).set_option(word, true)
-  end
-
-  def suggest(name)
-    return unless defined?(DidYouMean::SpellChecker)
-
-    names = @stack.reverse.flat_map { it.long.keys }
-    DidYouMean.formatter.message_for(DidYouMean::SpellChecker.new(dictionary: names).correct(name))
+    hint = ->(wrong) { additional_message(:long, wrong) } unless exact
+    raise (ambiguous ? AmbiguousOption : InvalidOption).new(name, additional: hint).set_option(word, true)
   end
 end

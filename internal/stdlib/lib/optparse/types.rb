@@ -18,20 +18,22 @@ class OptionParser
     %i[DecimalInteger OctalInteger DecimalNumeric].each { const_set(it, OptionParser.const_get(it)) }
   end
 
-  accept(Object)
-  accept(NilClass)
+  accept(Object) { |text| text.nil? || text }
+  accept(NilClass) { |text| text }
   accept(String, /.+/m)
   accept(Integer, signed.call("#{prefixed}|#{digits}")) { integer.call(it) }
   accept(Float, signed.call(fraction), &:to_f)
-  accept(Numeric, signed.call("#{prefixed}|#{fraction}(?:/#{digits})?")) { it.include?("/") ? it.to_r : number.call(it) }
+  accept(Numeric, signed.call("#{prefixed}|#{fraction}(?:/#{fraction})?")) do |text|
+    text.include?("/") ? Rational(*text.split("/").map(&:to_r)) : number.call(text)
+  end
   accept(DecimalInteger) { integer.call(it, 10) }
-  accept(OctalInteger) { it.oct }
+  accept(OctalInteger) { integer.call(it, 8) }
   accept(DecimalNumeric) { number.call(it) }
   accept(Array) { |text| text.split(",").map { it unless it.empty? } }
 
-  truths = { "yes" => true, "true" => true, "+" => true, "no" => false, "false" => false, "-" => false, "nil" => false }
-  top.atype[TrueClass] = [truths, proc { it.nil? || it }]
-  top.atype[FalseClass] = [truths, proc { it || false }]
+  truths = CompletingHash["yes", true, "true", true, "+", true, "no", false, "false", false, "-", false, "nil", false]
+  accept(TrueClass, truths) { |_text, truth = true| truth }
+  accept(FalseClass, truths) { |_text, truth = false| truth }
 
   accept(Regexp) do |text|
     source, flags = text.match(%r{\A/(.*)/([a-z]*)\z}m)&.captures
