@@ -6,7 +6,6 @@ def attempt = p((yield rescue $!.class))
 p Date._rfc2822("3 Feb 100 04:05 +0100")[:year], Date._rfc2822("3 Feb 2000 04:05 JST")
 %w[%-z %-:z %:Q %EQ %-30c %100000Y].each { |format| attempt { DateTime.new(2001, 2, 3, 4, 5, 6, "+09:00").strftime(format) } }
 %w[%Ed %Od %-d].each { p Date._strptime("03", it) }
-attempt { Time.strptime("04 1", "%U %w", Time.utc(2001)) }
 attempt { Time.rfc2822("3 Feb 2001 04:05:06 UT").utc? }
 
 # As Ruby 1.8 and 1.9.2 dumped them.

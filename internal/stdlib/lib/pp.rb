@@ -136,7 +136,7 @@ class PP < PrettyPrint
     end
 
     def pretty_print_instance_variables
-      chosen = instance_variables_to_inspect if respond_to?(:instance_variables_to_inspect, true)
+      chosen = instance_variables_to_inspect if respond_to?(:instance_variables_to_inspect)
       (chosen ? instance_variables & chosen : instance_variables).sort
     end
 
