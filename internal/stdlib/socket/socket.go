@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/garv-vm/garv/internal/core/system/errno"
+	"github.com/garv-vm/garv/internal/core/system/posix"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/host"
-	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -31,16 +31,20 @@ func Install(t *vm.Thread) error {
 		c.Private("sys_accept", vm.Fixed1(sysAccept))
 		c.Private("sys_adopt", vm.Fixed1(sysAdopt))
 		c.Private("sys_bind", vm.Fixed2(sysBind))
+		c.Private("sys_close_half", vm.Fixed1(sysCloseHalf))
 		c.Private("sys_connect", vm.Fixed2(sysConnect))
 		c.Private("sys_getsockopt", vm.Fixed2(sysGetOption))
 		c.Private("sys_listen", vm.Fixed1(sysListen))
 		c.Private("sys_name", vm.Fixed1(sysName))
-		c.Private("sys_recvfrom", vm.Fixed2(sysReceive))
-		c.Private("sys_sendto", vm.Fixed3(sysSend))
+		c.Private("sys_receive", vm.Ranged(5, 5, sysReceive))
+		c.Private("sys_send", vm.Ranged(4, vm.Unlimited, sysSend))
+		c.Private("sys_set_path", vm.Fixed1(sysSetPath))
 		c.Private("sys_setsockopt", vm.Fixed3(sysSetOption))
 		c.Private("sys_shutdown", vm.Fixed1(sysShutdown))
 		c.Private("sys_socket", vm.Fixed3(sysSocket))
-		c.Private("sys_socketpair", vm.Fixed2(sysPair))
+		c.Private("sys_socketpair", vm.Ranged(4, 4, sysPair))
+		c.Private("sys_take", vm.Fixed1(sysTake))
+		c.Private("sys_wait", vm.Fixed1(sysWait))
 	})
 	defineNames(t)
 	return nil
@@ -49,7 +53,8 @@ func Install(t *vm.Thread) error {
 // operands returns f's descriptor, and then each of args as a C int.
 func operands(t *vm.Thread, f *stream.IO, args ...Value) (n [4]int, err error) {
 	for i, arg := range args {
-		if n[i+1], err = t.ToInt32(arg); err != nil {
+		n[i+1], err = t.ToInt32(arg)
+		if err != nil {
 			return n, err
 		}
 	}
@@ -94,11 +99,12 @@ func sysSocket(t *vm.Thread, f *stream.IO, family, kind, protocol Value) (Value,
 	return outcome(t, f.Value(), err, "socket(2)")
 }
 
-func sysPair(t *vm.Thread, f *stream.IO, other, kind Value) (Value, error) {
-	peer, wrong := stream.ToIO(t, other)
-	n, err := operands(t, nil, kind)
+// sysPair takes the other end, a family, a type and a protocol.
+func sysPair(t *vm.Thread, f *stream.IO, args []Value) (Value, error) {
+	peer, wrong := stream.ToIO(t, args[0])
+	n, err := operands(t, nil, args[1:]...)
 	if err = cmp.Or(wrong, err); err == nil {
-		err = open(t, func() ([2]int, error) { return unix.Socketpair(unix.AF_UNIX, n[1], 0) }, f, peer)
+		err = open(t, func() ([2]int, error) { return unix.Socketpair(n[1], n[2], n[3]) }, f, peer)
 	}
 	return outcome(t, f.Value(), err, "socketpair(2)")
 }
@@ -109,9 +115,25 @@ func sysAdopt(t *vm.Thread, f *stream.IO, fd Value) (Value, error) {
 		_, err = unix.GetsockoptInt(n[1], unix.SOL_SOCKET, unix.SO_TYPE)
 	}
 	if err == nil {
-		err = open(t, func() ([2]int, error) { return [2]int{n[1]}, nil }, f)
+		f.AttachSocket(n[1])
 	}
 	return outcome(t, f.Value(), err, "not a socket file descriptor")
+}
+
+// sysTake gives f a copy of another socket's descriptor.
+func sysTake(t *vm.Thread, f *stream.IO, other Value) (Value, error) {
+	source, err := stream.ToIO(t, other)
+	if err != nil {
+		return object.Nil, err
+	}
+	n, err := operands(t, source)
+	if err == nil {
+		err = open(t, func() (fds [2]int, err error) {
+			fds[0], err = unix.Dup(n[0])
+			return fds, err
+		}, f)
+	}
+	return outcome(t, f.Value(), err, "dup(2)")
 }
 
 func sysAccept(t *vm.Thread, f *stream.IO, into Value) (Value, error) {
@@ -120,6 +142,9 @@ func sysAccept(t *vm.Thread, f *stream.IO, into Value) (Value, error) {
 	var from unix.Sockaddr
 	if err = cmp.Or(wrong, err); err == nil {
 		err = open(t, func() (fds [2]int, err error) {
+			if err := unix.SetNonblock(n[0], true); err != nil { // an inherited socket may block
+				return fds, err
+			}
 			fds[0], from, err = unix.Accept(n[0])
 			return fds, err
 		}, peer)
@@ -138,7 +163,11 @@ func addressed(t *vm.Thread, f *stream.IO, address, description Value, call func
 	if err = cmp.Or(wrong, unknown, err); err != nil {
 		return object.Nil, err
 	}
-	if err = call(n[0], to); err == unix.EINPROGRESS || err == unix.EALREADY {
+	if to == nil {
+		return object.Nil, t.TypeError("not a socket address")
+	}
+	err = call(n[0], to)
+	if err == unix.EINPROGRESS || err == unix.EALREADY {
 		return object.False, nil
 	}
 	return outcome(t, object.Int(0), err, text.View())
@@ -150,7 +179,12 @@ func sysBind(t *vm.Thread, f *stream.IO, address, description Value) (Value, err
 
 // sysConnect returns false while the connection is being made.
 func sysConnect(t *vm.Thread, f *stream.IO, address, description Value) (Value, error) {
-	return addressed(t, f, address, description, unix.Connect)
+	return addressed(t, f, address, description, func(fd int, to unix.Sockaddr) error {
+		if err := unix.SetNonblock(fd, true); err != nil {
+			return err
+		}
+		return unix.Connect(fd, to)
+	})
 }
 
 func sysListen(t *vm.Thread, f *stream.IO, backlog Value) (Value, error) {
@@ -182,51 +216,34 @@ func sysName(t *vm.Thread, f *stream.IO, ofPeer Value) (Value, error) {
 	return outcome(t, fromSockaddr(address), err, name)
 }
 
-// One call receives at most this much, however much is asked for.
-const maxReceive = 1 << 20
+// sysWait waits until f is writable, or else readable.
+func sysWait(t *vm.Thread, f *stream.IO, writing Value) (Value, error) {
+	if writing.Truthy() {
+		return object.Nil, f.AwaitSocket(t, posix.Writable)
+	}
+	return object.Nil, f.AwaitSocket(t, posix.Readable)
+}
 
-func sysReceive(t *vm.Thread, f *stream.IO, size, flags Value) (Value, error) {
-	n, err := operands(t, f, size, flags)
-	if err != nil {
+// sysCloseHalf ends f's writing, or else its reading.
+func sysCloseHalf(t *vm.Thread, f *stream.IO, writing Value) (Value, error) {
+	half, how := stream.Readable, unix.SHUT_RD
+	if writing.Truthy() {
+		half, how = stream.Writable, unix.SHUT_WR
+	}
+	unwritten := f.Flush(t)
+	n, err := operands(t, f)
+	if err = cmp.Or(unwritten, err); err != nil {
 		return object.Nil, err
 	}
-	if n[1] < 0 {
-		return object.Nil, t.ArgumentError("negative string size (or size too big)")
-	}
-	buffer := make([]byte, min(n[1], maxReceive))
-	got, from, err := unix.Recvfrom(n[0], buffer, n[2])
-	data := object.CopyString(buffer[:max(min(got, len(buffer)), 0)], charset.Binary)
-	return outcome(t, object.NewArray(data.Value(), fromSockaddr(from)).Value(), err, "recvfrom(2)")
+	_ = unix.Shutdown(n[0], how) // it fails if the peer has gone first
+	return object.Nil, f.CloseHalf(t, half)
 }
 
-func sysSend(t *vm.Thread, f *stream.IO, message, flags, address Value) (Value, error) {
-	data, wrong := t.ToStr(message)
-	var to unix.Sockaddr
-	if wrong == nil && !address.IsNil() {
-		to, wrong = toSockaddr(t, address)
-	}
-	sent := 0
-	n, err := operands(t, f, flags)
-	if err = cmp.Or(wrong, err); err == nil {
-		sent, err = unix.SendmsgN(n[0], data.Bytes(), nil, to, n[1])
-	}
-	return outcome(t, object.Int(sent), err, "sendto(2)")
-}
-
-func sysGetOption(t *vm.Thread, f *stream.IO, level, name Value) (Value, error) {
-	value := 0
-	n, err := operands(t, f, level, name)
+// sysSetPath sets what IO#inspect shows for a Unix socket.
+func sysSetPath(t *vm.Thread, f *stream.IO, path Value) (Value, error) {
+	text, err := t.ToStr(path)
 	if err == nil {
-		value, err = unix.GetsockoptInt(n[0], n[1], n[2])
+		f.Path = text.Dup().Value()
 	}
-	return outcome(t, object.Int(value), err, "getsockopt(2)")
-}
-
-func sysSetOption(t *vm.Thread, f *stream.IO, level, name, value Value) (Value, error) {
-	data, wrong := t.ToStr(value)
-	n, err := operands(t, f, level, name)
-	if err = cmp.Or(wrong, err); err == nil {
-		err = unix.SetsockoptString(n[0], n[1], n[2], data.View())
-	}
-	return outcome(t, object.Int(0), err, "setsockopt(2)")
+	return f.Value(), err
 }

@@ -314,6 +314,3 @@ func (b *buffer) unget(p []byte) {
 	b.start -= len(p)
 	copy(b.data[b.start:], p)
 }
-
-// AttachSocket makes f, which is not open, the owner of the socket fd.
-func (f *IO) AttachSocket(fd int) { f.attach(fd, readWrite|Sync|Duplex) }

@@ -1,130 +1,188 @@
 # frozen_string_literal: true
 
-# A socket's address, with the type of socket that it is for.
+# A socket's address, with the type of socket that it is for. @parts is [family, host or path, port], which Go takes.
 class Addrinfo
-  FAMILIES = { Socket::AF_INET => "AF_INET", Socket::AF_INET6 => "AF_INET6", Socket::AF_UNIX => "AF_UNIX" }.freeze
-  PROTOCOLS = { Socket::SOCK_STREAM => Socket::IPPROTO_TCP, Socket::SOCK_DGRAM => Socket::IPPROTO_UDP }.freeze
   LINUX = RUBY_PLATFORM.include?("linux") # elsewhere a sockaddr starts with its length
   PATH_SIZE = LINUX ? 108 : 104
-  private_constant :FAMILIES, :PROTOCOLS, :LINUX, :PATH_SIZE
+  private_constant :LINUX, :PATH_SIZE
 
   class << self
-    def from(parts, type, protocol = 0) = allocate.tap { |address| address.__send__(:fill, parts, type, protocol) }
-    def coerce(address) = address.is_a?(Addrinfo) ? address : new(address)
-    def ip(host) = from(getaddrinfo(host, 0)[0].parts, 0)
-    def tcp(host, port) = getaddrinfo(host, port, nil, :STREAM)[0]
-    def udp(host, port) = getaddrinfo(host, port, nil, :DGRAM)[0]
-    def foreach(*, **, &) = getaddrinfo(*, **).each(&)
-
     def unix(path, type = :STREAM)
-      path = File.path(path)
+      path = Names.text(path.respond_to?(:to_path) ? path.to_path : path)
       size = path.bytesize
       raise ArgumentError, "too long unix socket path (#{size} bytes given but #{PATH_SIZE} bytes max)" if size > PATH_SIZE
+      raise ArgumentError, "path name contains null byte" if path.b.index("\0")&.positive?
 
-      from([Socket::AF_UNIX, path, 0], Socket::Names.number(type, "SOCK_"))
-    end
-
-    def getaddrinfo(host, service, family = nil, type = nil, _protocol = nil, flags = nil, **)
-      family = Socket::Names.number(family, "AF_")
-      type = Socket::Names.number(type, "SOCK_")
-      port = service.to_s.match?(/\A\d*\z/) ? service.to_i : Socket::Names.service(service.to_s)
-      raise Socket::ResolutionError, "getaddrinfo: Servname not supported for ai_socktype" unless port&.between?(0, 65_535)
-
-      found = hosts(host, flags.to_i).flat_map do |ip|
-        parts = [ip.include?(":") ? Socket::AF_INET6 : Socket::AF_INET, ip, port]
-        (type.zero? ? PROTOCOLS.keys : [type]).map { |kind| from(parts, kind, PROTOCOLS.fetch(kind, 0)) }
-      end
-      found.select! { |address| address.afamily == family } unless family.zero?
-      found.empty? ? raise(Socket::ResolutionError, "getaddrinfo(3): Name or service not known") : found
+      from([Socket::AF_UNIX, path.dup, 0], Names.type(type))
     end
 
     private
 
-    def hosts(host, flags)
-      case host
-      when nil then flags.anybits?(Socket::AI_PASSIVE) ? %w[0.0.0.0 ::] : %w[127.0.0.1 ::1]
-      when "", "<any>" then %w[0.0.0.0]
-      when "<broadcast>" then %w[255.255.255.255]
-      else (bytes = Socket::Names.ip_bytes(host)) ? [Socket::Names.ip_text(bytes)] : Socket::Names.lookup(host)
-      end
+    def from(parts, ...) = allocate.__send__(:fill, parts, ...)
+  end
+
+  attr_reader :socktype, :protocol, :canonname
+
+  def initialize(address, family = nil, type = nil, protocol = nil)
+    family, type, protocol = Names.family(family || 0), Names.type(type || 0), Names.integer(protocol || 0)
+    list = Array.try_convert(address) or return fill(unpack(Names.text(address)), type, protocol, family:)
+    case Names.number(Names.text(list[0]), "address family", "AF_", "PF_")
+    when Socket::AF_UNIX then fill(Addrinfo.unix(list[1]).parts, Socket::SOCK_STREAM)
+    when Socket::AF_INET, Socket::AF_INET6
+      family = Names.family(list[0]) if family.zero?
+      flags = Socket::AI_NUMERICHOST | Socket::AI_NUMERICSERV
+      found = Addrinfo.getaddrinfo(Names.text(list[3]), Names.integer(list[1]), family, type, protocol, flags)[0]
+      fill(found.parts, type, protocol, name: (list[2] unless list[2] == found.ip_address))
+    else raise SocketError, "unexpected address family"
     end
   end
 
-  attr_reader :socktype, :protocol, :parts
-
-  def initialize(address, _family = nil, type = 0, protocol = 0)
-    parts =
-      if !address.is_a?(Array) then unpack(address.to_str)
-      elsif address[0] == "AF_UNIX" then [Socket::AF_UNIX, address[1], 0]
-      else Addrinfo.tcp(address[3], address[1]).parts
-      end
-    fill(parts, Socket::Names.number(type, "SOCK_"), protocol.to_i)
-  end
-
-  def afamily = parts[0]
-  alias pfamily afamily
-  def canonname = nil
+  def afamily = @parts[0]
+  def pfamily = @pfamily || afamily
   def unix? = afamily == Socket::AF_UNIX
   def ipv4? = afamily == Socket::AF_INET
   def ipv6? = afamily == Socket::AF_INET6
   def ip? = ipv4? || ipv6?
-  def ip_unpack = ip? ? parts.drop(1) : raise(SocketError, "need IPv4 or IPv6 address")
+  def ip_unpack = ip? ? [@parts[1].dup, @parts[2]] : raise(SocketError, "need IPv4 or IPv6 address")
   def ip_address = ip_unpack[0]
   def ip_port = ip_unpack[1]
-  def unix_path = unix? ? parts[1] : raise(SocketError, "need AF_UNIX address")
-  def ipv4_loopback? = ipv4? && ip_address.start_with?("127.")
-  def ipv4_private? = ipv4? && ip_address.match?(/\A(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\./)
-  def ipv4_multicast? = ipv4? && ip_address.to_i.between?(224, 239)
-  def ipv6_loopback? = ipv6? && ip_address == "::1"
-  def ipv6_linklocal? = ipv6? && ip_address.match?(/\Afe[89ab]\h:/)
-  def to_a = unix? ? ["AF_UNIX", unix_path] : [FAMILIES[afamily], ip_port, ip_address, ip_address]
-  def mention = unix? ? unix_path : "#{ip_address.inspect} port #{ip_port}"
+  def unix_path = unix? ? @parts[1].dup : raise(SocketError, "need AF_UNIX address")
+  def ipv4_loopback? = ipv4? && hex.start_with?("7f")
+  def ipv4_private? = ipv4? && hex.start_with?("0a", "ac1", "c0a8")
+  def ipv4_multicast? = ipv4? && hex.start_with?("e")
+  def ipv6_to_ipv4 = (Addrinfo.ip(Names.ip_text(ip_bytes[12, 4])) if ipv6_v4mapped? || ipv6_v4compat?)
+  def getnameinfo(flags = nil) = Socket.getnameinfo(self, (flags || 0) | (socktype == Socket::SOCK_DGRAM ? Socket::NI_DGRAM : 0))
+
+  {
+    unspecified: /\A0{32}/, loopback: /\A0{31}1/, multicast: /\Aff/, linklocal: /\Afe[89ab]/, sitelocal: /\Afe[c-f]/,
+    unique_local: /\Af[cd]/, v4mapped: /\A0{20}ffff/, v4compat: /\A0{24}(?!0{7}[01])/, mc_nodelocal: /\Aff.1/, mc_linklocal: /\Aff.2/,
+    mc_sitelocal: /\Aff.5/, mc_orglocal: /\Aff.8/, mc_global: /\Aff.e/
+  }.each { |name, digits| define_method(:"ipv6_#{name}?") { ipv6? && digits.match?(hex) } }
 
   def inspect_sockaddr
-    return unix_path.start_with?("/") ? unix_path : "UNIX #{unix_path}" if unix?
+    return inspect_path if unix?
+    return afamily.zero? ? "empty-sockaddr" : "unknown address family #{afamily}" unless ip?
     return ip_address if ip_port.zero?
 
     ipv6? ? "[#{ip_address}]:#{ip_port}" : "#{ip_address}:#{ip_port}"
   end
 
   def inspect
-    kinds = ip? ? %w[TCP UDP] : %w[SOCK_STREAM SOCK_DGRAM]
-    "#<Addrinfo: #{[inspect_sockaddr, *PROTOCOLS.keys.zip(kinds).to_h[socktype]].join(' ')}>"
+    internet = [Socket::PF_INET, Socket::PF_INET6].include?(pfamily)
+    usual = { Socket::SOCK_STREAM => Socket::IPPROTO_TCP, Socket::SOCK_DGRAM => Socket::IPPROTO_UDP }[socktype]
+    kind = if internet && usual && [0, usual].include?(protocol) then [usual == Socket::IPPROTO_TCP ? "TCP" : "UDP"]
+           else [named(socktype, "SOCK_"), named(protocol, "IPPROTO_")]
+           end
+    words = [inspect_sockaddr, (named(pfamily, "PF_") unless pfamily == afamily), *kind, canonname, ("(#{@name})" if @name)]
+    "#<#{self.class}: #{words.compact.join(" ")}>"
   end
 
   def to_sockaddr
-    body = unix? ? [unix_path].pack("a#{PATH_SIZE}") : [ip_port, Socket::Names.ip_bytes(ip_address)].pack(ipv4? ? "na4x8" : "nx4a16x4")
+    return "".b if afamily.zero?
+
+    body = if ipv4? then [ip_port, ip_bytes].pack("na4x8")
+           elsif ipv6? then [ip_port, ip_bytes, scope].pack("nx4a16L")
+           elsif unix? && @parts[1].match?(/\A[^\0]/) then [unix_path].pack("a#{PATH_SIZE}")
+           else @parts[1].b
+           end
     (LINUX ? [afamily].pack("S") : [body.bytesize + 2, afamily].pack("CC")) + body
   end
   alias to_s to_sockaddr
 
-  def connect(timeout: nil, &) = opened(->(socket) { socket.__send__(:connect_to, self, timeout) }, &)
-  def bind(&) = opened(->(socket) { socket.bind(self) }, &)
+  def marshal_dump
+    [Names.of(afamily, "AF_"), unix? ? unix_path : ip_unpack.map(&:to_s), Names.of(pfamily, "PF_"), named(socktype, "SOCK_") || 0,
+     named(protocol, "IPPROTO_") || 0, canonname, @name]
+  end
 
-  def listen(backlog = Socket::SOMAXCONN, &)
-    opened(->(socket) { socket.setsockopt(:SOCKET, :REUSEADDR, true) && socket.bind(self) && socket.listen(backlog) }, &)
+  def marshal_load((family, address, pfamily, type, protocol, canonname, name))
+    raise TypeError, "already initialized socket address" if @parts
+
+    family = Names.family(family)
+    parts = family == Socket::AF_UNIX ? [family, address, 0] : [family, address[0], Integer(address[1])]
+    fill(parts, Names.type(type), Names.number(protocol, "protocol", "IPPROTO_"), family: Names.family(pfamily), canonname:, name:)
+  end
+
+  def family_addrinfo(*args)
+    raise ArgumentError, "no address specified" if args.empty?
+
+    if args[0].is_a?(Addrinfo)
+      raise ArgumentError, "too many arguments" if args.size > 1
+
+      [args[0].pfamily, args[0].socktype] == [pfamily, socktype] ? args[0] : raise(ArgumentError, "Addrinfo type mismatch")
+    elsif ip?
+      raise ArgumentError, "IP address needs host and port but #{args.size} arguments given" unless args.size == 2
+
+      Addrinfo.getaddrinfo(*args, pfamily, socktype, protocol)[0]
+    else
+      args.size == 1 ? Addrinfo.unix(args[0]) : raise(ArgumentError, "UNIX socket needs single path argument but #{args.size} arguments given")
+    end
+  end
+
+  def connect(timeout: nil, &) = connect_internal(nil, timeout, &)
+  def connect_from(*local, timeout: nil, &block) = connect_internal(family_addrinfo(*local), timeout, &block)
+  def connect_to(*remote, timeout: nil, &block) = family_addrinfo(*remote).connect_internal(self, timeout, &block)
+  def bind(&) = Names.lend(opened { |socket| claim(socket) }, &)
+  def listen(backlog = Socket::SOMAXCONN, &) = Names.lend(opened { |socket| claim(socket) && socket.listen(backlog) }, &)
+
+  protected
+
+  attr_reader :parts
+
+  def connect_internal(local, timeout = nil, &)
+    socket = opened do |fresh|
+      fresh.bind(local) if local
+      fresh.__send__(:connect_to, self, timeout)
+    end
+    Names.lend(socket, &)
   end
 
   private
 
-  def fill(parts, type, protocol)
-    @parts = parts.freeze
-    @socktype = type
-    @protocol = protocol
+  def ip_bytes = Names.ip_bytes(@parts[1])
+  def hex = ip_bytes.unpack1("H*")
+  def named(number, prefix) = (Names.of(number, prefix) || "#{prefix}#{number}" unless number.zero?)
+  def scope = @parts[1][/%(.+)/, 1]&.then { |zone| zone.match?(/\A\d/) ? zone.to_i : Names.interfaces.assoc(zone)&.at(1) } || 0
+
+  def fill(parts, type, protocol = 0, family: nil, canonname: nil, name: nil)
+    @parts, @socktype, @protocol, @pfamily, @canonname, @name = parts.freeze, type, protocol, family, canonname, name
+    self
   end
 
-  def opened(prepare, &)
-    socket = Socket.allocate
-    socket.__send__(:first_working, [self]) { prepare.call(socket) }
-    Socket.__send__(:lend, socket, &)
+  def inspect_path
+    path = unix_path
+    return "empty-path-AF_UNIX-sockaddr" if path.empty?
+    return "UNIX:#{path.unpack1("H*").scan(/../).join(":")}" if path.b.match?(/[^!-~]/)
+
+    path.start_with?("/") ? path : "UNIX #{path}"
+  end
+
+  def claim(socket)
+    socket.setsockopt(:SOCKET, :REUSEADDR, true) if ip?
+    socket.bind(self)
+  end
+
+  def opened
+    socket = unfinished = Socket.new(pfamily.zero? ? afamily : pfamily, socktype, protocol)
+    socket.ipv6only! if ipv6? && !ipv6_v4mapped?
+    yield socket
+    unfinished = nil
+    socket
+  ensure
+    unfinished&.close
   end
 
   def unpack(bytes)
-    family = bytes.bytesize > 1 && bytes.unpack1(LINUX ? "S" : "xC")
-    return [family, bytes.unpack1("x2Z*"), 0] if family == Socket::AF_UNIX
-    raise ArgumentError, "not a socket address" unless FAMILIES[family] && bytes.bytesize >= (family == Socket::AF_INET ? 8 : 24)
-
-    port, ip = bytes.unpack(family == Socket::AF_INET ? "x2na4" : "x2nx4a16")
-    [family, Socket::Names.ip_text(ip), port]
+    family = bytes.bytesize > 1 ? bytes.unpack1(LINUX ? "S" : "xC") : 0
+    if family == Socket::AF_UNIX
+      [family, (bytes.getbyte(2)&.zero? ? bytes.b[2..].sub(/\A\0+\z/, "") : bytes.unpack1("x2Z*")).force_encoding(Encoding::UTF_8), 0]
+    elsif family == Socket::AF_INET && bytes.bytesize >= 8
+      [family, Names.ip_text(bytes.byteslice(4, 4)), bytes.unpack1("x2n")]
+    elsif family == Socket::AF_INET6 && bytes.bytesize >= 24
+      port, ip, scope = bytes.unpack("x2nx4a16L")
+      zone = "%#{Names.interfaces.rassoc(scope)&.first || scope}" if scope&.positive?
+      [family, "#{Names.ip_text(ip)}#{zone}", port]
+    else
+      [Socket::AF_INET, Socket::AF_INET6].include?(family) ? raise(ArgumentError, "too short sockaddr") : [family, bytes.b[2..] || "", 0]
+    end
   end
 end

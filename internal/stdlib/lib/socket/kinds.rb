@@ -3,115 +3,132 @@
 # The classes that programs make sockets with.
 class Socket
   class << self
-    def gethostname = (require "etc"; Etc.uname[:nodename])
-    def getservbyname(name, protocol = "tcp") = Names.service(name) || raise(SocketError, "no such service #{name}/#{protocol}")
-    def getaddrinfo(*args) = Addrinfo.getaddrinfo(*args.first(6)).map { |a| [*a.to_a, a.afamily, a.socktype, a.protocol] }
-    def sockaddr_in(port, host) = Addrinfo.tcp(host, port).to_sockaddr
-    def sockaddr_un(path) = Addrinfo.unix(path).to_sockaddr
-    def unpack_sockaddr_in(address) = Addrinfo.coerce(address).ip_unpack.reverse
-    def unpack_sockaddr_un(address) = Addrinfo.coerce(address).unix_path
-    alias pack_sockaddr_in sockaddr_in
-    alias pack_sockaddr_un sockaddr_un
-
-    def pair(_family = :UNIX, type = :STREAM, _protocol = 0) = Names.pair(self, type)
+    def pair(family = :UNIX, type = :STREAM, protocol = 0, &) = Names.lend(Names.pair(self, family, type, protocol), &)
     alias socketpair pair
-
-    def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil, **, &)
-      lend(allocate.__send__(:dial, host, port, local_host, local_port, connect_timeout || open_timeout), &)
-    end
-
-    def unix(path, &) = lend(Addrinfo.unix(path).connect, &)
-    def unix_server_socket(path, &) = lend(Addrinfo.unix(path).listen, &)
-
-    def tcp_server_sockets(host = nil, port, &block)
-      lend(Addrinfo.getaddrinfo(host, port, nil, :STREAM, nil, AI_PASSIVE)[0].listen, &(block && ->(server) { yield [server] }))
-        .then { |result| block ? result : [result] }
-    end
-
-    def tcp_server_loop(host = nil, port) = tcp_server_sockets(host, port) { |(server)| loop { yield(*server.accept) } }
-
-    private
-
-    def lend(socket)
-      block_given? ? yield(socket) : socket
-    ensure
-      socket.close if block_given?
-    end
   end
 
-  def Names.pair(kind, type)
-    one, other = kind.allocate, kind.allocate
-    one.__send__(:sys_socketpair, other, number(type, "SOCK_"))
-    [one.binmode, other.binmode]
-  end
-
-  def initialize(family, type = :STREAM, protocol = 0) = create(Names.number(family, "AF_"), Names.number(type, "SOCK_"), protocol.to_i)
-  def bind(local) = bind_to(Addrinfo.coerce(local))
-  def connect(remote) = connect_to(Addrinfo.coerce(remote))
+  def initialize(family, type = :STREAM, protocol = 0) = create(Names.family(family), Names.type(type || :STREAM), protocol || 0)
+  def bind(local) = bind_to(addrinfo(local))
+  def connect(remote) = connect_to(addrinfo(remote))
   def listen(backlog) = sys_listen(backlog)
-  def accept = admit(Socket)
-  def accept_nonblock(exception: true) = admit(Socket, wait: false) || unready("accept(2)", exception)
-  def recvfrom(size, flags = 0) = receive(size, flags)
+  def ipv6only! = setsockopt(:IPV6, :V6ONLY, true)
+  def accept = addressed(admit(Socket))
+  def accept_nonblock(exception: true) = addressed(admit(Socket, wait: false)) || unready("accept(2)", exception)
+  def sysaccept = addressed(admit_descriptor)
+  def recvfrom(size, flags = 0, buffer = nil) = addressed(receive(size, flags, buffer))
+  def recvfrom_nonblock(size, flags = 0, buffer = nil, exception: true) = receive_now(size, flags, buffer, exception) { |*got| addressed(got) }
 
   def connect_nonblock(remote, exception: true)
-    remote = Addrinfo.coerce(remote)
-    sys_connect(remote.parts, "connect(2) for #{remote.inspect_sockaddr}") ||
+    remote = addrinfo(remote)
+    sys_connect(remote.__send__(:parts), "connect(2) for #{remote.inspect_sockaddr}") ||
       (exception ? raise(IO::EINPROGRESSWaitWritable, "connect(2) would block") : :wait_writable)
   rescue Errno::EISCONN
     exception ? raise : 0
   end
+
+  private
+
+  def addressed(result) = result && [result[0], address(result[1])]
 end
 
 class IPSocket < BasicSocket
   def self.getaddress(host) = Addrinfo.ip(host).ip_address
 
-  def addr(_reverse_lookup = nil) = local_address.to_a
-  def peeraddr(_reverse_lookup = nil) = remote_address.to_a
-  def recvfrom(size, flags = 0) = receive(size, flags)&.then { |data, from| [data, from&.to_a] }
-  def inspect = closed? ? super : "#<#{self.class}:fd #{fileno}, #{addr.values_at(0, 3, 1).join(', ')}>"
+  def addr(reverse_lookup = nil) = listed(sys_name(false), reverse_lookup)
+  def peeraddr(reverse_lookup = nil) = listed(sys_name(true), reverse_lookup)
+  def recvfrom(size, flags = 0, buffer = nil) = receive(size, flags, buffer)&.then { |data, from| [data, listed(from)] }
+  def inspect = closed? ? super : "#<#{self.class}:fd #{fileno}, #{addr(false).values_at(0, 3, 1).join(", ")}>"
+
+  private
+
+  def listed(parts, reverse_lookup = nil) = Names.listed(parts, Names.reverse?(reverse_lookup, do_not_reverse_lookup))
+  def title(host, port) = "#{host.inspect} port #{port}"
 end
 
 class TCPSocket < IPSocket
-  def initialize(host, port, local_host = nil, local_port = nil, connect_timeout: nil, open_timeout: nil, **)
-    dial(host, port, local_host, local_port, connect_timeout || open_timeout)
+  def self.gethostbyname(host)
+    warn "TCPSocket.gethostbyname is deprecated; use Addrinfo.getaddrinfo instead.", uplevel: 1
+    Names.host_entry(host, &:ip_address)
+  end
+
+  def initialize(host, port, local_host = nil, local_port = nil, resolv_timeout: nil, connect_timeout: nil, open_timeout: nil,
+                 fast_fallback: Socket.tcp_fast_fallback)
+    dial(host, port, [local_host, local_port], title(host, port), resolv_timeout:, connect_timeout:, open_timeout:, fast_fallback:)
   end
 end
 
 class TCPServer < TCPSocket
-  def initialize(host = nil, port) = serve(Addrinfo.getaddrinfo(host, port || 0, nil, :STREAM, nil, Socket::AI_PASSIVE))
+  def initialize(host = nil, port)
+    first_working(Addrinfo.getaddrinfo(host, port || 0, nil, :STREAM, nil, Socket::AI_PASSIVE)) do |local|
+      setsockopt(:SOCKET, :REUSEADDR, true)
+      bind_to(local, title(host, port))
+      sys_listen(Socket::SOMAXCONN)
+    end
+  end
+
   def listen(backlog) = sys_listen(backlog)
   def accept = admit(TCPSocket)[0]
   def accept_nonblock(exception: true) = admit(TCPSocket, wait: false)&.first || unready("accept(2)", exception)
+  def sysaccept = admit_descriptor[0]
 end
 
 class UDPSocket < IPSocket
-  def initialize(family = :INET) = create(Socket::Names.number(family, "AF_"), Socket::SOCK_DGRAM)
-  def bind(host, port) = bind_to(resolve(host, port, Socket::AI_PASSIVE))
-  def connect(host, port) = connect_to(resolve(host, port))
-  def send(message, flags = 0, *to) = super(message, flags, to.size == 2 ? resolve(*to) : to[0])
-  def recvfrom_nonblock(size, flags = 0, exception: true) = wait_readable(0) ? recvfrom(size, flags) : unready("recvfrom(2)", exception)
+  def initialize(family = :INET) = create(Names.family(family), Socket::SOCK_DGRAM)
+  def bind(host, port) = bind_to(resolve(host, port), title(host, port))
+  def connect(host, port) = connect_to(resolve(host, port), nil, title(host, port))
+  def send(message, flags = 0, *to) = to.size == 2 ? transmit(true, message, flags, resolve(*to), "sendto(2) for #{title(*to)}") : super
+
+  def recvfrom_nonblock(size, flags = 0, buffer = nil, exception: true)
+    receive_now(size, flags, buffer, exception) { |data, from| [data, listed(from)] }
+  end
 
   private
 
-  def resolve(host, port, flags = 0) = Addrinfo.getaddrinfo(host, port, sys_name(false)[0], :DGRAM, nil, flags)[0]
+  def resolve(host, port) = Addrinfo.getaddrinfo(host, port || 0, sys_name(false)[0], :DGRAM)[0]
 end
 
 class UNIXSocket < BasicSocket
-  class << self
-    def pair(type = :STREAM, _protocol = 0) = Socket::Names.pair(self, type)
-    alias socketpair pair
+  def self.pair(type = :STREAM, protocol = 0, &) = Names.lend(Names.pair(self, :UNIX, type, protocol), &)
+  singleton_class.alias_method :socketpair, :pair
+
+  def initialize(path) = first_working([Addrinfo.unix(path)]) { |remote| connect_to(remote, nil, remote.unix_path) }
+  def path = sys_name(false)[1]
+  def addr = ["AF_UNIX", path]
+  def peeraddr = ["AF_UNIX", sys_name(true)[1]]
+  def recvfrom(size, flags = 0, buffer = nil) = receive(size, flags, buffer)&.then { |data, from| [data, ["AF_UNIX", from[1]]] }
+
+  def send_io(io)
+    descriptor = io.respond_to?(:fileno) ? io.fileno : Integer.try_convert(io) or raise TypeError, "neither IO nor file descriptor"
+    sendmsg("\0", 0, nil, [:SOCKET, :RIGHTS, [descriptor].pack("i")])
+    nil
   end
 
-  def initialize(path) = first_working([Addrinfo.unix(path)]) { |remote| connect_to(remote) }
-  def path = local_address.unix_path
-  def addr = local_address.to_a
-  def peeraddr = remote_address.to_a
-  def recvfrom(size, flags = 0) = receive(size, flags)&.then { |data, from| [data, from&.to_a || ["AF_UNIX", ""]] }
+  def recv_io(kind = IO, mode = nil)
+    *, controls = persist(false) { sys_receive(1, 0, 256, true, "recvmsg(2)") }
+    descriptor, *surplus = controls.select { |level, type| [level, type] == [Socket::SOL_SOCKET, Socket::SCM_RIGHTS] }
+                                   .flat_map { |*, data| data.unpack("i*") }
+    surplus.each { |extra| IO.for_fd(extra).close }
+    raise SocketError, "file descriptor was not passed" unless descriptor
+
+    kind ? kind.for_fd(descriptor, *mode) : descriptor
+  end
+
+  private
+
+  def prepare = super && sys_set_path(path)
 end
 
 class UNIXServer < UNIXSocket
-  def initialize(path) = serve([Addrinfo.unix(path)])
+  def initialize(path)
+    first_working([Addrinfo.unix(path)]) do |local|
+      sys_bind(local.__send__(:parts), "connect(2) for #{local.unix_path}") # CRuby's message
+      sys_set_path(local.unix_path)
+      sys_listen(Socket::SOMAXCONN)
+    end
+  end
+
   def listen(backlog) = sys_listen(backlog)
   def accept = admit(UNIXSocket)[0]
   def accept_nonblock(exception: true) = admit(UNIXSocket, wait: false)&.first || unready("accept(2)", exception)
+  def sysaccept = admit_descriptor[0]
 end

@@ -33,7 +33,8 @@ module URI
       return reference([], +"", nil, nil) if opaque && opaque == base.opaque
       return dup unless path && base.path
 
-      reference([], path_from(base.path), nil, query)
+      route = path_from(base.path)
+      reference([], route == "./" && query ? +"" : route, nil, query)
     end
     alias - route_from
 
