@@ -8,10 +8,12 @@ BENCH ?= spec/bench/core
 RUBYSPEC ?=
 MSPEC ?=
 SPECS ?= language core
+# For suites: checkouts of libraries, such as ruby/csv.
+SUITES ?=
 
 MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
 
-.PHONY: all dist site test test-browser lint lint-js lint-ruby bench-explorer bench conformance clean
+.PHONY: all dist site test test-browser lint lint-js lint-ruby bench-explorer bench conformance suites clean
 
 all:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/...
@@ -60,7 +62,11 @@ bench: all
 conformance: all
 	@test -n '$(RUBYSPEC)' -a -n '$(MSPEC)' || { echo 'name the checkouts: make conformance RUBYSPEC=DIR MSPEC=DIR'; exit 2; }
 	$(MEASURE) listings
+	$(MEASURE) names
 	$(MEASURE) -mspec '$(MSPEC)' rubyspec $(addprefix $(RUBYSPEC)/,$(SPECS))
+
+suites: all
+	$(MEASURE) suites $(SUITES)
 
 clean:
 	rm -rf bin dist site

@@ -25,6 +25,8 @@ const usage = `Usage: measure [flags] COMMAND [PATH...]
   listings DIR...   files whose listing is CRuby's (by default, those of CRuby's library)
   compile DIR...    CPU time to compile those files
   rubyspec PATH...  examples passed, of those that CRuby passes, in a checkout of ruby/spec
+  names LIBRARY...  public constants and methods that CRuby has and garv lacks (by default, of every built-in library)
+  suites DIR...     tests passed, of those that CRuby passes, in checkouts of libraries; RUBYLIB must have test-unit-ruby-core
 
 `
 
@@ -38,7 +40,8 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	command := map[string]func([]string){"bench": bench, "startup": startup, "listings": listings, "compile": compile, "rubyspec": rubyspec}[flag.Arg(0)]
+	command := map[string]func([]string){"bench": bench, "startup": startup, "listings": listings, "compile": compile, "rubyspec": rubyspec,
+		"names": names, "suites": suites}[flag.Arg(0)]
 	if command == nil {
 		fmt.Fprint(os.Stderr, usage)
 		flag.PrintDefaults()

@@ -1,25 +1,41 @@
 # frozen_string_literal: true
 
-# Lets an object tell others that it has changed.
+# Publish and subscribe. A subject marks itself #changed, and #notify_observers then calls each subscriber once.
+#
+# Subjects are often dumped with Marshal, which fixes the names of the two variables: @observer_peers maps each
+# subscriber to the method that it wants called, and @observer_state is the mark. Neither is set until it is needed.
 module Observable
   VERSION = "0.1.2"
 
-  def add_observer(observer, method = :update)
-    raise NoMethodError, "observer does not respond to `#{method}'" unless observer.respond_to?(method)
+  # Marking
 
-    (@observer_peers ||= {})[observer] = method
+  def changed? = !!@observer_state
+
+  def changed(state = true)
+    @observer_state = state
   end
 
-  def delete_observer(observer) = @observer_peers&.delete(observer)
-  def delete_observers = @observer_peers&.clear
-  def count_observers = @observer_peers&.size || 0
-  def changed(state = true) = @observer_state = state
-  def changed? = @observer_state ? true : false
+  # Subscribing
+
+  def count_observers = @observer_peers.to_h.size
+
+  def add_observer(subscriber, callback = :update)
+    if subscriber.respond_to?(callback)
+      @observer_peers = {} if count_observers.zero?
+      return @observer_peers.store(subscriber, callback)
+    end
+    raise NoMethodError.new("observer does not respond to `#{callback}'", callback, receiver: subscriber)
+  end
+
+  def delete_observer(subscriber) = @observer_peers.to_h.delete(subscriber)
+  def delete_observers = (@observer_peers.clear if @observer_peers)
+
+  # Publishing. The mark stays if a subscriber raises, so the news can be sent again.
 
   def notify_observers(*news)
-    return unless changed?
-
-    @observer_peers&.each { |observer, method| observer.__send__(method, *news) }
-    @observer_state = false
+    if @observer_state
+      @observer_peers.to_h.each_pair { |subscriber, callback| subscriber.__send__(callback, *news) }
+      @observer_state = false
+    end
   end
 end

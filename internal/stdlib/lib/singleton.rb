@@ -1,43 +1,50 @@
 # frozen_string_literal: true
 
-# Included in a class, leaves it one instance, which .instance makes when it is first asked for.
+# A class that includes Singleton has one instance, which .instance makes when it is first asked for.
 module Singleton
   VERSION = "0.3.0"
 
-  # What the class itself gains.
+  # The place of one class's instance. Threads that ask together get the same one.
+  class Seat
+    def initialize
+      @turn = Thread::Mutex.new
+      @taken_by = nil
+    end
+
+    def occupant = @taken_by || @turn.synchronize { @taken_by ||= yield }
+  end
+  private_constant :Seat
+
+  # Keeps the instance from being copied. Marshal writes nothing of it but its class.
+  module SingletonInstanceMethods
+    %i[clone dup].each do |copy|
+      define_method(copy) { raise TypeError, "can't #{copy} instance of singleton #{self.class}" }
+    end
+
+    def _dump(_depth = -1) = +""
+  end
+  include SingletonInstanceMethods
+
+  # The class methods. A subclass and a clone each get a seat of their own.
   module SingletonClassMethods
-    def instance = @singleton__instance__ || @singleton__mutex__.synchronize { @singleton__instance__ ||= new }
-    def clone = Singleton.__init__(super)
-    def _load(_text) = instance
-
-    private
-
-    def inherited(subclass)
-      super
-      Singleton.__init__(subclass)
-    end
+    def instance = @singleton_seat.occupant { new }
+    def _load(_data) = instance
+    def clone(...) = super.tap { Singleton.__init__(it) }
+    private def inherited(heir) = super.tap { Singleton.__init__(heir) }
   end
 
-  class << self
-    def __init__(owner)
-      owner.instance_variable_set(:@singleton__instance__, nil)
-      owner.instance_variable_set(:@singleton__mutex__, Thread::Mutex.new)
-      owner
-    end
+  # Gives a class an empty seat. Test suites call this by name, to start again with a new instance.
+  def self.__init__(klass) = klass.tap { it.instance_variable_set(:@singleton_seat, Seat.new) }
 
-    private
-
-    undef_method :extend_object
-
-    def append_features(owner)
-      raise TypeError, "Inclusion of the OO-Singleton module in module #{owner}" unless owner.is_a?(Class)
-
-      super
-      __init__(owner.extend(SingletonClassMethods)).private_class_method(:new, :allocate)
-    end
+  def self.included(klass)
+    klass.extend(SingletonClassMethods).private_class_method(:new, :allocate)
+    __init__(klass)
   end
 
-  def clone = raise(TypeError, "can't clone instance of singleton #{self.class}")
-  def dup = raise(TypeError, "can't dup instance of singleton #{self.class}")
-  def _dump(_depth = -1) = +""
+  def self.append_features(target)
+    target.instance_of?(Class) ? super : raise(TypeError, "Inclusion of the OO-Singleton module in module #{target}")
+  end
+
+  private_class_method :included, :append_features
+  singleton_class.undef_method :extend_object
 end
