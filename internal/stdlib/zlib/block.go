@@ -3,6 +3,7 @@ package zlib
 import (
 	"math/bits"
 	"slices"
+	"sync"
 )
 
 // A blockWriter writes tokens as whichever of a stored, a fixed and a dynamic block is shortest.
@@ -11,6 +12,30 @@ type blockWriter struct {
 	out     []byte
 	pending uint64
 	count   int // of pending bits
+
+	dataType int // as the first block suggests
+}
+
+// The types of data.
+const (
+	binaryData = iota
+	textData
+	unknownData
+)
+
+// guessType takes data for text if it has a printable byte, and no control that text never has.
+func guessType(counts []int) int {
+	guess := binaryData
+	for c, n := range counts[:256] {
+		switch {
+		case n == 0:
+		case c >= 32 || c == '\t' || c == '\n' || c == '\r':
+			guess = textData
+		case c < 7 || c > 13 && c != 26 && c != 27:
+			return binaryData
+		}
+	}
+	return guess
 }
 
 func (w *blockWriter) put(value, size int) {
@@ -23,7 +48,8 @@ func (w *blockWriter) put(value, size int) {
 func (w *blockWriter) align() { w.put(0, -w.count&7) }
 
 func (w *blockWriter) header(kind int, last bool) {
-	if kind <<= 1; last {
+	kind <<= 1
+	if last {
 		kind++
 	}
 	w.put(kind, 3)
@@ -31,7 +57,7 @@ func (w *blockWriter) header(kind int, last bool) {
 
 func (w *blockWriter) stored(text []byte, last bool) {
 	for first := true; first || len(text) > 0; first = false {
-		n := min(len(text), 0xffff)
+		n := min(len(text), maxStored)
 		w.header(0, last && n == len(text))
 		w.align()
 		w.put(n|^n<<16, 32)
@@ -49,7 +75,8 @@ func bucket(n, group int) symbol {
 }
 
 func (m match) symbols() (length, distance symbol) {
-	if length = bucket(m.length-minMatch, 2); m.length == maxMatch {
+	length = bucket(m.length-minMatch, 2)
+	if m.length == maxMatch {
 		length = symbol{letter: 28}
 	}
 	length.letter += 257
@@ -66,18 +93,39 @@ func (c code) cost(counts []int) (total int) {
 	return total
 }
 
-func (c code) writer(w *blockWriter) func(symbol) {
-	words, next := make([]int, len(c)), 0
-	for size := 1; size <= 15; size, next = size+1, next<<1 {
-		for letter := range c {
-			if c[letter] == size {
-				words[letter] = int(bits.Reverse16(uint16(next)) >> (16 - size))
-				next++
-			}
+// words returns each letter's bits, in the order that they are written.
+func (c code) words() []uint16 {
+	var next [17]int
+	for _, size := range c {
+		next[size+1]++
+	}
+	next[1] = 0
+	for size := 2; size < 16; size++ {
+		next[size] = (next[size-1] + next[size]) << 1
+	}
+	words := make([]uint16, len(c))
+	for letter, size := range c {
+		if size > 0 {
+			words[letter] = bits.Reverse16(uint16(next[size])) >> (16 - size)
+			next[size]++
 		}
 	}
-	return func(s symbol) { w.put(words[s.letter]|s.extra<<c[s.letter], c[s.letter]+s.size) }
+	return words
 }
+
+func (c code) writer(w *blockWriter) func(symbol) {
+	words := c.words()
+	return func(s symbol) { w.put(int(words[s.letter])|s.extra<<c[s.letter], c[s.letter]+s.size) }
+}
+
+// fixedCode returns the codes of letters and distances that a block may use without spelling them.
+var fixedCode = sync.OnceValues(func() (code, code) {
+	letters := slices.Concat(slices.Repeat(code{8}, 144), slices.Repeat(code{9}, 112), slices.Repeat(code{7}, 24), slices.Repeat(code{8}, 8))
+	return letters, slices.Repeat(code{5}, 32)
+})
+
+// lengthOrder is the order in which a block gives the code of code lengths.
+var lengthOrder = [...]int{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
 
 // runs spells the code in the alphabet of code lengths.
 func (c code) runs() (all []symbol) {
@@ -105,9 +153,11 @@ func (c code) runs() (all []symbol) {
 // huffman returns a code of at least two letters, none longer than limit. Of equal weights, the shallower tree goes first.
 func huffman(counts []int, limit int) code {
 	type node struct{ weight, depth, parent, size int }
-	nodes, heap, last := make([]node, len(counts)), []int{0}, -1
+	var room [2 * 286]node
+	nodes, heap, last := room[:len(counts)], make([]int, 1, 287), -1
 	for letter, n := range counts {
-		if nodes[letter].weight = n; n > 0 {
+		nodes[letter].weight = n
+		if n > 0 {
 			heap, last = append(heap, letter), letter
 		}
 	}
@@ -120,7 +170,7 @@ func huffman(counts []int, limit int) code {
 		nodes[filler].weight, heap = 1, append(heap, filler)
 	}
 	before := func(i, j int) bool {
-		a, b := nodes[heap[i]], nodes[heap[j]]
+		a, b := &nodes[heap[i]], &nodes[heap[j]]
 		return a.weight < b.weight || a.weight == b.weight && a.depth <= b.depth
 	}
 	sink := func(i int) {
@@ -137,7 +187,7 @@ func huffman(counts []int, limit int) code {
 	for i := len(heap) / 2; i > 0; i-- {
 		sink(i)
 	}
-	var merged []int // rarest first
+	merged := make([]int, 0, 2*286) // rarest first
 	for len(heap) > 2 {
 		a := heap[1]
 		heap[1], heap = heap[len(heap)-1], heap[:len(heap)-1]
@@ -149,7 +199,8 @@ func huffman(counts []int, limit int) code {
 	}
 	lengths, perSize, excess := make(code, last+1), [16]int{}, -1<<limit
 	for _, i := range slices.Backward(merged) {
-		if nodes[i].size = min(nodes[nodes[i].parent].size+1, limit); i <= last {
+		nodes[i].size = min(nodes[nodes[i].parent].size+1, limit)
+		if i <= last {
 			lengths[i] = nodes[i].size
 			perSize[lengths[i]]++
 			excess += 1 << (limit - lengths[i])
@@ -180,7 +231,7 @@ func huffman(counts []int, limit int) code {
 	return lengths
 }
 
-func (w *blockWriter) block(text []byte, last, store bool) {
+func (w *blockWriter) block(text []byte, last, fixedOnly bool) {
 	letters, distances, runCounts, extra := make([]int, 286), make([]int, 30), make([]int, 19), 0
 	letters[256] = 1
 	for _, token := range w.tokens {
@@ -193,23 +244,29 @@ func (w *blockWriter) block(text []byte, last, store bool) {
 		distances[distance.letter]++
 		extra += length.size + distance.size
 	}
+	if w.dataType == unknownData {
+		w.dataType = guessType(letters)
+	}
 	letterCode, distanceCode := huffman(letters, 15), huffman(distances, 15)
 	runs, dynamic := append(letterCode.runs(), distanceCode.runs()...), 14
 	for _, run := range runs {
 		runCounts[run.letter]++
 		dynamic += run.size
 	}
-	runCode, order := append(huffman(runCounts, 7), make(code, 19)...), []int{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
+	runCode, order := append(huffman(runCounts, 7), make(code, 19)...), lengthOrder[:]
 	for len(order) > 4 && runCode[order[len(order)-1]] == 0 {
 		order = order[:len(order)-1]
 	}
-	fixedLetters := slices.Concat(slices.Repeat(code{8}, 144), slices.Repeat(code{9}, 112), slices.Repeat(code{7}, 24), slices.Repeat(code{8}, 8))
-	fixedDistances := slices.Repeat(code{5}, 30)
+	fixedLetters, fixedDistances := fixedCode()
 	dynamic = (dynamic + 3*len(order) + runCode.cost(runCounts) + letterCode.cost(letters) + distanceCode.cost(distances) + extra + 10) / 8
 	fixed := (fixedLetters.cost(letters) + fixedDistances.cost(distances) + extra + 10) / 8
+	if fixedOnly {
+		dynamic = fixed
+	}
 	tokens := w.tokens
-	switch w.tokens = w.tokens[:0]; {
-	case store || len(text)+4 <= min(fixed, dynamic):
+	w.tokens = w.tokens[:0]
+	switch {
+	case len(text)+4 <= min(fixed, dynamic):
 		w.stored(text, last)
 		return
 	case fixed <= dynamic:

@@ -53,7 +53,7 @@ func defineARGF(m *vm.VM) {
 	m.DefineGlobal(&vm.Global{Get: a.getFilename, Set: vm.ReadOnly}, "$FILENAME")
 	m.DefineGlobal(&vm.Global{Get: a.getInplace, Set: a.setInplace}, "$-i")
 	m.Methods(class, func(c *vm.Methods) {
-		definePrinting(c)
+		DefinePrinting(c)
 		defineARGFReading(c)
 		c.Private("initialize", vm.Ranged(0, vm.Unlimited, argfInitialize))
 		c.Private("initialize_copy", vm.Fixed1(argfInitializeCopy))

@@ -15,13 +15,13 @@ import (
 )
 
 func defineWriting(c *vm.Methods) {
-	definePrinting(c)
+	DefinePrinting(c)
 	c.Define("flush", vm.Fixed0(ioFlush))
 	c.Define("write", vm.Ranged(0, vm.Unlimited, ioWrite))
 }
 
-// definePrinting defines the methods that need nothing of self but write.
-func definePrinting(c *vm.Methods) {
+// DefinePrinting defines the methods that need nothing of self but write.
+func DefinePrinting(c *vm.Methods) {
 	c.Define("<<", vm.Fixed1(ioAppend))
 	c.Define("print", vm.Ranged(0, vm.Unlimited, Print))
 	c.Define("printf", vm.Ranged(0, vm.Unlimited, Printf))

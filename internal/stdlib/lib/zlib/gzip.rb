@@ -1,15 +1,14 @@
 # frozen_string_literal: true
 
-require "stringio"
-
 module Zlib
-  # A gzip file on an IO.
+  # One member of a gzip file on an IO: a header, a deflate stream, and a footer with the checksum and the size.
   class GzipFile
     class Error < Zlib::Error
       attr_reader :input
+
+      def inspect = input ? "#{super.chop}, input=#{input.inspect}>" : super
     end
     %i[NoFooter CRCError LengthError].each { |name| const_set(name, Class.new(Error)) }
-    attr_accessor :sync
 
     def self.wrap(*, **)
       file = new(*, **)
@@ -18,160 +17,153 @@ module Zlib
       file.close if block_given? && file && !file.closed?
     end
 
-    # Returns the fields of the header that bytes begin with, or nil if it is incomplete.
-    def self.read_header(bytes)
-      flags, mtime, speed, os_code = bytes.unpack("CVCC", offset: 3) if bytes.bytesize >= 10
-      return unless flags
-
-      size = flags.anybits?(4) ? 12 + bytes.unpack1("v", offset: 10).to_i : 10
-      orig_name, comment = [8, 16].map do |flag|
-        next if flags.nobits?(flag)
-
-        bytes[size...(bytes.index("\0", size) || bytes.size)].tap { |text| size += text.to_s.size + 1 }
+    private_class_method def self.open_path(path, mode, *, **, &)
+      io = File.open(path, mode)
+      begin
+        file = wrap(io, *, **, &)
+      ensure
+        io.close if block_given? || !file
       end
-      size += flags & 2
-      { size:, mtime:, os_code:, orig_name:, comment:, level: { 4 => 1, 2 => 9 }.fetch(speed, 6) } if size <= bytes.bytesize
     end
 
-    %i[orig_name comment os_code level].each { |name| define_method(name) { header[name].dup } }
+    def orig_name = header[:orig_name].dup
+    def comment = header[:comment].dup
+    def os_code = header[:os_code]
+    def level = header[:level]
     def mtime = Time.at(header[:mtime] || 0)
-    def crc = @crc || 0
+    def crc = header && (@crc || 0)
+    def sync = header && !!@sync
     def to_io = header && @io
     def closed? = @header.nil?
-    def finish = to_io.tap { @header = nil }
-    def close = finish.tap { |io| io.close if io.respond_to?(:close) }
+
+    def sync=(on)
+      @sync = header && on
+    end
+
+    def finish
+      to_io.tap { conclude }
+    ensure
+      @header = nil
+    end
+
+    def close
+      return if closed?
+
+      begin
+        finish
+      ensure
+        @io.close if @io.respond_to?(:close)
+      end
+    end
 
     private
 
     def header = @header || raise(Error, "closed gzip stream")
-  end
 
-  class GzipWriter < GzipFile
-    attr_reader :pos
-    alias tell pos
-    alias total_in pos
-
-    def self.open(path, level = nil, strategy = nil, &) = wrap(File.open(path, "wb"), level, strategy, &)
-
-    def initialize(io, level = nil, strategy = nil, **)
-      super()
-      @io, @header, @pos = io, { level: level || DEFAULT_COMPRESSION, os_code: OS_CODE }, 0
-      @stream = Deflate.new(level, -MAX_WBITS, nil, strategy)
-    end
-
-    %i[mtime orig_name comment].each do |name|
-      define_method(:"#{name}=") do |value|
-        raise GzipFile::Error, "header is already written" if header && @started
-
-        header[name] = name == :mtime ? value.to_i : value.to_str[/[^\0]*/]
-      end
-    end
-
-    def write(*texts)
-      texts.map(&:to_s).sum do |text|
-        emit(@stream.deflate(text, sync ? SYNC_FLUSH : NO_FLUSH))
-        @crc = Zlib.crc32(text, crc)
-        @pos += text.bytesize
-        text.bytesize
-      end
-    end
-
-    def <<(text) = tap { write(text) }
-    %i[puts print printf putc].each do |name|
-      define_method(name) { |*args| StringIO.new.then { |io| io.__send__(name, *args).tap { write(io.string) } } }
-    end
-
-    def flush(flush = SYNC_FLUSH)
-      emit(@stream.flush(flush))
-      @io.flush if @io.respond_to?(:flush)
-      self
-    end
-
-    def finish
-      emit(@stream.finish + [crc, pos].pack("VV"))
-      super
-    end
-
-    private
-
-    def emit(bytes)
-      name, note = header.values_at(:orig_name, :comment)
-      unless @started
-        fields =
-          [0x1f, 0x8b, 8, (name ? 8 : 0) | (note ? 16 : 0), header[:mtime] ||= Time.now.to_i, { 1 => 4, 9 => 2 }.fetch(level, 0), OS_CODE]
-        bytes = fields.pack("C4VCC") + [name, note].compact.map { |text| "#{text.b}\0" }.join + bytes
-        @started = true
-      end
-      @io.write(bytes) unless bytes.empty?
-    end
-  end
-
-  # It inflates the whole of one member when it is first read.
-  class GzipReader < GzipFile
-    include Enumerable
-    attr_reader :external_encoding
-
-    def self.open(path, **, &) = wrap(File.open(path, "rb"), **, &)
-
-    def self.zcat(io, **, &block)
-      rest = io.read
-      parts = []
-      while rest
-        member = new(StringIO.new(rest), **)
-        block ? member.each(&block) : parts << member.read
-        rest = member.unused
-      end
-      parts.join unless block
-    end
-
-    def initialize(io, options = {})
-      super()
+    def attach(io, options)
       @io = io
-      @external_encoding = Encoding.find((options[:external_encoding] || options[:encoding] || "external").to_s[/[^:]*/])
-      @bytes = "".b
-      while (chunk = io.read(65_536)) && !chunk.empty? do @bytes << chunk.b end
-      @header = GzipFile.read_header(@bytes) if @bytes.start_with?("\x1f\x8b\x08".b)
-      raise GzipFile::Error, "not in gzip format" unless @header
+      choose_encodings(**options)
+      return unless io.respond_to?(:path)
+
+      path = io.path
+      define_singleton_method(:path) { path }
     end
 
-    %i[read readpartial getc getbyte readchar readbyte readlines eof? rewind lineno lineno= gets readline].each do |name|
-      define_method(name) { |*args, **options| text.public_send(name, *args, **options) }
+    # The file is in @stored. If @encoding differs, that is what the program sees.
+    def choose_encodings(encoding: nil, external_encoding: nil, internal_encoding: Encoding.default_internal, **conversion)
+      external_encoding, internal_encoding = split_encoding(encoding, internal_encoding) if encoding && !external_encoding
+      @stored = Encoding.find(external_encoding || Encoding.default_external)
+      converts = internal_encoding && internal_encoding != "-" && @stored != Encoding::BINARY
+      @encoding = converts ? Encoding.find(internal_encoding) : @stored
+      @conversion = conversion
     end
 
-    %i[each each_char each_byte].each do |name|
-      define_method(name) do |*args, **options, &block|
-        next to_enum(name, *args, **options) unless block
+    def split_encoding(encoding, internal)
+      names = encoding.to_s.sub(/\Abom\|/i, "").split(":", 2)
+      [names[0], names[1] || internal]
+    end
+  end
 
-        text.public_send(name, *args, **options, &block)
-        self if name == :each
+  # The bytes around the deflate stream, by RFC 1952.
+  module GzipFormat
+    MAGIC = "\x1f\x8b".b
+    HAS_CRC, HAS_EXTRA, HAS_NAME, HAS_COMMENT, ENCRYPTED = 2, 4, 8, 16, 32
+    SPEEDS = { BEST_SPEED => 4, BEST_COMPRESSION => 2 }.freeze
+
+    module_function
+
+    def refuse(message, input = nil, kind = GzipFile::Error)
+      error = kind.new(message)
+      error.instance_variable_set(:@input, input) unless input.nil? || input.empty?
+      raise error
+    end
+
+    def header(level: nil, mtime: nil, orig_name: nil, comment: nil, **)
+      flags = (orig_name ? HAS_NAME : 0) | (comment ? HAS_COMMENT : 0)
+      bytes = [MAGIC, 8, flags, mtime || Time.now.to_i, SPEEDS.fetch(level, 0), OS_CODE].pack("a2CCVCC")
+      [orig_name, comment].each { bytes << it.b << 0 if it }
+      bytes
+    end
+
+    # Takes the header off the front of bytes, and returns its fields. The block gives more bytes, or nil.
+    def take_header(bytes, &)
+      refuse("not in gzip format", bytes) unless gather(bytes, 10, &) && bytes.start_with?(MAGIC)
+      method, flags, mtime, speed, os_code = bytes.slice!(0, 10).unpack("xxCCVCC")
+      refuse("unsupported compression method #{method}") unless method == 8
+      refuse("encrypted gzip file is not supported") if flags.anybits?(ENCRYPTED)
+      refuse(format("unknown flags 0x%02x", flags)) if flags > ENCRYPTED
+
+      take(bytes, take(bytes, 2, &).unpack1("v"), &) if flags.anybits?(HAS_EXTRA)
+      orig_name = take_text(bytes, &) if flags.anybits?(HAS_NAME)
+      comment = take_text(bytes, &) if flags.anybits?(HAS_COMMENT)
+      take(bytes, 2, &) if flags.anybits?(HAS_CRC)
+      { mtime:, os_code:, orig_name:, comment:, level: SPEEDS.key(speed) || DEFAULT_COMPRESSION }
+    end
+
+    def take_footer(bytes, crc, size, &)
+      refuse("footer is not found", bytes, GzipFile::NoFooter) unless gather(bytes, 8, &)
+      stored_crc, stored_size = bytes.slice!(0, 8).unpack("VV")
+      raise GzipFile::CRCError, "invalid compressed data -- crc error" unless stored_crc == crc
+      raise GzipFile::LengthError, "invalid compressed data -- length error" unless stored_size == size[0, 32]
+    end
+
+    def gather(bytes, size)
+      bytes << (yield || (return false)) while bytes.bytesize < size
+      true
+    end
+
+    def take(bytes, size, &) = gather(bytes, size, &) ? bytes.slice!(0, size) : refuse("not in gzip format")
+
+    def take_text(bytes, &)
+      searched = 0
+      until (size = bytes.byteindex("\0", searched))
+        searched = bytes.bytesize
+        refuse("not in gzip format") unless gather(bytes, searched + 1, &)
       end
+      bytes.slice!(0, size + 1).chop
     end
+  end
+  private_constant :GzipFormat
 
-    alias each_line each
-    alias eof eof?
+  module_function
 
-    # Bytes pushed back before the start make the text longer, and the position negative.
-    def pos = text.pos - (text.size - @size)
-    alias tell pos
-    def ungetc(char) = text.ungetc(char || raise(TypeError, "no implicit conversion of nil into String"))
-    def ungetbyte(byte) = text.ungetbyte(byte || raise(TypeError, "no implicit conversion from nil to integer"))
-    def unused = (@unused unless @unused.to_s.empty? || !eof?)
+  def gzip(text, level: nil, strategy: nil)
+    text = Convert.string(text)
+    body = Compressor.new(level, -MAX_WBITS, nil, strategy).write(text, FINISH)
+    GzipFormat.header(level:) << body << [Zlib.crc32(text), text.bytesize].pack("VV")
+  end
 
-    private
-
-    def text = header && (@text ||= StringIO.new(inflate.force_encoding(external_encoding)))
-
-    def inflate
-      plain, rest = Codec.new(nil, "").inflate(@bytes.byteslice(header[:size]..))
-      raise GzipFile::Error, "unexpected end of file" unless rest
-      raise NoFooter, "footer is not found" if rest.bytesize < 8
-
-      @crc, size, @unused = rest.unpack("VVa*")
-      raise CRCError, "invalid compressed data -- crc error" unless crc == Zlib.crc32(plain)
-      raise LengthError, "invalid compressed data -- length error" unless size == plain.bytesize & 0xffffffff
-
-      @size = plain.bytesize
-      plain
-    end
+  def gunzip(bytes)
+    bytes = Convert.string(bytes).b
+    GzipFormat.take_header(bytes) { nil }
+    expander = Expander.new(-MAX_WBITS) << bytes
+    text = expander.read(STRIDE) || "".b
+    text << (expander.read(STRIDE) || (expander.finished? ? "" : raise(BufError, "buffer error"))) until expander.finished?
+    footer = expander.take_unread
+    GzipFormat.take_footer(footer, Zlib.crc32(text), text.bytesize) { GzipFormat.refuse("unexpected end of string") unless footer.empty? }
+    text
   end
 end
+
+require "zlib/gzip_reader"
+require "zlib/gzip_writer"
