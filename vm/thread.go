@@ -131,9 +131,12 @@ func (t *Thread) PollBlocking() error {
 	return t.deliver(true)
 }
 
-// Recheck has interrupts that Filter put off considered again.
+// RecheckSoon has interrupts that Filter put off considered again, at the next poll.
+func (t *Thread) RecheckSoon() { t.interrupts.Or(interruptPending) }
+
+// Recheck is RecheckSoon with that poll.
 func (t *Thread) Recheck() error {
-	t.interrupts.Or(interruptPending)
+	t.RecheckSoon()
 	return t.Poll()
 }
 

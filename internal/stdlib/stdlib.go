@@ -75,5 +75,6 @@ var extensions = map[string]func(*vm.Thread) error{
 	"io/console":   console.Install,
 	"monitor":      thread.InstallMonitor,
 	"objspace":     objspace.Install,
+	"pty":          console.InstallPTY,
 	"ripper":       ripper.Install,
 }

@@ -30,5 +30,5 @@ p live.read, live.eof?
 
 members = %w[one two].map { Zlib.gzip(it) }.join
 p reader(members).then { [it.read, it.unused.size] }, Zlib::GzipReader.zcat(StringIO.new(members))
-p reader(Zlib.gzip("\n\na\r\nb\n\n\nété--x")).then { [it.gets(""), it.gets(1), it.getc, it.gets("--", chomp: true), it.lineno, it.pos] }
+p reader(Zlib.gzip("\n\na\r\nb\n\n\nété--x")).then { [it.gets(""), it.gets(1), it.getc, it.gets("--"), it.lineno, it.pos] }
 p reader(Zlib.gzip("\xe9\n\xe9"), external_encoding: "ISO-8859-1", internal_encoding: "UTF-8").then { [it.getc, it.gets, it.read] }

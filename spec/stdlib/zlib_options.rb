@@ -20,7 +20,7 @@ p([1, 2, 3, 5].map do |flush|
   stream = Zlib::Deflate.new
   check(text, stream.deflate(text[0, 999], flush) + stream.deflate(text[999..], Zlib::FINISH), 15)
 end)
-stream = Zlib::Deflate.new(1) << text[0, 3000]
+stream = Zlib::Deflate.new << text[0, 3000]
 stream.params(9, Zlib::FILTERED)
 p check(text, stream.deflate(text[3000..], Zlib::FINISH), 15), stream.data_type
 p [[6, 7], [6, -8], [6, 15, 0], [6, 15, 8, 5], [10]].map { |options| attempt { Zlib::Deflate.new(*options) } }

@@ -61,9 +61,8 @@ func handleInterrupt(t *vm.Thread, _, v Value) (Value, error) {
 	mask.CompareByIdentity()
 	outer := th.masks
 	th.masks = append(slices.Clip(outer), mask)
-	if err = t.Recheck(); err == nil {
-		v, err = t.Yield(object.Nil)
-	}
+	t.RecheckSoon() // as in CRuby, the block runs up to its first poll
+	v, err = t.Yield(object.Nil)
 	th.masks = outer
 	return v, cmp.Or(t.Recheck(), err)
 }

@@ -1,8 +1,13 @@
-// Package console is the part of io/console that speaks to the terminal driver.
+// Package console is the part of io/console and pty that speaks to the terminal driver.
 package console
 
 import (
+	"cmp"
+
+	"github.com/garv-vm/garv/internal/core/system/errno"
+	"github.com/garv-vm/garv/internal/core/system/posix"
 	"github.com/garv-vm/garv/internal/core/system/stream"
+	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -30,9 +35,14 @@ func Install(t *vm.Thread) error {
 	t.Methods(t.Builtin("IO"), func(c *vm.Methods) {
 		c.Define("console_mode", vm.Fixed0(ioConsoleMode))
 		c.Define("console_mode=", vm.Fixed1(ioSetConsoleMode))
-		c.Define("iflush", vm.Fixed0(ioDiscardInput))
+		c.Define("iflush", discards(true, false))
+		c.Define("ioflush", discards(true, true))
+		c.Define("oflush", discards(false, true))
+		c.Define("ttyname", vm.Fixed0(ioTTYName))
+		c.NotImplemented("check_winsize_changed", object.Public)
+		c.NotImplemented("pressed?", object.Public)
 		c.Define("winsize", vm.Fixed0(ioWinsize))
-		c.Private("resize_window", vm.Fixed2(ioResizeWindow))
+		c.Private("resize_window", vm.Ranged(4, 4, ioResizeWindow))
 	})
 	return nil
 }
@@ -43,10 +53,7 @@ func control(t *vm.Thread, f *stream.IO, call func(fd int) error) error {
 	if err != nil {
 		return err
 	}
-	if err := call(fd); err != nil {
-		return f.Fail(t, err, "")
-	}
-	return nil
+	return f.Fail(t, call(fd), "")
 }
 
 func toMode(t *vm.Thread, v vm.Value) (*mode, error) {
@@ -104,8 +111,28 @@ func ioSetConsoleMode(t *vm.Thread, self *stream.IO, v vm.Value) (vm.Value, erro
 	return v, control(t, self, m.apply)
 }
 
-func ioDiscardInput(t *vm.Thread, self *stream.IO) (vm.Value, error) {
-	return self.Value(), control(t, self, discardInput)
+// discards declares a method that drops what a terminal has received and not yet passed on.
+func discards(input, output bool) vm.CFunc {
+	return vm.Fixed0(func(t *vm.Thread, self *stream.IO) (vm.Value, error) {
+		return self.Value(), control(t, self, func(fd int) error {
+			if !output && !posix.IsTerminal(fd) {
+				return nil
+			}
+			return discard(fd, input, output)
+		})
+	})
+}
+
+func ioTTYName(t *vm.Thread, self *stream.IO) (vm.Value, error) {
+	fd, err := self.FD(t)
+	if err != nil || !posix.IsTerminal(fd) {
+		return object.Nil, err
+	}
+	if err := host.Require(t, host.Files); err != nil {
+		return object.Nil, err
+	}
+	name, err := terminalName(fd)
+	return object.Str(name), errno.Error(t, err, "ttyname")
 }
 
 func ioWinsize(t *vm.Thread, self *stream.IO) (vm.Value, error) {
@@ -117,10 +144,15 @@ func ioWinsize(t *vm.Thread, self *stream.IO) (vm.Value, error) {
 	return object.NewArray(object.Int(rows), object.Int(columns)).Value(), err
 }
 
-func ioResizeWindow(t *vm.Thread, self *stream.IO, height, width vm.Value) (vm.Value, error) {
-	rows, columns, err := twoInts(t, height, width)
-	if err != nil {
-		return object.Nil, err
+// ioResizeWindow takes rows and columns, and then the width and the height in pixels.
+func ioResizeWindow(t *vm.Thread, self *stream.IO, args []vm.Value) (vm.Value, error) {
+	var size [4]uint16
+	for i, arg := range args {
+		n, err := t.ToInt32(cmp.Or(arg, object.Int(0)))
+		if err != nil {
+			return object.Nil, err
+		}
+		size[i] = uint16(n)
 	}
-	return self.Value(), control(t, self, func(fd int) error { return resizeWindow(fd, rows, columns) })
+	return self.Value(), control(t, self, func(fd int) error { return resizeWindow(fd, size) })
 }

@@ -13,6 +13,8 @@ func (*settings) makeRaw(_, _ uint8, _ bool) {}
 func (*settings) makeCooked()                {}
 func (*settings) echoes() bool               { return false }
 func (*settings) setEcho(bool)               {}
-func discardInput(int) error                 { return nil }
+func discard(int, bool, bool) error          { return syscall.ENOTTY }
+func terminalName(int) (string, error)       { return "", syscall.ENOTTY }
+func openPair() (terminalPair, error)        { return terminalPair{}, syscall.ENOSYS }
 func windowSize(int) (_, _ int, _ error)     { return 0, 0, syscall.ENOTTY }
-func resizeWindow(_, _, _ int) error         { return syscall.ENOTTY }
+func resizeWindow(int, [4]uint16) error      { return syscall.ENOTTY }

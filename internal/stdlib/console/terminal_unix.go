@@ -2,7 +2,11 @@
 
 package console
 
-import "golang.org/x/sys/unix"
+import (
+	"golang.org/x/sys/unix"
+
+	"github.com/garv-vm/garv/internal/core/system/posix"
+)
 
 type settings struct{ termios unix.Termios }
 
@@ -46,14 +50,6 @@ func (s *settings) setEcho(on bool) {
 	}
 }
 
-func discardInput(fd int) error {
-	var s settings
-	if s.read(fd) != nil { // only a terminal has typed-ahead input
-		return nil
-	}
-	return unix.IoctlSetTermios(fd, flushAndSet, &s.termios)
-}
-
 func windowSize(fd int) (rows, columns int, err error) {
 	size, err := unix.IoctlGetWinsize(fd, unix.TIOCGWINSZ)
 	if err != nil {
@@ -62,6 +58,21 @@ func windowSize(fd int) (rows, columns int, err error) {
 	return int(size.Row), int(size.Col), nil
 }
 
-func resizeWindow(fd, rows, columns int) error {
-	return unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: uint16(rows), Col: uint16(columns)})
+func resizeWindow(fd int, size [4]uint16) error {
+	return unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: size[0], Col: size[1], Xpixel: size[2], Ypixel: size[3]})
+}
+
+// openPair returns the descriptors of a new pseudo-terminal, master first, and the slave's path.
+func openPair() (pair terminalPair, err error) {
+	const flags = unix.O_RDWR | unix.O_NOCTTY
+	if pair.master, err = (posix.Disk{}).Open("/dev/ptmx", flags, 0); err != nil {
+		return pair, err
+	}
+	if pair.name, err = unlock(pair.master); err == nil {
+		pair.slave, err = (posix.Disk{}).Open(pair.name, flags, 0)
+	}
+	if err != nil {
+		_ = posix.Close(pair.master)
+	}
+	return pair, err
 }

@@ -1,13 +1,19 @@
 # frozen_string_literal: true
 
 require_relative "fileutils/tree"
+require_relative "fileutils/plumbing"
 
 # The shell's commands for files. With verbose: a command shows itself, and with noop: it does nothing else.
 module FileUtils
   VERSION = "1.8.0"
 
   autoload :Mode, File.join(__dir__, "fileutils/mode.rb")
+  autoload :Entry_, File.join(__dir__, "fileutils/entry.rb")
+  private_constant :Mode
   %i[Verbose NoWrite DryRun].each { autoload it, File.join(__dir__, "fileutils/variants.rb") }
+
+  include StreamUtils_
+  extend StreamUtils_
 
   module_function
 
@@ -42,17 +48,18 @@ module FileUtils
   end
 
   def ln(source, target, force: nil, noop: nil, verbose: nil)
-    fu_pairs(verbose, noop, ["ln", ("-f" if force)], source, target) do |from, to|
-      remove_file(to, true) if force && !Tree.same_entry?(from, to)
+    fu_pairs(verbose, noop, ["ln", ("-f" if force)], source, target, distinct: false) do |from, to|
+      remove_file(to, true) if force && !Tree.rests_on?(from, to)
       File.link(from, to)
     end
   end
 
   def ln_s(source, target, force: nil, relative: false, target_directory: true, noop: nil, verbose: nil)
-    flags = "-s#{"f" if force}#{"r" if relative}#{"T" unless target_directory}"
-    fu_pairs(verbose, noop, ["ln", flags], source, target, into: target_directory) do |from, to|
-      from = Pathname(File.realdirpath(from)).relative_path_from(File.realdirpath(File.dirname(to))).to_s if relative
-      remove_file(to, true) if force
+    return ln_sr(source, target, force:, target_directory:, noop:, verbose:) if relative
+
+    flags = "-s#{"f" if force}#{"T" unless target_directory}"
+    fu_pairs(verbose, noop, ["ln", flags], source, target, into: target_directory, distinct: false) do |from, to|
+      remove_file(to, true) if force && !Tree.same_entry?(File.absolute_path(from, File.dirname(to)), to)
       File.symlink(from, to)
     end
   end
@@ -60,7 +67,11 @@ module FileUtils
   def ln_sf(source, target, noop: nil, verbose: nil) = ln_s(source, target, force: true, noop:, verbose:)
 
   def ln_sr(source, target, target_directory: true, force: nil, noop: nil, verbose: nil)
-    ln_s(source, target, relative: true, target_directory:, force:, noop:, verbose:)
+    fu_pairs(false, false, [], source, target, into: target_directory, distinct: false) do |from, to|
+      route = Pathname(Tree.entry(from)).relative_path_from(File.dirname(Tree.entry(to)))
+      fu_command(verbose, true, "ln", "-s#{"f" if force}#{"T" unless target_directory}", route, to)
+      ln_s(route, to, force:, target_directory: false, noop:)
+    end
   end
 
   def cp(source, target, preserve: nil, noop: nil, verbose: nil)
@@ -79,23 +90,24 @@ module FileUtils
     end
   end
 
-  def mv(source, target, force: nil, noop: nil, verbose: nil, secure: nil) # rubocop:disable Lint/UnusedMethodArgument
+  def mv(source, target, force: nil, noop: nil, verbose: nil, secure: nil)
     fu_pairs(verbose, noop, ["mv", ("-f" if force)], source, target) do |from, to|
-      Tree.check_distinct(from, to)
-      Tree.forgiving(force) { Tree.move(from, to) }
+      Tree.forgiving(force) { Tree.move(from, to) { secure ? remove_entry_secure(from, force) : remove_entry(from, force) } }
     end
   end
 
   def install(source, target, mode: nil, owner: nil, group: nil, preserve: nil, noop: nil, verbose: nil)
     words = ["install -c", ("-p" if preserve), mode && "-m #{Mode.show(mode)}", owner && "-o #{owner}", group && "-g #{group}"]
     fu_pairs(verbose, noop, words, source, target, create: true) do |from, to|
-      Tree.check_distinct(from, to)
+      stat = File.stat(from)
       next if File.exist?(to) && compare_file(from, to)
 
       remove_file(to, true)
-      copy_file(from, to, preserve)
-      File.chmod(Mode.apply(mode || File.stat(from).mode, to), to)
-      File.chown(*Mode.ids(owner, group), to) if owner || group
+      copy_file(from, to)
+      File.utime(stat.atime, stat.mtime, to) if preserve
+      File.chown(*Mode.ids(owner, group), to) if owner || group # first, since it clears the set-id bits
+      File.chmod(Mode.apply(mode || stat.mode, from), to)
+      nil
     end
   end
 
@@ -127,7 +139,11 @@ module FileUtils
   end
 
   def copy_stream(source, target) = IO.copy_stream(source, target)
-  def copy_file(source, target, preserve = false, _dereference = true) = Tree.copy_file(File.path(source), File.path(target), preserve)
+
+  # Without dereference, a link has nothing that a file could preserve.
+  def copy_file(source, target, preserve = false, dereference = true)
+    Tree.copy_file(File.path(source), File.path(target), preserve && (dereference || !File.symlink?(source)))
+  end
 
   def copy_entry(source, target, preserve = false, dereference_root = false, remove_destination = false)
     Tree.copy(dereference_root ? File.realpath(source) : File.path(source), File.path(target), preserve, remove_destination)
@@ -146,8 +162,13 @@ module FileUtils
 
   # Shuts others out of each directory before it is read, so that nobody can swap an entry for a link meanwhile.
   def remove_entry_secure(path, force = false)
-    Tree.forgiving(force) { Tree.walk(File.path(path)) { Tree.seal(it) if File.lstat(it).directory? } }
-    remove_entry(path, force)
+    path = File.path(path)
+    Tree.forgiving(force) do
+      Tree.check_parent(path) if File.lstat(path).directory?
+      Tree.walk(path) { Tree.seal(it) if File.lstat(it).directory? }
+      remove_entry(path, force)
+    end
+    nil
   end
 
   def compare_file(one, other)
@@ -181,29 +202,6 @@ module FileUtils
     def private_module_function(name) = private_class_method(module_function(name))
   end
 
-  def fu_command(verbose, noop, *words)
-    fu_output_message(words.flatten.compact.join(" ")) if verbose
-    yield unless noop
-  end
-
-  def fu_each(verbose, noop, words, list, &)
-    paths = Tree.paths(list)
-    fu_command(verbose, noop, words, paths) { paths.each(&) }
-  end
-
-  # Yields each source with its target, which lies inside target if that is a directory.
-  def fu_pairs(verbose, noop, words, source, target, into: true, create: false)
-    sources = Tree.paths(source)
-    target = File.path(target)
-    fu_command(verbose, noop, words, sources, target) do
-      into &&= source.respond_to?(:to_ary) || File.directory?(target) || (create && target.end_with?("/"))
-      Tree.make_path(into ? target : File.dirname(target), nil) if create
-      results = sources.map { yield it, into ? File.join(target, File.basename(it)) : target }
-      source.respond_to?(:to_ary) ? source.to_ary : results.first
-    end
-  end
-
-  def fu_output_message(message) = (@fileutils_output || $stdout).puts("#{@fileutils_label}#{message}")
-
-  private_class_method :fu_command, :fu_each, :fu_pairs, :fu_output_message
+  # What has no noop: or verbose: of its own.
+  LOW_METHODS = (singleton_methods(false) - collect_method(:noop).map(&:to_sym)).freeze
 end

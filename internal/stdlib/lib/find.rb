@@ -17,7 +17,10 @@ module Find
       catch(:prune) do
         yield path.dup
         begin
-          pending.concat(Dir.children(path).sort.reverse.map { File.join(path, it) }) if File.lstat(path).directory?
+          next unless File.lstat(path).directory?
+
+          names = Dir.children(path, encoding: (path.encoding unless path.encoding == Encoding::US_ASCII))
+          pending.concat(names.sort.reverse.map { File.join(path, it) })
         rescue *UNREADABLE
           raise unless ignore_error
         end

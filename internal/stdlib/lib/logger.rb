@@ -1,63 +1,31 @@
 # frozen_string_literal: true
 
 require "monitor"
-require_relative "logger/log_device"
+%w[version errors severity formatter log_device].each { require_relative "logger/#{it}" }
 
 # Writes messages of at least a chosen severity to a file or stream.
 class Logger
-  VERSION = "1.7.0"
   ProgName = "logger.rb/#{VERSION}".freeze
   SEV_LABEL = %w[DEBUG INFO WARN ERROR FATAL ANY].freeze
 
-  class Error < RuntimeError; end
-  class ShiftingError < Error; end
-
-  # The levels, from the least to the most severe.
-  module Severity
-    DEBUG, INFO, WARN, ERROR, FATAL, UNKNOWN = *0..5
-
-    def self.coerce(level)
-      return level if level.is_a?(Integer)
-
-      %w[debug info warn error fatal unknown].index(level.to_s.downcase) or raise ArgumentError, "invalid log level: #{level}"
-    end
-  end
   include Severity
-
-  # Turns a message into the usual line of a log.
-  class Formatter
-    Format = "%.1s, [%s #%d] %5s -- %s: %s\n"
-    DatetimeFormat = "%Y-%m-%dT%H:%M:%S.%6N"
-
-    attr_accessor :datetime_format
-
-    def call(severity, time, progname, message)
-      format(Format, severity, format_datetime(time), Process.pid, severity, progname, msg2str(message))
-    end
-
-    private
-
-    def format_datetime(time) = time.strftime(datetime_format || DatetimeFormat)
-
-    def msg2str(message)
-      return "#{message.message} (#{message.class})\n#{message.backtrace&.join("\n")}" if message.is_a?(Exception)
-
-      message.is_a?(String) ? message : message.inspect
-    end
-  end
 
   attr_accessor :progname, :formatter
 
-  def initialize(target, shift_age = 0, shift_size = 1 << 20, level: DEBUG, progname: nil, formatter: nil, datetime_format: nil, **device)
+  def initialize(target, shift_age = 0, shift_size = 1 << 20, level: DEBUG, progname: nil, formatter: nil, datetime_format: nil,
+                 binmode: false, shift_period_suffix: "%Y%m%d", reraise_write_errors: [], skip_header: false)
     @default_formatter = Formatter.new
     self.level = level
     self.progname = progname
     self.formatter = formatter
     self.datetime_format = datetime_format
-    @logdev = (LogDevice.new(target, shift_age:, shift_size:, **device) unless target.nil? || target == File::NULL)
+    @logdev = nil
+    return if target.nil? || target == File::NULL
+
+    @logdev = LogDevice.new(target, shift_age:, shift_size:, shift_period_suffix:, binmode:, reraise_write_errors:, skip_header:)
   end
 
-  def level = @level_override&.[](level_key) || @level
+  def level = @level_override&.[](level_key) || @level || warn_uninitialized
 
   def level=(level)
     @level = Severity.coerce(level)
@@ -68,11 +36,12 @@ class Logger
   # Changes the level for this fiber while the block runs.
   def with_level(level)
     overrides = (@level_override ||= {}.compare_by_identity)
-    outer = overrides[level_key]
-    overrides[level_key] = Severity.coerce(level)
+    key = level_key
+    outer = overrides[key]
+    overrides[key] = Severity.coerce(level)
     yield
   ensure
-    outer ? overrides[level_key] = outer : overrides.delete(level_key)
+    outer ? overrides[key] = outer : overrides.delete(key)
   end
 
   def datetime_format = @default_formatter.datetime_format
@@ -91,7 +60,7 @@ class Logger
       message = progname.nil? ? @progname : progname
       progname = nil
     end
-    @logdev.write(format_message(format_severity(severity), Time.now, progname || @progname, message))
+    @logdev.write(format_message(format_severity(severity), Time.now, progname.nil? ? @progname : progname, message))
     true
   end
   alias log add
@@ -117,6 +86,16 @@ class Logger
   end
 
   private
+
+  def warn_uninitialized
+    return if @level_override
+
+    @level_override = {}.compare_by_identity
+    initializer = self.class.instance_method(:initialize)
+    place = initializer.source_location&.join(":")
+    advice = "#{place}: info: #{initializer.owner}#initialize: does not call super probably"
+    Kernel.warn("Logger not initialized properly\n#{advice}", uplevel: 2)
+  end
 
   def level_key = Fiber.current
   def format_severity(severity) = SEV_LABEL[severity] || SEV_LABEL.last

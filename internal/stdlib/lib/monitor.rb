@@ -37,10 +37,17 @@ module MonitorMixin
 
   def initialize(...)
     super
-    @mon_data ||= Monitor.new
+    mon_initialize unless @mon_data
   end
 
-  def mon_initialize = @mon_data = Monitor.new
+  # A copy of an object may be given a monitor of its own.
+  def mon_initialize
+    raise ThreadError, "already initialized" if @mon_data && @mon_data_owner_object_id == __id__
+
+    @mon_data_owner_object_id = __id__
+    @mon_data = Monitor.new
+  end
+
   def mon_check_owner = @mon_data.mon_check_owner
 end
 

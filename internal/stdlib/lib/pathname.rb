@@ -2,6 +2,8 @@
 
 # The methods of Pathname that need other libraries.
 class Pathname
+  SEPARATOR_PAT = %r{/}
+
   def self.mktmpdir
     require "tmpdir"
     block_given? ? Dir.mktmpdir { yield new(it) } : new(Dir.mktmpdir)

@@ -46,10 +46,7 @@ class StringIO
   end
 
   def sysread(length = nil, buffer = nil)
-    data = read(length, buffer)
-    raise EOFError, "end of file reached" if data.nil?
-
-    length || buffer ? data : data.force_encoding(Encoding::BINARY)
+    read(length, buffer) || raise(EOFError, "end of file reached")
   end
   alias readpartial sysread
 

@@ -9,8 +9,6 @@ class Tempfile < DelegateClass(File)
 
   # Owns the file on disk. Copies of a Tempfile share one, so the file lasts as long as any of them.
   class Lease
-    attr_reader :path
-
     def self.cleaner(path) = proc { remove(path) }
 
     def self.remove(path)
@@ -20,14 +18,13 @@ class Tempfile < DelegateClass(File)
     end
 
     def initialize(path)
-      @path = path
-      ObjectSpace.define_finalizer(self, Lease.cleaner(File.expand_path(path)))
+      @path = File.absolute_path(path)
+      ObjectSpace.define_finalizer(self, Lease.cleaner(@path))
     end
 
     def release
       Lease.remove(@path)
       ObjectSpace.undefine_finalizer(self)
-      @path = nil
     end
   end
   private_constant :Lease
@@ -61,8 +58,10 @@ class Tempfile < DelegateClass(File)
 
     def unnamed(file, **options)
       File.unlink(file.path)
-      file.autoclose = false
-      File.new(file.fileno, File::RDWR, **options.except(:perm), path: File.join(File.dirname(file.path), ""))
+      path = File.join(File.dirname(file.path), "")
+      File.new(file.fileno, File::RDWR, **options.except(:perm), path:).tap { file.autoclose = false }
+    rescue SecurityError # an embedded VM under a root has no descriptors by number
+      file
     end
   end
 
@@ -85,13 +84,13 @@ class Tempfile < DelegateClass(File)
   end
 
   def close! = close(true)
-  def path = @lease.path&.dup
+  def path = (__getobj__.path unless @unlinked)
 
   def unlink
     return unless path
 
     @lease.release
-    true
+    @unlinked = true
   end
   alias delete unlink
 

@@ -5,7 +5,9 @@ module Timeout
   VERSION = "0.6.0"
 
   # What interrupts the block. It is no StandardError, so a bare rescue in the block lets it pass.
-  class ExitException < Exception; end
+  class ExitException < Exception
+    def exception(*) = self
+  end
 
   class Error < RuntimeError
     # Yields an ExitException, and turns that one into an Error if the block raises it.
@@ -26,14 +28,14 @@ module Timeout
       yield
     ensure
       finished&.close
-      watcher&.join
+      Fiber.blocking { watcher&.join } # a scheduler might run other fibers meanwhile
     end
   end
   private_constant :Alarm
 
   def timeout(seconds, error = nil, message = nil, &block)
     return yield seconds if seconds.nil? || seconds.zero?
-    raise ArgumentError, "Timeout sec must be a non-negative number" if seconds.negative?
+    raise ArgumentError, "Timeout sec must be a non-negative number" if 0 > seconds
 
     message ||= "execution expired"
     scheduler = Fiber.current_scheduler

@@ -3,26 +3,41 @@
 # Temporary directories.
 
 autoload :FileUtils, "fileutils"
+autoload :Etc, "etc"
 
 class Dir
   # Makes up names for temporary files.
   module Tmpname
+    UNUSABLE_CHARS = "^,-.0-9A-Z_a-z~"
+
+    # Where to look for a directory: a variable's name, or a description with a path.
+    TMPDIR_CANDIDATES = ["TMPDIR", "TMP", "TEMP", ["system temporary path", "/tmp"], %w[/tmp /tmp], %w[. .]].freeze
+
+    # An embedded VM may have files, yet no environment and no process. The block then gives nil.
+    private_class_method def self.if_granted
+      yield
+    rescue SecurityError
+      nil
+    end
+
     module_function
 
     def tmpdir = Dir.tmpdir
 
     # Yields new paths until the block does not fail with EEXIST, and returns the last.
     def create(name, directory = nil, max_try: nil, **options)
-      prefix, suffix = (name.is_a?(Array) ? name : [name]).zip(%w[prefix suffix]).first(2).map do |part, role|
-        text = String.try_convert(part || "") or raise ArgumentError, "unexpected #{role}: #{part.inspect}"
-        text.delete("^a-zA-Z0-9_.,~-")
+      prefix, suffix = Array.try_convert(name) || [name]
+      prefix, suffix = { prefix:, suffix: suffix || "" }.map do |role, part|
+        text = String.try_convert(part) or raise ArgumentError, "unexpected #{role}: #{part.inspect}"
+        text.delete(UNUSABLE_CHARS)
       end
       parent = directory ? File.path(directory) : tmpdir
       raise ArgumentError, "empty parent path" if parent.empty?
 
-      (1..max_try).each do |attempt|
-        unique = "#{Time.now.strftime("%Y%m%d")}-#{Process.pid}-#{Random.urandom(4).unpack1("L").to_s(36)}"
-        yield path = File.join(parent, "#{prefix}#{unique}#{suffix}"), (attempt - 1).nonzero?, options, directory
+      pid = Tmpname.__send__(:if_granted) { Process.pid } || 0
+      (0...max_try).each do |retries|
+        unique = [Time.now.strftime("%Y%m%d"), pid, Random.urandom(4).unpack1("L").to_s(36), *retries.nonzero?].join("-")
+        yield path = File.join(parent, "#{prefix}#{unique}#{suffix}"), retries.nonzero?, options, directory
         return path
       rescue Errno::EEXIST
         next
@@ -32,9 +47,9 @@ class Dir
   end
 
   def self.tmpdir
-    candidates = ENV.slice("TMPDIR", "TMP", "TEMP").merge("/tmp" => "/tmp", "." => ".")
-    candidates.each do |name, given|
-      next if given.empty? || !File.exist?(path = File.expand_path(given))
+    Tmpname::TMPDIR_CANDIDATES.each do |name, given|
+      given ||= Tmpname.__send__(:if_granted) { ENV.fetch(name, nil) }
+      next if given.nil? || given.empty? || !File.exist?(path = File.expand_path(given))
 
       problem = if !File.directory?(path) then "is not a directory"
                 elsif !File.writable?(path) then "is not writable"

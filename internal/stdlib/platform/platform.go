@@ -2,8 +2,10 @@
 package platform
 
 import (
+	"maps"
 	"os"
 	"runtime"
+	"slices"
 
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
@@ -24,8 +26,13 @@ func InstallEtc(t *vm.Thread) error {
 // InstallFcntl defines Fcntl, the numbers for IO#fcntl.
 func InstallFcntl(t *vm.Thread) error {
 	module := t.DefineModule("Fcntl")
-	for name, number := range fcntlNumbers() {
-		t.DefineConstant(module, name, object.Int(number))
+	t.DefineConstant(module, "VERSION", object.Str("1.3.0").Freeze())
+	numbers := fcntlNumbers()
+	if runtime.GOOS == "linux" {
+		numbers["F_SETPIPE_SZ"], numbers["F_GETPIPE_SZ"] = 1031, 1032
+	}
+	for _, name := range slices.Sorted(maps.Keys(numbers)) {
+		t.DefineConstant(module, name, object.Int(numbers[name]))
 	}
 	return nil
 }

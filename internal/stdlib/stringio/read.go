@@ -116,6 +116,9 @@ func (f *stringIO) lineRule(t *vm.Thread, args []Value, keywords *object.Hash) (
 	if err := f.checkReadable(t); err != nil {
 		return r, err
 	}
+	if err := t.CheckKeywords(keywords, idChomp); err != nil {
+		return r, err
+	}
 	chomp := keywords.Keyword(idChomp)
 	r.limit, r.chomp = -1, chomp.Truthy()
 	limit, byDefault := vm.Arg(args, 1), len(args) == 0

@@ -97,6 +97,12 @@ func (c *cursor) bytes() []byte {
 }
 
 func initialize(t *vm.Thread, f *stringIO, args []Value, keywords *object.Hash) (_ Value, err error) {
+	if t.BlockGiven() {
+		name := t.ClassName(f.Value())
+		if err := t.Warn("%s::new() does not take block; use %s::open() instead", name, name); err != nil {
+			return object.Nil, err
+		}
+	}
 	c := cursor{mode: stream.Readable | stream.Writable}
 	mode, flags, bom := vm.Arg(args, 1), 0, false
 	if mode, err = plainMode(t, mode); err != nil {
@@ -184,8 +190,11 @@ func (c *cursor) chooseEncoding(t *vm.Thread, mode Value, keywords *object.Hash)
 		}
 	}
 	if s, ok := chosen.AsString(); ok {
-		name, _, _ := strings.Cut(strings.ToLower(s.String()), ":")
+		name, internal, _ := strings.Cut(strings.ToLower(s.String()), ":")
 		name, bom = strings.CutPrefix(name, "bom|")
+		if internal != "" && internal != "-" { // as in CRuby, nothing is converted
+			name = internal
+		}
 		c.enc, c.hasEnc = text.FindEncoding(t.VM, name)
 	} else if c.hasEnc = binary || !chosen.IsNil(); !chosen.IsNil() {
 		c.enc, err = text.ToEncoding(t, chosen)

@@ -1,6 +1,7 @@
 package stringio
 
 import (
+	"math"
 	"syscall"
 
 	"github.com/garv-vm/garv/internal/core/system/errno"
@@ -37,6 +38,9 @@ func (f *stringIO) checkModifiable(t *vm.Thread) error {
 }
 
 func (f *stringIO) checkWritable(t *vm.Thread) error {
+	if f.Frozen() {
+		return t.FrozenError(f.Value())
+	}
 	if !f.can(stream.Writable) {
 		return ioError(t, "not opened for writing")
 	}
@@ -64,7 +68,7 @@ func (f *stringIO) put(t *vm.Thread, s *object.String) (int, error) {
 	if enc := f.encoding(); enc != s.Encoding() && !untyped(enc) && s.Encoding() != charset.Binary && !(s.IsASCII() && enc.ASCIICompatible()) {
 		if converted, err := transcode.Bytes(s.Bytes(), s.Encoding(), enc); err == nil {
 			s = object.NewString(converted, enc)
-		} else if s.Encoding() != charset.USASCII && f.str.Len() > 0 {
+		} else if s.Encoding() != charset.USASCII {
 			return 0, t.IncompatibleEncodings(enc, s.Encoding())
 		}
 	}
@@ -75,16 +79,22 @@ func (f *stringIO) put(t *vm.Thread, s *object.String) (int, error) {
 	if f.appending {
 		f.pos = f.str.Len()
 	}
+	if f.pos > math.MaxInt-len(b) {
+		return 0, t.ArgumentError("string size too big")
+	}
 	if err := t.ReserveIn(f.str, f.pos+len(b)); err != nil {
 		return 0, err
 	}
-	if f.pos == f.str.Len() {
-		cr := charset.Unknown
-		if s.Encoding() == f.str.Encoding() {
-			cr = s.KnownCodeRange()
+	switch own := f.str.Encoding(); {
+	case f.pos == f.str.Len() && own == s.Encoding():
+		f.str.Append(b, s.KnownCodeRange())
+	case f.pos == f.str.Len() && (own == charset.Binary || s.Encoding() == charset.Binary || f.encoding() == charset.Binary):
+		f.str.Append(b, charset.Unknown)
+	case f.pos == f.str.Len(): // the String may take on the text's encoding
+		if err := t.AppendString(f.str, s); err != nil {
+			return 0, err
 		}
-		f.str.Append(b, cr)
-	} else {
+	default:
 		if err := f.extend(t, f.pos+len(b)); err != nil {
 			return 0, err
 		}

@@ -181,7 +181,7 @@ func (d *deflater) greedyStep() {
 	d.hashThrough(d.pos)
 	m := d.search(0)
 	d.take(m)
-	if m.length > efforts[d.level].lazy {
+	if m.length > efforts[d.level].lazy || m.length > 0 && d.end()-d.pos < minMatch {
 		d.hashed = d.pos
 	}
 }
@@ -264,6 +264,7 @@ func (d *deflater) flush(mode int) {
 		d.literal(d.pos - 1)
 	}
 	d.held, d.holding = match{}, false
+	d.hashed = min(d.hashed, max(d.pos-(minMatch-1), d.floor)) // the last two bytes are hashed when more come
 	if mode == finish || d.pos > d.start {
 		d.closeBlock(mode == finish)
 	}

@@ -3,6 +3,7 @@ package disk
 import (
 	"cmp"
 	"errors"
+	"hash/maphash"
 	"io"
 	"io/fs"
 	"os"
@@ -13,6 +14,8 @@ import (
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/posix"
 )
+
+var inodeSeed = maphash.MakeSeed()
 
 type overlay struct {
 	FS
@@ -90,6 +93,9 @@ func (o overlay) Stat(path string, follow bool) (posix.Stat, error) {
 	}
 	stat := statOf(info)
 	stat.Mode = stat.Mode&^0o222 | 0o444
+	if stat.Ino == 0 { // without one, all files would be File.identical?
+		stat.Ino = maphash.String(inodeSeed, name)
+	}
 	return stat, nil
 }
 
@@ -124,7 +130,8 @@ func number(err error) error {
 func statOf(info fs.FileInfo) posix.Stat {
 	kind := map[fs.FileMode]uint32{0: posix.TypeRegular, fs.ModeDir: posix.TypeDir, fs.ModeSymlink: posix.TypeSymlink, fs.ModeNamedPipe: posix.TypeFIFO}
 	changed := info.ModTime()
-	return posix.Stat{Mode: kind[info.Mode().Type()] | uint32(info.Mode().Perm()), Size: info.Size(), Nlink: 1, Atime: changed, Mtime: changed, Ctime: changed}
+	device, inode := posix.Identity(info)
+	return posix.Stat{Dev: device, Ino: inode, Mode: kind[info.Mode().Type()] | uint32(info.Mode().Perm()), Size: info.Size(), Nlink: 1, Atime: changed, Mtime: changed, Ctime: changed}
 }
 
 // permits asks the owner's permission bits.

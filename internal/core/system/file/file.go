@@ -53,8 +53,12 @@ func defineOpenFile(c *vm.Methods) {
 }
 
 // descriptorOf returns the descriptor of f, for a call that goes beyond reading and writing.
+// Being lent a stream does not allow that.
 func descriptorOf(t *vm.Thread, f *stream.IO) (int, error) {
 	fd, err := f.FD(t)
+	if f.OpenedByPath() {
+		return fd, err
+	}
 	return fd, cmp.Or(err, host.Require(t, host.Files))
 }
 
@@ -112,12 +116,15 @@ func change(t *vm.Thread, f *stream.IO, failed error, function string, call func
 
 func fileChmod(t *vm.Thread, f *stream.IO, v Value) (Value, error) {
 	mode, err := stream.ToUint32(t, v)
+	if !host.Of(t.VM).Has(host.Files) {
+		mode &= 0o777 // a set-id bit would reach past a root
+	}
 	return change(t, f, err, "rb_file_chmod", func(fd int) error { return posix.Fchmod(fd, mode) })
 }
 
 func fileChown(t *vm.Thread, f *stream.IO, owner, group Value) (Value, error) {
 	uid, gid, err := toOwner(t, owner, group)
-	return change(t, f, err, "rb_file_chown", func(fd int) error { return posix.Fchown(fd, uid, gid) })
+	return change(t, f, cmp.Or(err, host.Require(t, host.Files)), "rb_file_chown", func(fd int) error { return posix.Fchown(fd, uid, gid) })
 }
 
 func fileTruncate(t *vm.Thread, f *stream.IO, v Value) (Value, error) {

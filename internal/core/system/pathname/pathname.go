@@ -172,8 +172,20 @@ func pathCleanpath(t *vm.Thread, self Value, args []Value) (Value, error) {
 	return derive(t, self, filepath.Clean(textOf(t, self).String()))
 }
 
+// cleanBase converts the argument of relative_path_from, which may be any object that claims to be a Pathname.
+func cleanBase(t *vm.Thread, v Value) (Value, error) {
+	claims, err := t.Call(v, object.Intern("is_a?"), t.Builtin("Pathname").Value())
+	if err == nil && claims.Truthy() {
+		v, err = t.Call(v, object.Intern("cleanpath"))
+	}
+	if err != nil {
+		return object.Nil, err
+	}
+	return kernelPathname(t, object.Nil, v)
+}
+
 func pathRelativeFrom(t *vm.Thread, self, v Value) (Value, error) {
-	other, err := kernelPathname(t, self, v)
+	other, err := cleanBase(t, v)
 	if err != nil {
 		return object.Nil, err
 	}
@@ -192,7 +204,8 @@ func pathRelativeFrom(t *vm.Thread, self, v Value) (Value, error) {
 	if slices.Contains(up, "..") {
 		return object.Nil, t.ArgumentError("base_directory has ..: %s", t.Describe(object.Str(from)))
 	}
-	return derive(t, self, cmp.Or(strings.Join(append(slices.Repeat([]string{".."}, len(up)), down...), "/"), "."))
+	route := cmp.Or(strings.Join(append(slices.Repeat([]string{".."}, len(up)), down...), "/"), ".")
+	return create(t, t.Builtin("Pathname"), object.StringIn(route, textOf(t, self).Encoding()).Value())
 }
 
 func pathEachFilename(t *vm.Thread, self Value) (Value, error) {

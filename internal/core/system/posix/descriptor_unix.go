@@ -154,6 +154,14 @@ func convertStat(s *unix.Stat_t) Stat {
 	}
 }
 
+// Identity returns the device and the inode of a file, or zeros if info does not come from the system.
+func Identity(info os.FileInfo) (device, inode uint64) {
+	if s, ok := info.Sys().(*syscall.Stat_t); ok {
+		return uint64(s.Dev), s.Ino
+	}
+	return 0, 0
+}
+
 // DeviceNumbers splits a device into its major and minor number.
 func DeviceNumbers(dev uint64) (major, minor uint32) { return unix.Major(dev), unix.Minor(dev) }
 
@@ -193,3 +201,12 @@ func Map(fd int, offset int64, size int, writable, private bool) ([]byte, error)
 
 // Unmap undoes [Map].
 func Unmap(b []byte) error { return unix.Munmap(b) }
+
+// ReadTimeout returns how long a read of the terminal fd waits before it gives nothing, if its mode sets a limit.
+func ReadTimeout(fd int) (time.Duration, bool) {
+	mode, err := unix.IoctlGetTermios(fd, getTermios)
+	if err != nil || mode.Lflag&unix.ICANON != 0 || mode.Cc[unix.VMIN] != 0 || isMaster(fd) {
+		return 0, false
+	}
+	return time.Duration(mode.Cc[unix.VTIME]) * time.Second / 10, true
+}

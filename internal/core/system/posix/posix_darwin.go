@@ -10,6 +10,8 @@ import (
 // PipeBuffer is how much a pipe that is ready for writing takes without blocking.
 const PipeBuffer = 512
 
+const getTermios = unix.TIOCGETA
+
 func ownFileConstants() []Constant { return nil }
 
 func ownErrorNumbers() map[string]syscall.Errno { return map[string]syscall.Errno{"ELAST": unix.ELAST} }
@@ -86,3 +88,9 @@ func HasWriter(int) (bool, error) { return true, nil }
 
 // Advise fails, since this system has no posix_fadvise(2).
 func Advise(int, int64, int64, int) error { return unix.ENOSYS }
+
+// isMaster reports whether fd is the far side of a pseudo-terminal, which shows the near side's mode but does not obey it.
+func isMaster(fd int) bool {
+	_, err := Control(false, fd, unix.TIOCPTYGNAME, 0, make([]byte, 128))
+	return err == nil
+}

@@ -110,3 +110,5 @@ func Advise(int, int64, int64, int) error             { return missing }
 func StartNotifier() error                            { return missing }
 func Notify([]Watch, chan<- struct{}) error           { return missing }
 func StopNotify([]Watch, chan<- struct{})             {}
+func ReadTimeout(int) (time.Duration, bool)           { return 0, false }
+func Identity(os.FileInfo) (_, _ uint64) { return 0, 0 }

@@ -10,6 +10,8 @@ import (
 // PipeBuffer is how much a pipe that is ready for writing takes without blocking.
 const PipeBuffer = 4096
 
+const getTermios = unix.TCGETS
+
 func ownFileConstants() []Constant {
 	return []Constant{{"RSYNC", unix.O_RSYNC}, {"DIRECT", unix.O_DIRECT}, {"TMPFILE", unix.O_TMPFILE}, {"NOATIME", unix.O_NOATIME}}
 }
@@ -80,4 +82,10 @@ func HasWriter(fd int) (bool, error) {
 func Advise(fd int, offset, length int64, advice int) error {
 	numbers := [...]int{unix.FADV_NORMAL, unix.FADV_SEQUENTIAL, unix.FADV_RANDOM, unix.FADV_WILLNEED, unix.FADV_DONTNEED, unix.FADV_NOREUSE}
 	return unix.Fadvise(fd, offset, length, numbers[advice])
+}
+
+// isMaster reports whether fd is the far side of a pseudo-terminal, which shows the near side's mode but does not obey it.
+func isMaster(fd int) bool {
+	_, err := unix.IoctlGetUint32(fd, unix.TIOCGPTN)
+	return err == nil
 }

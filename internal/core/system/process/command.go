@@ -33,6 +33,7 @@ type command struct {
 	dir      string
 	umask    *int
 	group    *int
+	terminal *int // the child's descriptor that is to control its new session
 	uid, gid *int
 	limits   map[int]unix.Rlimit
 	raises   bool // the exception: option of system

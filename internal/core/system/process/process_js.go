@@ -38,3 +38,8 @@ func RunExitTrap(*vm.Thread) error { return nil }
 
 // Die does nothing in a browser.
 func Die(syscall.Signal) {}
+
+// SpawnOnTerminal fails in a browser.
+func SpawnOnTerminal(t *vm.Thread, _ object.Value, _ []object.Value) (object.Value, error) {
+	return object.Nil, t.NotImplementedError("spawn() function is unimplemented on this machine")
+}

@@ -4,6 +4,7 @@ package process
 
 import (
 	"cmp"
+	"slices"
 
 	"golang.org/x/sys/unix"
 
@@ -24,6 +25,26 @@ func processSpawn(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	c, err := parseCommand(t, args, true, nil)
 	if err != nil {
 		return object.Nil, err
+	}
+	pid, err := c.start(t)
+	return object.Int(pid), err
+}
+
+// SpawnOnTerminal is spawn for a child that leads a new session. The terminal
+// controls that, and is each standard stream that args do not redirect.
+func SpawnOnTerminal(t *vm.Thread, terminal Value, args []Value) (Value, error) {
+	c, err := parseCommand(t, args, true, nil)
+	if err != nil {
+		return object.Nil, err
+	}
+	source, err := toFD(t, terminal)
+	if err != nil {
+		return object.Nil, err
+	}
+	for fd := range 3 {
+		if !slices.ContainsFunc(c.redirects, func(r redirect) bool { return r.fd == fd }) {
+			c.redirects, c.terminal = append(c.redirects, redirect{fd: fd, source: source}), &fd
+		}
 	}
 	pid, err := c.start(t)
 	return object.Int(pid), err

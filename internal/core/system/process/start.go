@@ -186,6 +186,9 @@ func (c *command) forkExec(t *vm.Thread, path string, table []int) (int, error) 
 	if c.group != nil {
 		attr.Sys.Setpgid, attr.Sys.Pgid = true, *c.group
 	}
+	if c.terminal != nil {
+		attr.Sys.Setsid, attr.Sys.Setctty, attr.Sys.Ctty = true, true, *c.terminal
+	}
 	if c.uid != nil || c.gid != nil {
 		uid, gid := cmp.Or(c.uid, new(unix.Getuid())), cmp.Or(c.gid, new(unix.Getgid()))
 		attr.Sys.Credential = &syscall.Credential{Uid: uint32(*uid), Gid: uint32(*gid), NoSetGroups: true}

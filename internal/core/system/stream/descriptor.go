@@ -21,6 +21,7 @@ type descriptor struct {
 	fd      int
 	kind    descriptorKind
 	closed  bool
+	byPath  bool // the VM opened it in its own file system
 	foreign *foreign
 	waiters []*waiter
 	out     *outbox

@@ -225,6 +225,9 @@ func (f *IO) FD(t *vm.Thread) (int, error) {
 	return f.d.fd, nil
 }
 
+// OpenedByPath reports whether f is open on a file that its VM found by a path, and was not lent.
+func (f *IO) OpenedByPath() bool { return f.d != nil && f.d.byPath }
+
 // Writer returns the IO that writes to f go to: f itself, unless it has two descriptors.
 func (f *IO) Writer() *IO {
 	if f.writer != nil {

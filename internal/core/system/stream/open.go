@@ -177,7 +177,8 @@ func (f *IO) openPath(t *vm.Thread, name, mode, perm Value, keywords *object.Has
 		return err
 	}
 	f.attach(fd, o.Mode)
-	if f.d.kind = kind; !posix.IsNameless(o.flags) {
+	f.d.kind, f.d.byPath = kind, true
+	if !posix.IsNameless(o.flags) {
 		f.Path = path.Value().Freeze()
 	}
 	return f.finishOpening(t, &o)
@@ -296,6 +297,7 @@ func ioInitializeCopy(t *vm.Thread, f *IO, source Value) (Value, error) {
 			return object.Nil, errno.Error(t, err, "")
 		}
 		f.attach(fd, mode)
+		f.d.byPath = original.d.byPath
 	}
 	f.Path, f.Pid, f.AfterClose = original.Path, original.Pid, original.AfterClose
 	f.lineno, f.timeout, f.encodings = original.lineno, original.timeout, original.encodings

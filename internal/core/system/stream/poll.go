@@ -8,6 +8,7 @@ import (
 
 	"github.com/garv-vm/garv/internal/core/system/posix"
 	"github.com/garv-vm/garv/internal/core/thread/blocking"
+	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
@@ -140,10 +141,22 @@ func (f *IO) persist(t *vm.Thread, events posix.Events, try func() (int, error))
 		if err != syscall.EAGAIN {
 			return n, err
 		}
-		if err := f.awaitInTime(t, events); err != nil {
+		if more, err := f.awaitOrGiveUp(t, events); !more {
 			return 0, err
 		}
 	}
+}
+
+// awaitOrGiveUp is awaitInTime, but reports false if f is a terminal whose mode lets a read end with nothing.
+func (f *IO) awaitOrGiveUp(t *vm.Thread, events posix.Events) (bool, error) {
+	if f.mode&terminal != 0 && events == posix.Readable && f.d != nil {
+		if limit, limited := posix.ReadTimeout(f.d.fd); limited {
+			ready, err := f.await(t, events, object.Float(limit.Seconds()))
+			return ready != 0, err
+		}
+	}
+	err := f.awaitInTime(t, events)
+	return err == nil, err
 }
 
 // awaitInTime waits for events, for no longer than IO#timeout.

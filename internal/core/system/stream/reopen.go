@@ -93,7 +93,7 @@ func (f *IO) redirect(t *vm.Thread, d *descriptor, mode Mode) (err error) {
 		posix.Wake(w.wake)
 	}
 	f.d.out.unlist()
-	f.d.kind = unexamined
+	f.d.kind, f.d.byPath = unexamined, d.byPath
 	f.noteTerminal()
 	return err
 }

@@ -89,14 +89,18 @@ func (f *IO) encode(t *vm.Thread, s *object.String) (_ *object.String, err error
 	if s.IsASCII() && via.ASCIICompatible() {
 		from = via
 	}
+	lasting := flags &^ writeDecorators
+	if flags&transcode.XMLAttrQuote != 0 { // the quotes go round all that is written
+		lasting, flags = flags, lasting
+	}
 	if from != via || flags&writeDecorators != 0 {
 		s, err = text.Transcode(t, s, from, via, text.ConvertOptions{Flags: flags, Replacement: f.replacement, Fallback: f.fallback})
 	}
-	if err != nil || via == to {
+	if err != nil || via == to && lasting&writeDecorators == 0 {
 		return s, err
 	}
 	if f.encoder == nil {
-		if f.encoder, err = f.newConverter(t, via, to, flags&^writeDecorators); err != nil {
+		if f.encoder, err = f.newConverter(t, via, to, lasting); err != nil {
 			return nil, err
 		}
 	}

@@ -206,6 +206,7 @@ func (c *copier) run(t *vm.Thread, to *IO) (Value, error) {
 		if to = to.Writer(); to.CheckWritable(t) != nil {
 			return object.Nil, to.CheckWritable(t)
 		}
+		to.setBinary()
 		if err := to.flushOut(t); err != nil {
 			return object.Nil, err
 		}

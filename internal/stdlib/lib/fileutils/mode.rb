@@ -35,7 +35,7 @@ module FileUtils
 
     def rights(letters, bits, stat)
       letters.chars.map do |letter|
-        next stat.directory? || bits.anybits?(0o111) ? 0o111 : 0 if letter == "X"
+        next stat.directory? ? 0o111 : 0 if letter == "X"
         next ((bits >> SHIFTS[letter]) & 7) * 0o111 if SHIFTS.key?(letter)
 
         RIGHTS[letter] or raise ArgumentError, "invalid 'perm' symbol in file mode: #{letter}"

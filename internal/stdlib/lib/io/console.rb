@@ -5,16 +5,28 @@ class IO
   class ConsoleMode
     VERSION = "0.8.2"
 
-    def raw!(min: nil, time: nil, intr: nil) = make_raw(min || (time ? 0 : 1), ((time || 0) * 10).to_i, intr)
+    def raw!(min: nil, time: nil, intr: nil)
+      raise ArgumentError, "true or false expected as intr: #{intr.inspect}" unless [nil, true, false].include?(intr)
+
+      make_raw(min || (time ? 0 : 1), ((time || 0) * 10).to_i, intr)
+    end
+
     def raw(**) = dup.raw!(**)
   end
 
   # Returns the controlling terminal, or nil if there is none. Given a method's name, it calls that.
-  def self.console(*call)
-    @console = nil if @console&.closed?
-    @console ||= File.open("/dev/tty", "r+").tap { it.sync = true }
-    call.empty? ? @console : @console.public_send(*call)
-  rescue Errno::ENXIO, Errno::ENOENT, Errno::EACCES, Errno::ENODEV
+  def self.console(name = nil, *, **, &)
+    raise TypeError, "wrong argument type #{name.class} (expected Symbol)" unless name.nil? || name.is_a?(Symbol)
+    return IO.console(name, *, **, &) unless equal?(IO)
+    return @console&.close if name == :close
+
+    @console = open_console if @console.nil? || @console.closed?
+    name && @console ? @console.public_send(name, *, **, &) : @console
+  end
+
+  private_class_method def self.open_console
+    File.open("/dev/tty", "r+").tap { it.sync = true }
+  rescue SystemCallError
     nil
   end
 
@@ -31,7 +43,10 @@ class IO
   end
 
   def winsize=(size)
-    resize_window(*size.first(2))
+    size = Array(size)
+    raise ArgumentError, "wrong number of arguments (given #{size.size}, expected 2 or 4)" unless [2, 4].include?(size.size)
+
+    resize_window(*size.values_at(0..3))
   end
 
   def getpass(prompt = nil)
@@ -39,19 +54,17 @@ class IO
     screen.print(prompt)
     screen.flush
     begin
-      noecho { gets(chomp: true) }
+      noecho { gets("\n")&.chomp }
     ensure
       screen.puts
     end
   end
 
-  def oflush = flush
-  def ioflush = flush.iflush
   def beep = self << "\a"
   def goto(row, column) = self << "\e[#{row + 1};#{column + 1}H"
   def goto_column(column) = self << "\e[#{column + 1}G"
-  def erase_line(part) = self << "\e[#{part.to_i}K"
-  def erase_screen(part) = self << "\e[#{part.to_i}J"
+  def erase_line(part) = self << "\e[#{part_to_erase(part, 2, "line erase")}K"
+  def erase_screen(part) = self << "\e[#{part_to_erase(part, 3, "screen erase")}J"
   def clear_screen = erase_screen(2).goto(0, 0)
 
   { cursor_up: "AB", cursor_down: "BA", cursor_right: "CD", cursor_left: "DC", scroll_forward: "ST", scroll_backward: "TS" }
@@ -62,10 +75,18 @@ class IO
   def cursor = raw { (self << "\e[6n").flush.gets("R")&.match(/\e\[(\d+);(\d+)R/)&.captures&.map { it.to_i - 1 } }
 
   def cursor=(place)
+    raise ArgumentError, "expected 2D coordinate" unless place.to_ary.size == 2
+
     goto(*place)
   end
 
   private
+
+  def part_to_erase(part, most, purpose)
+    return part.to_i if part.nil? || (part.is_a?(Integer) && part.between?(0, most))
+
+    raise ArgumentError, "wrong #{purpose} mode: #{part}"
+  end
 
   def in_console_mode(mode)
     before = console_mode

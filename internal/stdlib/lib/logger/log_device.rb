@@ -1,9 +1,16 @@
 # frozen_string_literal: true
 
+require "monitor"
+require_relative "period"
+
 class Logger
   # Where a Logger writes: a stream, or a file that may be rotated by size or by date.
   class LogDevice
+    include Period
     include MonitorMixin
+
+    MODE = MODE_TO_OPEN = File::WRONLY | File::APPEND
+    MODE_TO_CREATE = MODE | File::CREAT | File::EXCL
 
     attr_reader :dev, :filename
 
@@ -17,16 +24,21 @@ class Logger
       attach(target, **settings)
     end
 
+    # In a trap, where no lock can be taken, it only warns.
     def write(text)
-      synchronize do
-        forgiving("shifting") { rotate } if @filename
-        forgiving("writing") { @dev.write(text) }
+      forgiving("writing") do
+        synchronize do
+          forgiving("shifting") { rotate } if @filename
+          @dev.write(text)
+        end
       end
     end
 
     def close
       synchronize { @dev.close }
-    rescue IOError, SystemCallError, ThreadError
+    rescue ThreadError
+      @dev.close
+    rescue IOError, SystemCallError
       nil
     end
 
@@ -48,22 +60,35 @@ class Logger
       @binmode = binmode unless binmode.nil?
       if target.respond_to?(:write) && target.respond_to?(:close)
         @dev = target
-        @filename = (target.path if target.respond_to?(:path) && target.path && File.file?(target.path))
+        @filename = path_of(target)
       else
         @dev = open_file(@filename = target)
       end
-      @period_end = (period_start(File.mtime(@filename), 1) if @filename && !@shift_age.is_a?(Integer))
+      @period_end = (next_rotate_time(File.mtime(@filename), @shift_age) if @filename && !@shift_age.is_a?(Integer))
     end
 
+    def path_of(stream)
+      stream.path if stream.respond_to?(:path) && stream.path && File.file?(stream.path)
+    rescue SecurityError # an embedded VM may have streams, and no files
+      nil
+    end
+
+    # Of several processes, only the one that creates the file writes its header.
     def open_file(path)
-      fresh = !File.exist?(path)
-      File.open(path, @binmode ? "ab" : "a").tap do |file|
-        file.sync = true
-        add_log_header(file) if fresh && !@skip_header
+      created = begin
+        File.open(path, MODE_TO_CREATE, binmode: @binmode)
+      rescue Errno::EEXIST
+        nil
       end
+      file = created || File.open(path, MODE | File::CREAT, binmode: @binmode)
+      file.sync = true
+      add_log_header(file) if created && !@skip_header
+      file
     end
 
-    def add_log_header(file) = file.write("# Logfile created on #{Time.now} by #{ProgName}\n")
+    def add_log_header(file)
+      file.write("# Logfile created on #{Time.now} by #{ProgName}\n") if file.size.zero?
+    end
 
     # A program goes on even if its log cannot be written.
     def forgiving(action)
@@ -77,7 +102,7 @@ class Logger
     def rotate
       if @period_end
         replace_file { archive_period } if Time.now >= @period_end
-      elsif @shift_age.positive? && @dev.size > @shift_size
+      elsif @shift_age.positive? && @dev.stat.size > @shift_size
         replace_file { archive_numbered }
       end
     end
@@ -87,12 +112,20 @@ class Logger
       File.open(@filename, "a") do |lock|
         lock.flock(File::LOCK_EX)
         yield if File.identical?(@filename, @dev)
-        mode = @dev.stat.mode
+        before = @dev.stat
+        fresh = open_file(@filename)
         @dev.close
-        @dev = open_file(@filename)
-        @dev.chmod(mode) if @dev.stat.owned?
+        @dev = fresh
+        take_over(before)
       end
-      @period_end &&= period_start(Time.now, 1)
+      @period_end &&= next_rotate_time(Time.now, @shift_age)
+    end
+
+    def take_over(stat)
+      @dev.chmod(stat.mode)
+      @dev.chown(stat.uid, stat.gid)
+    rescue Errno::EPERM, SecurityError
+      nil # the new file is another user's, or stays ours
     end
 
     def archive_numbered
@@ -101,21 +134,8 @@ class Logger
     end
 
     def archive_period
-      base = "#{@filename}.#{(period_start(Time.now) - 1).strftime(@shift_period_suffix)}"
+      base = "#{@filename}.#{previous_period_end(Time.now, @shift_age).strftime(@shift_period_suffix)}"
       File.rename(@filename, (0..).lazy.map { it.zero? ? base : "#{base}.#{it}" }.find { !File.exist?(it) })
-    end
-
-    # Returns the start of the period that time lies in, or of one that many periods later.
-    def period_start(time, later = 0)
-      days = case @shift_age.to_s
-             when "now", "everytime" then return time
-             when "daily" then later
-             when "weekly" then (7 * later) - time.wday
-             when "monthly" then return Time.new(time.year + ((time.month + later - 1) / 12), ((time.month + later - 1) % 12) + 1)
-             else raise ArgumentError, "invalid :shift_age #{@shift_age.inspect}, should be daily, weekly, monthly, or everytime"
-             end
-      noon = Time.new(time.year, time.month, time.day, 12) + (days * 86_400) # a day is not always 24 hours
-      Time.new(noon.year, noon.month, noon.day)
     end
   end
 end

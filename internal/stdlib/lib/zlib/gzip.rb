@@ -156,9 +156,14 @@ module Zlib
   def gunzip(bytes)
     bytes = Convert.string(bytes).b
     GzipFormat.take_header(bytes) { nil }
+    GzipFormat.refuse("unexpected end of string") if bytes.empty?
     expander = Expander.new(-MAX_WBITS) << bytes
-    text = expander.read(STRIDE) || "".b
-    text << (expander.read(STRIDE) || (expander.finished? ? "" : raise(BufError, "buffer error"))) until expander.finished?
+    text = "".b
+    while (piece = expander.read(STRIDE))
+      text << piece
+    end
+    raise BufError, "buffer error" unless expander.finished?
+
     footer = expander.take_unread
     GzipFormat.take_footer(footer, Zlib.crc32(text), text.bytesize) { GzipFormat.refuse("unexpected end of string") unless footer.empty? }
     text

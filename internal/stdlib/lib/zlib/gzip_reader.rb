@@ -7,7 +7,8 @@ module Zlib
     include Enumerable
 
     READ_SIZE = 2048
-    private_constant :READ_SIZE
+    NEWLINE = "\n".b.freeze
+    private_constant :READ_SIZE, :NEWLINE
 
     def self.open(path, options = nil, **keywords, &) = open_path(path, "rb", **(options || keywords), &)
 
@@ -210,6 +211,8 @@ module Zlib
     end
 
     def next_line(*args, chomp: false)
+      return take_line(NEWLINE, nil, chomp) if args.empty? && $/ == NEWLINE && @stored.ascii_compatible?
+
       separator, limit = line_rule(*args)
       take_line(separator, limit, chomp)
     end

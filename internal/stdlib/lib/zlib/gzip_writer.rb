@@ -28,14 +28,11 @@ module Zlib
     end
 
     def write(*texts)
-      texts.sum do |given|
-        text = "#{given}"
-        text = text.encode(@stored, **@conversion) if @encoding != @stored
-        @crc = Zlib.crc32(text, crc)
-        emit(@stream.deflate(text, @sync && !text.empty? ? SYNC_FLUSH : NO_FLUSH))
-        flush_io if @sync
-        text.bytesize
-      end
+      text = texts.size == 1 ? stored(texts[0]) : texts.each_with_object("".b) { |part, all| all.append_as_bytes(stored(part)) }
+      @crc = Zlib.crc32(text, crc)
+      emit(compressor.write(text, @sync && !text.empty? ? SYNC_FLUSH : NO_FLUSH))
+      flush_io if @sync
+      text.bytesize
     end
 
     def flush(flush = SYNC_FLUSH)
@@ -48,6 +45,8 @@ module Zlib
 
     def unwritten_header = header && @started ? raise(GzipFile::Error, "header is already written") : @header
     def up_to_null(text) = Convert.string(text).then { it.byteslice(0, it.b.index("\0") || it.bytesize) }
+    def compressor = @compressor ||= @stream.__send__(:codec)
+    def stored(text) = @encoding == @stored ? text.to_s : text.to_s.encode(@stored, **@conversion)
     def flush_io = @io.respond_to?(:flush) && @io.flush
     def conclude = emit(@stream.finish << [crc, pos].pack("VV"))
 

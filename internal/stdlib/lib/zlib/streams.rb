@@ -161,7 +161,6 @@ module Zlib
 
     def set_dictionary(text)
       codec.prime(text)
-      exclusively { advance("", NO_FLUSH) }
       text
     end
 
