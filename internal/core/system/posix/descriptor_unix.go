@@ -3,6 +3,7 @@
 package posix
 
 import (
+	"os"
 	"syscall"
 	"time"
 	"unsafe"

@@ -1,6 +1,7 @@
 package posix
 
 import (
+	"os"
 	"syscall"
 	"time"
 )
@@ -111,4 +112,4 @@ func StartNotifier() error                            { return missing }
 func Notify([]Watch, chan<- struct{}) error           { return missing }
 func StopNotify([]Watch, chan<- struct{})             {}
 func ReadTimeout(int) (time.Duration, bool)           { return 0, false }
-func Identity(os.FileInfo) (_, _ uint64) { return 0, 0 }
+func Identity(os.FileInfo) (_, _ uint64)              { return 0, 0 }
