@@ -361,3 +361,14 @@ func TestSendAllocatesNothing(t *testing.T) {
 		t.Error("a value has crossed to another VM")
 	}
 }
+
+func TestDataFormatsNeedNoGrant(t *testing.T) {
+	expect(t, newVM(t),
+		"require 'optparse'; OptionParser.new { it.on('-n N', Integer) }.parse(%w[a -n 1], into: found = {}) << found", `["a", {n: 1}]`,
+		"require 'yaml'; YAML.load([:a, 1].to_yaml)", "[:a, 1]",
+		"require 'csv'; CSV.parse([1, 'a'].to_csv, converters: :all)", `[[1, "a"]]`,
+		"require 'json'; JSON.load(JSON.dump([1]))", "[1]",
+		"require 'erb'; ERB.new('<%= 1 %>').result", `"1"`,
+		"require 'bigdecimal'; BigMath.exp(0, 5)", "0.1e1",
+		"require 'pp'; [1].pretty_inspect", `"[1]\n"`)
+}

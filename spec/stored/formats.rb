@@ -17,6 +17,7 @@ o = fixture do
     dates: [Date.new(2024, 2, 29), Date.new(1500, 1, 1, Date::JULIAN), DateTime.new(2024, 1, 2, 3, 4, 5.5r, "+09:30")],
     infinity: Date::Infinity.new(-1),
     generic: JSON::GenericObject.new(a: 1), fragment: JSON::Fragment.new("[1]"), json_error: rescued { JSON.parse("[1,\n x]") },
+    state: JSON::State.new(indent: " ", array_nl: "\n"), json_coder: JSON::Coder.new(symbolize_names: true),
     option_error: OptionParser::InvalidOption.new("--nope"),
     stream: YAML.parse_stream("a: &x [1, 'b']\nc: *x\n"), set: Psych::Set["a", nil], omap: Psych::Omap["b", 1],
     coder: Psych::Coder.new("!t").tap { it["k"] = 1 }, yaml_error: rescued { YAML.load("a: [") },
@@ -29,6 +30,7 @@ p o[:table].to_csv, o[:table]["b"], o[:table].mode, o[:by_col][1], o[:empty_tabl
 p o[:csv_error].message, o[:csv_error].line_number
 p o[:decimals], o[:decimals][0] * 4, o[:dates].map { (it + 1).to_s }, o[:infinity] < 0
 p o[:generic].a, JSON.generate([o[:fragment]]), o[:json_error].line
+p o[:state].generate([1]), o[:json_coder].load('{"a":1}'), o[:json_coder].dump([1])
 p o[:option_error].message, o[:option_error].args
 p o[:stream].to_ruby, o[:stream].to_yaml, o[:set].to_yaml, o[:omap].to_a, o[:coder].map, o[:yaml_error].line
 p o[:scanner].tokenize("1,000"), o[:parser].parse("a").class

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
-	"github.com/garv-vm/garv/internal/num/bigmath"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -52,6 +51,7 @@ func Install(t *vm.Thread) error {
 		c.Define("exponent", vm.Fixed0(exponent))
 		c.Define("n_significant_digits", vm.Fixed0(significantDigits))
 		c.Define("to_i", vm.Fixed0(toInteger), "to_int")
+		c.Define("to_s", vm.Ranged(0, 1, toString))
 		c.Define("precision", vm.Fixed0(span))
 		c.Define("_decimal_shift", vm.Fixed1(shift))
 		c.Private("room", vm.Fixed0(room))
@@ -293,7 +293,7 @@ func figures(_ *vm.Thread, n *number) (Value, error) {
 	if n.digits == nil {
 		return object.ASCIIStr([...]string{"NaN", "0", "", "Infinity"}[n.sign*n.direction()]), nil
 	}
-	return object.ASCIIStr(string(bigmath.Calculator{}.Append(nil, n.digits, 10))), nil
+	return object.ASCIIStr(n.figures()), nil
 }
 
 func toInteger(t *vm.Thread, n *number) (Value, error) {

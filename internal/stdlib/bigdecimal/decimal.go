@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/garv-vm/garv/internal/num/bigmath"
 )
@@ -37,9 +38,18 @@ func (d decimal) direction() int   { return cmp.Compare(d.sign, 0) }
 func (d decimal) negated() decimal { return decimal{d.digits, d.scale, -d.sign} }
 func (d decimal) exponent() int    { return d.precision() + d.scale }
 
+// smallPowers are enough for the digits of an everyday quotient.
+var smallPowers = sync.OnceValue(func() (powers []*big.Int) {
+	for n := big.NewInt(1); len(powers) < 100; n = new(big.Int).Mul(n, big.NewInt(10)) {
+		powers = append(powers, n)
+	}
+	return powers
+})
+
+// powerOfTen returns a number that must not be changed.
 func powerOfTen(n int) *big.Int {
-	if n <= 18 {
-		return big.NewInt(int64(math.Pow10(n)))
+	if powers := smallPowers(); n < len(powers) {
+		return powers[n]
 	}
 	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil)
 }

@@ -59,7 +59,7 @@ class BigDecimal
     end
 
     def rounding(mode)
-      return settings[1] if mode.nil? || mode == { half: nil }
+      return settings[1] if mode.nil? || (mode.is_a?(Hash) && mode[:half].nil?)
       return MODES.fetch(:"half_#{mode[:half]}") { raise ArgumentError, "invalid rounding mode (#{mode[:half]})" } if mode.is_a?(Hash)
 
       MODES[mode] || (MODES.value?(mode) ? mode : raise(ArgumentError, "invalid rounding mode#{" (#{mode})" if mode.is_a?(Symbol)}"))
@@ -198,20 +198,7 @@ class BigDecimal
     BigDecimal("#{Integer.sqrt(figures.to_i * (10**shift))}e#{(exponent - n_significant_digits - shift) / 2}").mult(1, digits)
   end
 
-  def to_s(style = nil)
-    style = style.to_s
-    text = figures
-    group = style[/\d+/].to_i
-    spaced = ->(digits) { group.zero? ? digits : digits.scan(/.{1,#{group}}/).join(" ") }
-    if zero? then text = "0.0"
-    elsif finite? && style.match?(/f/i)
-      whole, part = exponent.positive? ? [text[0, exponent].ljust(exponent, "0"), text[exponent..]] : ["0", ("0" * -exponent) + text]
-      text = "#{spaced[whole.reverse].reverse}.#{part.to_s.empty? ? "0" : spaced[part]}"
-    elsif finite? then text = "0.#{spaced[text]}e#{exponent}"
-    end
-    "#{sign.negative? ? "-" : (style[/\A[+ ]/] unless nan?)}#{text}".force_encoding(Encoding::US_ASCII)
-  end
-  alias inspect to_s
+  def inspect = to_s
 
   private
 

@@ -137,7 +137,6 @@ class Date
   def pick(keys, known)
     raise TypeError, "wrong argument type #{keys.class} (expected Array or nil)" unless keys.nil? || keys.is_a?(Array)
 
-    keys&.each { |key| raise TypeError, "wrong argument type #{key.class} (expected Symbol)" unless key.is_a?(Symbol) }
     (keys ? keys & known : known).to_h { |key| [key, __send__(key)] }
   end
 end

@@ -112,7 +112,11 @@ module JSON
     def load_file!(path, options = nil) = parse!(read_file(path), options)
     def load(source, proc = nil, options = nil) = read(source, proc, options, @load_default_options)
     def unsafe_load(source, proc = nil, options = nil) = read(source, proc, options, @unsafe_load_default_options)
-    def fast_generate(object, options = nil) = deprecated("JSON.fast_generate", :generate) || generate(object, { max_nesting: false, **options })
+
+    def fast_generate(object, options = nil)
+      deprecated("JSON.fast_generate", :generate)
+      generate(object, { max_nesting: false, **options })
+    end
 
     def generate(object, options = nil)
       return generate_text(object, options) if !options || options.is_a?(Hash)

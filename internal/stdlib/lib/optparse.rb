@@ -95,7 +95,7 @@ class OptionParser
   def to_a = summarize(banner.to_s.lines)
 
   def inspect
-    require "pp"
+    require "pp" # rubocop:disable Lint/RedundantRequireStatement
     pretty_print_inspect
   end
 

@@ -53,7 +53,7 @@ module Psych
     def parser = Parser.new(TreeBuilder.new)
 
     def parse(yaml, filename: nil)
-      Reader.new(yaml, filename).each_document { |document| return document }
+      Reader.new(yaml, filename).each_document { |document| return document } # rubocop:disable Lint/UnreachableLoop
       false
     end
 
@@ -91,14 +91,14 @@ module Psych
     def load_stream(yaml, filename: nil, fallback: [], **options)
       return parse_stream(yaml, filename:) { |document| yield document.to_ruby(**options) } if block_given?
 
-      objects = documents(yaml, filename).map { |document| document.to_ruby(**options) }
+      objects = map_documents(yaml, filename) { |document| document.to_ruby(**options) }
       objects.empty? ? fallback : objects
     end
 
     def safe_load_stream(yaml, filename: nil, permitted_classes: [], aliases: false, &block)
       classes = ClassLoader::Restricted.new(permitted_classes.map(&:to_s), [])
       visitor = aliases ? Visitors::ToRuby : Visitors::NoAliasRuby
-      objects = documents(yaml, filename).map { |document| visitor.new(ScalarScanner.new(classes), classes).accept(document) }
+      objects = map_documents(yaml, filename) { |document| visitor.new(ScalarScanner.new(classes), classes).accept(document) }
       return objects unless block
 
       objects.each(&block)
@@ -135,7 +135,12 @@ module Psych
     private
 
     def open_file(path, &) = File.open(path, "rb", &)
-    def documents(yaml, filename) = Reader.new(yaml, filename).to_enum(:each_document)
+
+    def map_documents(yaml, filename)
+      results = []
+      Reader.new(yaml, filename).each_document { |document| results << yield(document) }
+      results
+    end
 
     def write(visitor_class, object, io, options)
       return write(visitor_class, object, nil, io) if io.is_a?(Hash)

@@ -9,7 +9,10 @@ module LUSolve
   # Replaces the matrix with its lower and upper factors, and returns the order of its rows.
   def ludecomp(matrix, size, zero = 0, one = 1)
     digits = BigDecimal.limit
-    scales = matrix.each_slice(size).map { |row| row.map(&:abs).max.then { |most| most > zero ? one.div(most, digits) : raise("Singular matrix") } }
+    scales = matrix.each_slice(size).map do |row|
+      most = row.map(&:abs).max
+      most > zero ? one.div(most, digits) : raise("Singular matrix")
+    end
     order = (0...size).to_a
     size.times do |column|
       best = (column...size).max_by { |i| matrix[(order[i] * size) + column].abs * scales[order[i]] }

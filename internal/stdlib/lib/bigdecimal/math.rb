@@ -80,7 +80,9 @@ module BigMath
   def cbrt(value, digits) = Evaluation.odd(:cbrt, digits, value) { |x, wide| x.infinite? ? x : Approximation.cbrt(x, wide) }
 
   def hypot(first, second, digits)
-    Evaluation.run(:hypot, digits, first, second) { |x, y, wide| x.infinite? || y.infinite? ? INFINITY : (x * x).add(y * y, wide).sqrt(wide) }
+    Evaluation.run(:hypot, digits, first, second) do |x, y, wide|
+      x.infinite? || y.infinite? ? INFINITY : (x * x).add(y * y, wide).sqrt(wide)
+    end
   end
 
   def exp(value, digits) = Evaluation.run(:exp, digits, value) { |x, wide| Approximation.exp(x, wide) }
@@ -102,7 +104,9 @@ module BigMath
   def cos(angle, digits) = Evaluation.run(:cos, digits, angle) { |x, wide| x.infinite? ? BigDecimal::NAN : Approximation.cos(x, wide) }
 
   def tan(angle, digits)
-    Evaluation.odd(:tan, digits, angle) { |x, wide| x.infinite? ? BigDecimal::NAN : Approximation.sin(x, wide).div(Approximation.cos(x, wide), wide) }
+    Evaluation.odd(:tan, digits, angle) do |x, wide|
+      x.infinite? ? BigDecimal::NAN : Approximation.sin(x, wide).div(Approximation.cos(x, wide), wide)
+    end
   end
 
   def atan(value, digits) = Evaluation.odd(:atan, digits, value) { |x, wide| Approximation.angle(x, BigDecimal(1), wide) }

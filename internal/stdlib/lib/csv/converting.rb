@@ -17,9 +17,10 @@ class CSV
       field
     end
   end
+  numeral = /\A\s*[-+]?\.?\d/ # most fields are words, and this turns them away cheaply
   Converters = {
-    integer: lenient.call { |text| Integer(text, exception: false) },
-    float: lenient.call { |text| Float(text, exception: false) },
+    integer: lenient.call { |text| Integer(text, exception: false) if text.match?(numeral) },
+    float: lenient.call { |text| Float(text, exception: false) if text.match?(numeral) },
     numeric: %i[integer float],
     date: lenient.call { |text| Date.parse(text) if DateMatcher.match?(text) },
     date_time: lenient.call { |text| DateTime.parse(text) if DateTimeMatcher.match?(text) },

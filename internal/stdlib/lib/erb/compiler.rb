@@ -21,14 +21,17 @@ class ERB
     # The compiler sets stag to the tag that is open, which decides what is looked for.
     class Scanner
       DEFAULT_STAGS = %w[<%% <%= <%# <%].freeze
-      DEFAULT_ETAGS = %w[%%> %>].freeze
+      DEFAULT_ETAGS = ["%%>", "%>"].freeze
       REGISTERED = {}
       private_constant :REGISTERED
 
       class << self
         def register_scanner(type, trim_mode, percent) = REGISTERED[[trim_mode, percent]] = type
         alias regist_scanner register_scanner
-        def make_scanner(source, trim_mode, percent) = (REGISTERED[[trim_mode, percent]] || REGISTERED[:default]).new(source, trim_mode, percent)
+
+        def make_scanner(source, trim_mode, percent)
+          (REGISTERED[[trim_mode, percent]] || REGISTERED[:default]).new(source, trim_mode, percent)
+        end
 
         def default_scanner=(type)
           REGISTERED[:default] = type

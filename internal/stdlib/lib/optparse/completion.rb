@@ -71,7 +71,9 @@ class OptionParser
     out << "#compdef #{name}\n" << COMPSYS_HEADER
     shown = [{}, {}]
     @stack.reverse_each do |list|
-      list.compsys(*shown) { |switch, description| out << "  \"#{switch}[#{description.gsub(/[\\"\[\]$`]/) { |char| "\\#{char}" }}]\" \\\n" }
+      list.compsys(*shown) do |switch, description|
+        out << "  \"#{switch}[#{description.gsub(/[\\"\[\]$`]/) { |char| "\\#{char}" }}]\" \\\n"
+      end
     end
     out << "  '*:file:_files' && return 0\n"
   end

@@ -3,8 +3,8 @@
 class OptionParser
   NO_ARGUMENT, REQUIRED_ARGUMENT, OPTIONAL_ARGUMENT = :NONE, :REQUIRED, :OPTIONAL
   NoArgument, RequiredArgument, OptionalArgument = [:NONE, nil].freeze, [:REQUIRED, true].freeze, [:OPTIONAL, false].freeze
-  ArgumentStyle = { NoArgument => Switch::NoArgument, RequiredArgument => Switch::RequiredArgument, OptionalArgument => Switch::OptionalArgument }
-                  .flat_map { |names, style| names.product([style]) }.to_h.freeze
+  ArgumentStyle = { NoArgument => Switch::NoArgument, RequiredArgument => Switch::RequiredArgument,
+                    OptionalArgument => Switch::OptionalArgument }.flat_map { |names, style| names.product([style]) }.to_h.freeze
   SPLAT_PROC = proc { |*parts| parts.size <= 1 ? parts.first : parts }
 
   # Reads the arguments of OptionParser#on, which may come in any order.

@@ -22,7 +22,8 @@ class OptionParser
 
     attr_reader :pattern, :conv, :short, :long, :arg, :desc, :block
 
-    def initialize(pattern = nil, conv = nil, short = nil, long = nil, arg = nil, desc = ([] if short || long), block = nil, values = nil, &given)
+    def initialize(pattern = nil, conv = nil, short = nil, long = nil, arg = nil, desc = ([] if short || long),
+                   block = nil, values = nil, &given)
       @pattern, @conv, @short, @long, @arg, @desc, @block, @values = pattern, conv, short, long, arg, desc, block || given, values
     end
 

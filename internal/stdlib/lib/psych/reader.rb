@@ -3,13 +3,18 @@
 module Psych
   # One pass over a String or an IO. This half finds the encoding; the other, in Go, reads UTF-8.
   class Reader
-    MARKS = { "\xFF\xFE\0\0".b => "UTF-32LE", "\0\0\xFE\xFF".b => "UTF-32BE", "\xFF\xFE".b => "UTF-16LE", "\xFE\xFF".b => "UTF-16BE" }.freeze
+    MARKS = { "\xFF\xFE\0\0".b => "UTF-32LE", "\0\0\xFE\xFF".b => "UTF-32BE",
+              "\xFF\xFE".b => "UTF-16LE", "\xFE\xFF".b => "UTF-16BE" }.freeze
     UNCHANGED = [Encoding::UTF_8, Encoding::US_ASCII, Encoding::BINARY].freeze
     CHUNK = 16_384
 
     def initialize(source, path)
-      return start(utf8(text(source), path), nil, path) unless source.respond_to?(:read)
+      source.respond_to?(:read) ? start_io(source, path) : start(utf8(text(source), path), nil, path)
+    end
 
+    private
+
+    def start_io(source, path)
       head = text(source.read(CHUNK) || "")
       encoding = source.external_encoding if source.respond_to?(:external_encoding)
       encoding = marked_encoding(head) if !encoding || encoding.ascii_compatible?
@@ -22,9 +27,7 @@ module Psych
       start(utf8(whole.force_encoding(encoding), path), nil, path)
     end
 
-    private
-
-    def text(source) = String.try_convert(source) || ("" + source)
+    def text(source) = source.is_a?(String) ? source : String.new(source)
 
     def marked_encoding(text)
       first = text.byteslice(0, 4).b

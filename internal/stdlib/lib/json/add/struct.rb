@@ -4,5 +4,7 @@
 require "json/additions"
 
 JSON::Additions.define Struct,
-                       ->(struct) { struct.class.name ? { "v" => struct.values } : raise(JSON::JSONError, "Only named structs are supported!") },
+                       lambda { |struct|
+                         struct.class.name ? { "v" => struct.values } : raise(JSON::JSONError, "Only named structs are supported!")
+                       },
                        ->(data) { new(*data["v"]) }

@@ -66,7 +66,7 @@ module Psych
           value = accept(children[i + 1])
           if !(String === key) then table[key] = value
           elsif key == "<<" && (merged = merger(children[i], children[i + 1], value)) then table.merge!(merged)
-          else table[@symbolize && !tagged ? key.to_sym : -key] = value
+          else table[(@symbolize && !tagged) ? key.to_sym : -key] = value
           end
           i += 2
         end
