@@ -12,7 +12,7 @@ import (
 	"github.com/garv-vm/garv/vm"
 )
 
-// A Range, a Set and an exception are stored as plain objects whose variables
+// A Range, a Set, a Process::Status and an exception are stored as plain objects whose variables
 // stand in for their contents. A Rational or Complex is stored as a pair.
 
 var (
@@ -28,7 +28,34 @@ var (
 // exceptionFields are the details of exceptions that are stored, under their own names.
 var exceptionFields = [...]string{"errno", "status", "signo", "name", "args", "private_call?", "receiver", "key", "matchee", "result", "tag", "value"}
 
+// A processStatus is a Process::Status, on the systems that have one.
+type processStatus interface {
+	Outcome() (bits, pid int)
+	SetOutcome(bits, pid int)
+}
+
+func asProcessStatus(v Value) (status processStatus, ok bool) {
+	if !v.IsImmediate() && !v.Is(object.KindObject) {
+		status, ok = v.Header().Representation().(processStatus)
+	}
+	return status, ok
+}
+
+func (l *loader) statusFields(status processStatus) error {
+	numbers := map[string]int{}
+	err := l.eachField(func(f field) (err error) {
+		numbers[f.name.Name()], err = l.t.ToInt(f.value)
+		return err
+	})
+	status.SetOutcome(numbers["status"], numbers["pid"])
+	return err
+}
+
 func (d *dumper) hiddenFields(fields []field, v Value) []field {
+	if status, ok := asProcessStatus(v); ok {
+		bits, pid := status.Outcome()
+		return append(fields, field{object.Intern("status"), object.Int(bits)}, field{object.Intern("pid"), object.Int(pid)})
+	}
 	if r, ok := v.AsRange(); ok {
 		return append(fields, field{idExclude, object.Bool(r.ExcludeEnd)}, field{idBegin, r.Begin}, field{idEnd, r.End})
 	}
@@ -74,6 +101,9 @@ func (l *loader) objectFields(h *header, v Value) error {
 	}
 	if v.Is(object.KindObject) {
 		return l.ivars(v)
+	}
+	if status, ok := asProcessStatus(v); ok {
+		return l.statusFields(status)
 	}
 	if l.t.ClassName(v) != "JSON::Fragment" {
 		return l.t.ArgumentError("dump format error")

@@ -198,7 +198,7 @@ class BigDecimal
     BigDecimal("#{Integer.sqrt(figures.to_i * (10**shift))}e#{(exponent - n_significant_digits - shift) / 2}").mult(1, digits)
   end
 
-  def inspect = to_s
+  alias inspect to_s
 
   private
 

@@ -35,7 +35,7 @@ class CSV
     end
 
     def generate(text = nil, **options)
-      io = StringIO.new(text || String.new(encoding: options[:encoding] || Encoding::UTF_8))
+      io = StringIO.new(text || String.new(encoding: options[:encoding] || Encoding::US_ASCII))
       io.seek(0, IO::SEEK_END)
       yield new(io, **options)
       io.string

@@ -68,7 +68,8 @@ class CSV
     def to_csv(write_headers: true, limit: nil, **)
       names, *rows = to_a
       rows = rows.first(limit.negative? ? [rows.size + limit + 1, 0].max : limit) if limit
-      CSV.generate_lines(write_headers ? [names, *rows] : rows, **)
+      text = CSV.generate_lines(write_headers ? [names, *rows] : rows, **)
+      text.encoding == Encoding::US_ASCII ? text.force_encoding(Encoding::UTF_8) : text
     end
     alias to_s to_csv
 
