@@ -31,11 +31,12 @@ type scheduler struct {
 	abandoned  *abandonedFibers
 	closing    atomic.Pointer[Halt]
 
-	mutex   sync.Mutex // guards the next four
+	mutex   sync.Mutex // guards the next five
 	running *Thread
 	ready   []*Thread
-	turns   int  // counts the times that the lock has been handed on
-	ticking bool // a timer is set to end the running thread's timeslice
+	turns   int       // counts the times that the lock has been handed on
+	ticking bool      // a timer is set to end the running thread's timeslice
+	since   time.Time // when the lock was last taken; zero until RunTime is first asked for
 
 	postMutex sync.Mutex // guards the rest
 	posted    []func(*Thread) error
@@ -50,6 +51,7 @@ const Forever time.Duration = -1
 // joinLine has t.turn receive the lock in due course. The caller holds the mutex.
 func (t *Thread) joinLine() {
 	if t.running == nil {
+		t.endTurn()
 		t.running = t
 		t.turn <- struct{}{}
 		return
@@ -62,6 +64,7 @@ func (t *Thread) joinLine() {
 
 // handOn gives the lock to the first thread in line. The caller holds the mutex.
 func (s *scheduler) handOn() {
+	s.endTurn()
 	s.running = nil
 	if len(s.ready) > 0 {
 		s.running, s.ready[0] = s.ready[0], nil
@@ -69,6 +72,28 @@ func (s *scheduler) handOn() {
 		s.turns++
 		s.running.turn <- struct{}{}
 	}
+}
+
+func (s *scheduler) endTurn() {
+	if s.since.IsZero() {
+		return
+	}
+	now := time.Now()
+	if s.running != nil {
+		s.running.runTime += now.Sub(s.since)
+	}
+	s.since = now
+}
+
+// RunTime returns how long t has held the lock, counted from the VM's first such call.
+func (t *Thread) RunTime() time.Duration {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.since.IsZero() {
+		t.since = time.Now()
+	}
+	t.endTurn()
+	return t.runTime
 }
 
 // watchTimeslice has a thread give way once it has kept others waiting for a whole timeslice.

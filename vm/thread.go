@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/garv-vm/garv/object"
 )
@@ -43,7 +44,8 @@ type Thread struct {
 	lending atomic.Bool  // see Lend
 
 	turn chan struct{} // receives the lock
-	// These three are guarded by scheduler.mutex.
+	// These are guarded by scheduler.mutex.
+	runTime  time.Duration
 	priority int
 	asleep   bool   // in Park, and not in line for the lock
 	cancel   func() // ends the present blocking operation early

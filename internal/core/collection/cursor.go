@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -115,7 +116,7 @@ func (c *cursor) advance(t *vm.Thread, stowage *vm.Stowage) error {
 	}
 	c.caller = t.Fiber()
 	stowage.Claim()
-	_, err := t.Switch(c.fiber, object.Nil, nil)
+	err := blocking.Resume(t, c.fiber)
 	if c.caller = nil; c.hasAhead && !c.dropped {
 		t.Release(stowage, c.fiber)
 	}

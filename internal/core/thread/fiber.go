@@ -64,10 +64,12 @@ func defineFiber(c *vm.Methods) {
 func stateOf(coroutine *vm.Fiber) *fiberState {
 	f, ok := coroutine.Data.(*fiberState)
 	if !ok {
-		f = &fiberState{coroutine: coroutine, foreign: true, started: true, blocking: true}
+		f = &fiberState{coroutine: coroutine, foreign: true, started: true}
 		coroutine.Data = f
 		if root := coroutine.Thread().RootFiber(); coroutine != root {
 			f.storage = stateOf(root).copyStorage()
+		} else {
+			f.blocking = true
 		}
 	}
 	return f

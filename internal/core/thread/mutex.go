@@ -129,7 +129,7 @@ func mutexSleep(t *vm.Thread, self *mutex, args []Value) (Value, error) {
 	}
 	start, woken := time.Now(), true
 	if scheduler := activeScheduler(t); !scheduler.IsNil() {
-		_, err = t.Call(scheduler, idKernelSleep, vm.Arg(args, 0))
+		_, err = blocking.Call(t, scheduler, idKernelSleep, vm.Arg(args, 0))
 	} else {
 		// Any early return counts, as in CRuby: a signal may have come meanwhile.
 		woken, err = t.Park(limit.remaining(), true)

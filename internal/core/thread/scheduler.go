@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -22,17 +23,22 @@ var idKernelSleep = object.Intern("kernel_sleep")
 
 // activeScheduler returns the scheduler that the running fiber waits through, or nil.
 func activeScheduler(t *vm.Thread) Value {
-	if t.Fiber() == t.RootFiber() {
+	scheduler := of(t).scheduler
+	if scheduler.IsNil() || current(t).blocking || current(t).foreign && !blocking.IsServant(t) {
 		return object.Nil
 	}
-	if scheduler := of(t).scheduler; !scheduler.IsNil() && !current(t).blocking {
-		return scheduler
-	}
-	return object.Nil
+	return scheduler
 }
 
-func currentScheduler(t *vm.Thread, _ Value) (Value, error) { return activeScheduler(t), nil }
-func threadScheduler(t *vm.Thread, _ Value) (Value, error)  { return of(t).scheduler, nil }
+// currentScheduler is nil in an Enumerator's fiber, which Ruby code must not hand to a scheduler.
+func currentScheduler(t *vm.Thread, _ Value) (Value, error) {
+	if current(t).foreign {
+		return object.Nil, nil
+	}
+	return activeScheduler(t), nil
+}
+
+func threadScheduler(t *vm.Thread, _ Value) (Value, error) { return of(t).scheduler, nil }
 
 func checkScheduler(t *vm.Thread, scheduler Value) error {
 	if scheduler.IsNil() {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -16,7 +17,7 @@ func defineSleep(c *vm.Methods) {
 func kernelSleep(t *vm.Thread, _ Value, args []Value) (_ Value, err error) {
 	start := time.Now()
 	if scheduler := activeScheduler(t); !scheduler.IsNil() {
-		_, err = t.Call(scheduler, idKernelSleep, args...)
+		_, err = blocking.Call(t, scheduler, idKernelSleep, args...)
 		return secondsSince(start), err
 	}
 	limit, err := intervalDeadline(t, vm.Arg(args, 0))

@@ -27,7 +27,9 @@ module PTY
       return status unless raises
 
       state = status.signaled? ? "signaled" : (status.stopped? ? "stopped" : "exited")
-      raise ChildExited.new("pty - #{state}: #{pid}").tap { it.instance_variable_set(:@status, status) }
+      error = ChildExited.new("pty - #{state}: #{pid}")
+      error.instance_variable_set(:@status, status)
+      raise error
     end
 
     private

@@ -92,9 +92,10 @@ func expanderFeed(t *vm.Thread, e *expander, v Value) (Value, error) {
 // A fault is raised once the output before it has been read.
 func expanderRead(t *vm.Thread, e *expander, v Value) (Value, error) {
 	limit, err := t.ToInt32(v)
-	if err = cmp.Or(err, t.Reserve(max(limit, 0), 1)); err != nil || limit <= 0 {
+	if err != nil || limit <= 0 {
 		return object.Nil, err
 	}
+	limit = min(limit, 1<<20) // so that a small input cannot ask for much memory in one step
 	const history = 32 << 10
 	if spent := e.given - history; spent > history {
 		e.out, e.given = e.out[:copy(e.out, e.out[spent:])], history

@@ -75,6 +75,9 @@ func processClockGettime(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	}
 	var now unix.Timespec
 	id, tick, err := toClock(t, args[0])
+	if err == nil && id == unix.CLOCK_THREAD_CPUTIME_ID { // a goroutine moves between the system's threads
+		return inUnit(t, t.RunTime(), vm.Arg(args, 1))
+	}
 	if err == nil {
 		err = unix.ClockGettime(int32(id), &now)
 	}

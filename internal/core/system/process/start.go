@@ -63,6 +63,11 @@ func checkExecutable(path string) error {
 	return unix.Access(path, unix.X_OK)
 }
 
+func isSetID(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&(os.ModeSetuid|os.ModeSetgid) != 0
+}
+
 const closed = -1
 
 // inherited returns fd if a child would get it with no redirect, and otherwise closed.
@@ -196,8 +201,12 @@ func (c *command) forkExec(t *vm.Thread, path string, table []int) (int, error) 
 	if c.umask != nil {
 		defer unix.Umask(unix.Umask(*c.umask))
 	}
+	argv := c.argv
+	if c.limits != nil && isSetID(path) { // it would lose its privilege while it is traced
+		path, argv = shell, append([]string{"sh", "-c", `exec "$0" "$@"`, path}, c.argv[1:]...)
+	}
 	start := func() (int, error) {
-		pid, err := syscall.ForkExec(path, c.argv, attr)
+		pid, err := syscall.ForkExec(path, argv, attr)
 		if err == unix.ENOEXEC { // a script with no #! line
 			return syscall.ForkExec(shell, append([]string{"sh", path}, c.argv[1:]...), attr)
 		}

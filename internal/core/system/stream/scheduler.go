@@ -32,7 +32,7 @@ func SetBufferMaker(m *vm.VM, maker BufferMaker) { states.Of(m).makeBuffer = mak
 func (f *IO) callScheduler(t *vm.Thread, hook *object.Symbol, args ...Value) (Value, error) {
 	d, w := f.d, &waiter{scheduler: blocking.Scheduler(t), fiber: blocking.CurrentFiber(t)}
 	leave := w.enlist(d)
-	result, err := t.Call(w.scheduler, hook, append([]Value{f.Value()}, args...)...)
+	result, err := blocking.Call(t, w.scheduler, hook, append([]Value{f.Value()}, args...)...)
 	leave()
 	if err == nil && d.closed {
 		err = closedMeanwhile(t)

@@ -29,7 +29,7 @@ func (l *List) Wait(t *vm.Thread, blocker Value, limit time.Duration) (err error
 		if limit != vm.Forever {
 			timeout = object.Float(limit.Seconds())
 		}
-		_, err = t.Call(w.scheduler, object.Intern("block"), blocker, timeout)
+		_, err = Call(t, w.scheduler, object.Intern("block"), blocker, timeout)
 	}
 	l.Remove(w)
 	if err != nil && w.woken { // it will not use what it was woken for

@@ -17,16 +17,26 @@ type Fibers struct {
 	Scheduler func(t *vm.Thread) Value // Fiber.current_scheduler
 }
 
-var fibers = vm.NewState[Fibers]()
+type state struct {
+	Fibers
+	servants map[*vm.Fiber]*servant
+}
+
+var states = vm.NewState[state]()
 
 // Install tells this package how to find the running fiber of a thread of m.
-func Install(m *vm.VM, f Fibers) { *fibers.Of(m) = f }
+func Install(m *vm.VM, f Fibers) { states.Of(m).Fibers = f }
 
-// CurrentFiber returns the running Fiber.
-func CurrentFiber(t *vm.Thread) Value { return fibers.Of(t.VM).Current(t) }
+// CurrentFiber returns the Fiber that the scheduler takes to be running.
+func CurrentFiber(t *vm.Thread) Value {
+	if s := runningServant(t); s != nil {
+		return s.fiber
+	}
+	return states.Of(t.VM).Current(t)
+}
 
 // Scheduler returns the scheduler that the running fiber waits through, or nil.
-func Scheduler(t *vm.Thread) Value { return fibers.Of(t.VM).Scheduler(t) }
+func Scheduler(t *vm.Thread) Value { return states.Of(t.VM).Scheduler(t) }
 
 // SchedulerHas reports whether the running fiber has a scheduler with an optional hook.
 func SchedulerHas(t *vm.Thread, hook *object.Symbol) bool {
@@ -44,5 +54,5 @@ func AskScheduler(t *vm.Thread, hook *object.Symbol, args ...Value) (Value, erro
 	if !SchedulerHas(t, hook) {
 		return object.Undef, nil
 	}
-	return t.Call(Scheduler(t), hook, args...)
+	return Call(t, Scheduler(t), hook, args...)
 }

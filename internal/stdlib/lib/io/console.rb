@@ -15,13 +15,13 @@ class IO
   end
 
   # Returns the controlling terminal, or nil if there is none. Given a method's name, it calls that.
-  def self.console(name = nil, *, **, &)
+  def self.console(name = nil, *args, **options, &)
     raise TypeError, "wrong argument type #{name.class} (expected Symbol)" unless name.nil? || name.is_a?(Symbol)
-    return IO.console(name, *, **, &) unless equal?(IO)
+    return IO.console(name, *args, **options, &) unless equal?(IO)
     return @console&.close if name == :close
 
     @console = open_console if @console.nil? || @console.closed?
-    name && @console ? @console.public_send(name, *, **, &) : @console
+    name && @console ? @console.public_send(name, *args, **options, &) : @console
   end
 
   private_class_method def self.open_console

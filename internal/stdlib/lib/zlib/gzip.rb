@@ -17,10 +17,10 @@ module Zlib
       file.close if block_given? && file && !file.closed?
     end
 
-    private_class_method def self.open_path(path, mode, *, **, &)
+    private_class_method def self.open_path(path, mode, *args, **options, &)
       io = File.open(path, mode)
       begin
-        file = wrap(io, *, **, &)
+        file = wrap(io, *args, **options, &)
       ensure
         io.close if block_given? || !file
       end
