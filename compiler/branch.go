@@ -79,17 +79,26 @@ func (s *scope) testLeft(n syntax.Node, yes, no, more *label) {
 //	           yes:    b; jump done
 //	           no:     c
 //	           done:
-func (s *scope) conditional(predicate syntax.Node, then *syntax.StatementsNode, otherwise syntax.Node, at emitter, popped bool) {
+func (s *scope) conditional(n, predicate syntax.Node, then *syntax.StatementsNode, otherwise syntax.Node, at emitter, popped bool) {
 	yes, no, done := s.newLabel(), s.newLabel(), s.newLabel()
 	s.test(predicate, yes, no)
+	var ways *chooser
+	if is[*syntax.UnlessNode](n) && yes.refs > 0 && no.refs > 0 {
+		ways = s.choose(n, "unless")
+	} else if yes.refs > 0 && no.refs > 0 {
+		ways = s.choose(n, "if")
+	}
 	if yes.refs > 0 {
 		s.place(yes)
-		if s.clause(then, popped); no.refs > 0 {
+		ways.countArm(n, true, at)
+		s.clause(then, popped)
+		if no.refs > 0 {
 			at.jump(done).discard(!popped)
 		}
 	}
 	if no.refs > 0 {
 		s.place(no)
+		ways.countArm(n, false, at)
 		s.optional(otherwise, s.latest(), popped)
 	}
 	if done.refs > 0 {
@@ -106,7 +115,7 @@ func (s *scope) unless(n *syntax.UnlessNode, at emitter, popped bool) {
 	if n.Statements != nil {
 		otherwise = n.Statements
 	}
-	s.conditional(n.Predicate, then, otherwise, at, popped)
+	s.conditional(n, n.Predicate, then, otherwise, at, popped)
 }
 
 // elseClause compiles the else of a case, which may be nil.
@@ -178,6 +187,7 @@ func (s *scope) caseWhen(n *syntax.CaseNode, at emitter, popped bool) {
 	tests, bodies := s.newList(), s.newList()
 	other, done := s.newLabel(), s.newLabel()
 	table := &dispatchTable{usable: s.enabled(SpecializedInstructions), seen: map[any]bool{}}
+	ways := s.choose(n, "case")
 	for _, when := range n.Conditions {
 		body := s.newLabel()
 		s.into(&tests, func() {
@@ -189,6 +199,7 @@ func (s *scope) caseWhen(n *syntax.CaseNode, at emitter, popped bool) {
 		s.into(&bodies, func() {
 			s.place(body)
 			s.at(when).pop()
+			ways.count("when", when.Statements, when.Span(), s.at(when))
 			s.clause(when.Statements, popped)
 			s.at(when).jump(done)
 		})
@@ -199,6 +210,7 @@ func (s *scope) caseWhen(n *syntax.CaseNode, at emitter, popped bool) {
 	}
 	s.out.concat(tests)
 	s.place(other)
+	ways.countElse(n.ElseClause, n, at)
 	if n.ElseClause == nil {
 		at.pop().result(popped).jump(done)
 	} else {
@@ -232,11 +244,12 @@ func (s *scope) whenTest(pattern syntax.Node, body *label) {
 
 // caseWithoutSubject compiles a case whose whens are plain conditions.
 func (s *scope) caseWithoutSubject(n *syntax.CaseNode, at emitter, popped bool) {
-	bodies, done := s.newList(), s.newLabel()
+	bodies, done, ways := s.newList(), s.newLabel(), s.choose(n, "case")
 	for _, when := range n.Conditions {
 		body := s.newLabel()
 		s.into(&bodies, func() {
 			s.place(body)
+			ways.count("when", when.Statements, when.Span(), at)
 			s.clause(when.Statements, popped)
 			at.jump(done)
 		})
@@ -252,6 +265,7 @@ func (s *scope) caseWithoutSubject(n *syntax.CaseNode, at emitter, popped bool) 
 			s.place(next)
 		}
 	}
+	ways.countElse(n.ElseClause, n, at)
 	s.elseClause(n.ElseClause, popped)
 	at.jump(done)
 	s.out.concat(bodies)

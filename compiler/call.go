@@ -73,9 +73,12 @@ func (s *scope) calledBlockParam(n *syntax.CallNode) (local, bool) {
 // where the call's code began, if it has a block.
 func (s *scope) sendTo(n *syntax.CallNode, start *label, at emitter, popped bool) {
 	var wasNil *label
+	var ways *chooser
 	if n.Has(syntax.SafeNavigation) {
 		wasNil = s.newLabel()
 		at.dup().ifNil(wasNil)
+		ways = s.choose(n, "&.")
+		ways.count("then", nil, n.Span(), at)
 	}
 	receiver := s.out.last
 	args := s.arguments(n.Arguments, n.Block, at)
@@ -110,6 +113,7 @@ func (s *scope) sendTo(n *syntax.CallNode, start *label, at emitter, popped bool
 		done := s.newLabel()
 		at.jump(done)
 		s.place(wasNil)
+		ways.count("else", nil, n.Span(), at)
 		s.place(done)
 	}
 	at.discard(givesValue)

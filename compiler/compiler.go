@@ -86,6 +86,9 @@ type Options struct {
 	// CheckOnly stops after parsing, as ruby -c does. The Result then has no ISeq.
 	CheckOnly bool
 
+	// CountBranches adds the instructions for branch coverage, and fills in Result.Choices.
+	CountBranches bool
+
 	// ListInterned fills in Result.Interned.
 	ListInterned bool
 }
@@ -107,6 +110,8 @@ type Result struct {
 	// Interned has the names that CRuby puts in its symbol table for this
 	// source, in its order, with repeats. disasm.Dump needs them.
 	Interned []string
+
+	Choices []*Choice
 }
 
 // A unit is the state that all the scopes of one source text share.
@@ -119,6 +124,7 @@ type unit struct {
 	calls    []iseq.CallInfo // a batch to hand out
 	nesting  int
 	interned []string
+	choices  choices
 }
 
 // Compile compiles src. Any error is a *syntax.Error, whose text is the message of Ruby's SyntaxError.
@@ -150,7 +156,7 @@ func Compile(src []byte, opts Options) (result *Result, err error) {
 		u.internParsed()
 	}
 	code := u.program(parsed.Program)
-	return &Result{ISeq: code, Warnings: u.warnings, Encoding: u.encoding, DataOffset: parsed.DataOffset, Interned: u.interned}, nil
+	return &Result{ISeq: code, Warnings: u.warnings, Encoding: u.encoding, DataOffset: parsed.DataOffset, Interned: u.interned, Choices: u.choices.all}, nil
 }
 
 func (o *Options) forParser() syntax.Options {

@@ -169,7 +169,7 @@ func (s *scope) dispatch(node syntax.Node, at emitter, popped bool) {
 	case *syntax.OrNode:
 		s.shortCircuit(n.Left, insns.BranchIf, n.Right, at, popped)
 	case *syntax.IfNode:
-		s.conditional(n.Predicate, n.Statements, n.Subsequent, at, popped)
+		s.conditional(n, n.Predicate, n.Statements, n.Subsequent, at, popped)
 	case *syntax.UnlessNode:
 		s.unless(n, at, popped)
 	case *syntax.FlipFlopNode:

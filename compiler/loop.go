@@ -34,7 +34,13 @@ func (s *scope) whileLoop(n, predicate syntax.Node, while bool, body *syntax.Sta
 	if at.pop().jump(loop.next); first != loop.next {
 		s.place(first)
 	}
-	if s.place(loop.redo); body != nil {
+	s.place(loop.redo)
+	kind := "until"
+	if while {
+		kind = "while"
+	}
+	s.choose(n, kind).count("body", body, n.Span(), at)
+	if body != nil {
 		s.compile(body, true)
 	}
 	s.place(loop.next)

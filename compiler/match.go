@@ -39,12 +39,13 @@ func (m matcher) endMatch(at emitter) emitter {
 // caseIn compiles all the patterns of a case, then the else, then the bodies.
 func (s *scope) caseIn(n *syntax.CaseMatchNode, at emitter, popped bool) {
 	m := s.beginMatch(n.Predicate, n.ElseClause == nil && len(n.Conditions) == 1, at)
-	bodies, done := s.newList(), s.newLabel()
+	bodies, done, ways := s.newList(), s.newLabel(), s.choose(n, "case")
 	for _, clause := range n.Conditions {
 		body, next := s.newLabel(), s.newLabel()
 		s.into(&bodies, func() {
 			s.place(body)
 			m.endMatch(s.at(clause))
+			ways.count("in", clause.Statements, clause.Span(), s.at(clause))
 			s.clause(clause.Statements, popped)
 			s.at(clause).jump(done)
 		})
@@ -53,6 +54,7 @@ func (s *scope) caseIn(n *syntax.CaseMatchNode, at emitter, popped bool) {
 		s.place(next).pin()
 	}
 	s.here()
+	ways.countElse(n.ElseClause, n, at)
 	if m.explain {
 		s.raiseExplained(done, at, popped)
 	} else {

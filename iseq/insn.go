@@ -132,6 +132,7 @@ const (
 	EventBCall   Events = 0x0100
 	EventBReturn Events = 0x0200
 	EventRescue  Events = 0x4000
+	EventBranch  Events = 0x8000 // garv's own, on a nop whose A numbers a counter of branch coverage
 )
 
 // A CallInfo describes a call site. For m(1, *a, k: 2, &b) the stack holds the

@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -89,5 +91,26 @@ func TestProfileNamesTheBusyMethod(t *testing.T) {
 	}
 	if err != nil || !strings.Contains(profile.String(), "Object#spin") {
 		t.Errorf("got %q, %v", profile.String(), err)
+	}
+}
+
+func TestReportsOfTheNativeTier(t *testing.T) {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("this platform has no native tier")
+	}
+	const source = "def twice(x) = x + x\n3000.times { twice(1); 'a'.upcase }\n5.times { twice(1.5) }"
+	for option, wanted := range map[string][]string{
+		"--jit-stats":      {`units compiled: +[1-9]`, `code bytes: +[1-9]`, ` 5  -e:1:in 'twice': a guard of opt_plus :\+ has failed`},
+		"--jit-dump=twice": {`== native: -e:1:in 'twice'`, `opt_plus`, `op plus in twice`, `add +r\d, r\d overflow L\d+ +\| add `, `exit  ; a guard of opt_plus`},
+	} {
+		got := garv(t, ".", "", "--jit-threshold=100", option, "-e", source)
+		for _, pattern := range wanted {
+			if !regexp.MustCompile(pattern).MatchString(got.Stderr) || got.Stdout != "" || got.Status != 0 {
+				t.Errorf("%s: nothing matches %s in %v", option, pattern, got)
+			}
+		}
+	}
+	if got := garv(t, ".", "", "--no-jit", "--jit-stats", "-e", source); !strings.Contains(got.Stderr, "units compiled:  0\n") {
+		t.Errorf("--no-jit has compiled something: %v", got)
 	}
 }

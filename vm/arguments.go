@@ -56,6 +56,18 @@ var forwardedType = object.NewType[forwarded]()
 
 // bind moves the staged arguments of c into the parameters of code, and picks
 // the entry point. A method or lambda is strict; a block pads and drops.
+//
+// The arguments already lie where the first locals are, so it works in place.
+// For def m(a, b = 1, *r, z, k: 2) and the call m(1, 2, 3, 4, 5, k: 6):
+//
+//	staged    | 1 | 2 | 3      | 4 | 5 | 6    |
+//	bound     | 1 | 2 | [3, 4] | 5 | 6 | bits |
+//	            a   b   r        z   k   which keywords need their default computed
+//
+// The order matters. Keywords are set aside first, since they do not count as
+// arguments; a block then spreads a lone Array; and only then is the count
+// checked. No default is computed here: the code has one entry point for each
+// number of optional arguments, and the earlier ones run more of the defaults.
 func (t *Thread) bind(c *calling, code *Code, strict bool) error {
 	f, params := c.frame, &code.ISeq.Params
 	if params.Has(iseq.Forwardable) {
@@ -88,6 +100,7 @@ func (t *Thread) bind(c *calling, code *Code, strict bool) error {
 		}
 	}
 
+	// |a, b| takes an Array apart. That may call to_ary, which is safe now that the frame is pushed.
 	if !strict && c.argc == 1 && code.Autosplat && !hadKeywords {
 		spread, err := t.CheckArray(f.window[1])
 		if err != nil {
@@ -139,7 +152,7 @@ func bindPositional(locals []Value, argc int, params *iseq.Params, count int) in
 	if params.Has(iseq.HasRest) {
 		rest = object.NewArray(locals[filled : argc-params.Post]...).Value()
 	}
-	if params.Post > 0 {
+	if params.Post > 0 { // they come from the end, and may move either way
 		copy(locals[params.PostStart:], locals[argc-params.Post:argc])
 		clear(locals[filled:params.PostStart])
 		filled = params.PostStart + params.Post
@@ -158,6 +171,10 @@ func keywordIndex(names []*object.Symbol, key Value) int {
 	return -1
 }
 
+// bindKeywords fills the keyword parameters from names and values, or from the
+// Hash others, which is the callee's to change. What is left there goes to **rest,
+// or is an error. A default that is a constant is stored here; for any other, a bit
+// tells the code's own checkkeyword to compute it.
 func (t *Thread) bindKeywords(locals []Value, code *Code, names []*object.Symbol, values []Value, others *object.Hash) error {
 	params := code.ISeq.Params.Keywords
 	hasRest := code.ISeq.Params.Has(iseq.HasKwRest)

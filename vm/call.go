@@ -8,6 +8,20 @@ import (
 	"github.com/garv-vm/garv/object"
 )
 
+// Every call that misses the fast paths of exec takes the same five steps,
+// whether Ruby or Go makes it:
+//
+//	stage    put the receiver and arguments in the next frame    stageCall, stage
+//	look up  find the method entry, by the cache if there is one Lookup, FindMethod
+//	check    refinements, then visibility, else method_missing   send
+//	invoke   act on the entry's type                             invoke
+//	bind     for Ruby code, move the arguments to parameters     enter, bind
+//
+// Two rules hold throughout. The staged frame is not yet pushed, so any Ruby code
+// that ran now would overwrite it: conversions come before staging, or after the
+// push. And a result of Undef means "I have pushed a frame, run it": exec just
+// goes on, while a caller in Go passes it to finish.
+
 // calling is a call on its way. Its receiver and arguments are staged in the
 // frame that the callee will have:
 //
@@ -189,7 +203,7 @@ func (t *Thread) New(class *object.Class, args Args) (Value, error) {
 // invokes it or method_missing. from is the calling Ruby code, or nil.
 func (t *Thread) send(c *calling, name *object.Symbol, method *object.Callable, from *Env) (Value, error) {
 	entry := method
-	if method.Def != nil && method.Def.Type == object.MethodRefined {
+	if method.Def != nil && method.Def.Type == object.MethodRefined { // the caller's CREF decides what it stands for
 		method = t.ResolveRefinements(method, from.CurrentCREF())
 	}
 	if t.observed() {
@@ -198,7 +212,7 @@ func (t *Thread) send(c *calling, name *object.Symbol, method *object.Callable, 
 	switch {
 	case !method.Defined():
 		return t.methodMissing(c, name, missingReasonOf(c.flags))
-	case method.Visibility == object.Public || c.flags&iseq.FCall != 0:
+	case method.Visibility == object.Public || c.flags&iseq.FCall != 0: // with no receiver written, anything may be called
 	case method.Visibility == object.Private:
 		return t.methodMissing(c, name, missingPrivate)
 	case from == nil || !t.IsA(from.Self(), protectedScope(method)):
@@ -231,11 +245,11 @@ func (t *Thread) invoke(c *calling, method *object.Callable, from *Env) (Value, 
 			return t.invokeCFunc(c.frame, flagUnseen, c.argc, method, &traced, nil)
 		}
 		return t.invokeAttribute(def, recv, c.args())
-	case object.MethodBMethod:
+	case object.MethodBMethod: // define_method: a block that runs as a lambda, with another self
 		return t.invokeBlock(c, &def.Body.(*Proc).block, blockContext{self: recv, method: method})
 	case object.MethodAlias:
 		return t.invoke(c, t.aliasTarget(method, t.ClassOf(recv)), from)
-	case object.MethodZSuper:
+	case object.MethodZSuper: // private :inherited_name leaves an entry that only changes the visibility
 		c.flags |= iseq.FCall // this entry's visibility has been checked, and is the one that counts
 		return t.send(c, method.Name, t.FindMethodFrom(method.Link.Next(), def.OriginalName), nil)
 	case object.MethodOptimized:
@@ -341,7 +355,7 @@ func (t *Thread) Resolve(method *object.Callable, class *object.Class) *object.C
 		switch method.Def.Type {
 		case object.MethodAlias:
 			method = t.aliasTarget(method, class)
-		case object.MethodZSuper:
+		case object.MethodZSuper: // private :inherited_name leaves an entry that only changes the visibility
 			method = t.FindMethodFrom(method.Link.Next(), method.Def.OriginalName)
 		case object.MethodRefined:
 			method = t.ResolveRefinements(method, nil)

@@ -16,6 +16,7 @@ func (t *Thread) Compile(source []byte, options compiler.Options) (*compiler.Res
 	if options.FrozenStrings == compiler.StringsChilled {
 		options.FrozenStrings = t.FrozenStrings
 	}
+	options.CountBranches = t.Coverage != nil && t.Coverage.CountsBranches()
 	result, err := compiler.Compile(source, options)
 	if err != nil {
 		class := t.Classes.SyntaxError
@@ -35,6 +36,9 @@ func (t *Thread) Compile(source []byte, options compiler.Options) (*compiler.Res
 	}
 	if t.Verbose.Truthy() && result.ISeq != nil {
 		t.noteBlockUses(result.ISeq)
+	}
+	if t.Coverage != nil && result.ISeq != nil {
+		t.Coverage.Compiled(source, options, result)
 	}
 	if t.observer != nil && result.ISeq != nil {
 		t.observer.Compiled(result.ISeq, source, options.LineOffset+1)

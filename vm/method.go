@@ -78,6 +78,7 @@ func (t *Thread) CheckModifiable(class *object.Class) error {
 
 // AddMethod defines a method, with Ruby's warnings and hooks.
 func (t *Thread) AddMethod(class *object.Class, name *object.Symbol, def *object.Definition, visibility object.Visibility) error {
+	t.coverMethod(class, name, def)
 	if err := t.CheckModifiable(class); err != nil {
 		return err
 	}

@@ -115,10 +115,9 @@ func (m *VM) repatch() {
 }
 
 func (m *VM) patch(code *Code) {
-	traced := m.tracesOps() && !code.Builtin
 	for i := range code.Ops {
 		switch o := &code.Ops[i]; {
-		case traced:
+		case m.traces(code, o):
 			o.Code = OpTraced
 		case m.meter.budget.Bytes > 0 && (o.Fast == OpGeneral || o.Fast == OpSetIvar || o.Fast == OpSend || o.Fast == OpSuper || o.Fast >= OpToString):
 			o.Code = OpMetered

@@ -64,7 +64,12 @@ func (t *Thread) sendCached(c *calling, f *Frame, site *CallSite, cache *CallCac
 	return t.send(c, cache.Found.Name, cache.Found, &f.Env)
 }
 
-// stageCall puts the receiver and arguments of a call into the next frame.
+// stageCall puts the receiver and arguments of a call into the next frame. On
+// the stack they lie as the call was written, and only the last may be special:
+//
+//	receiver, positional..., *splat, keyword values... or **hash, &block or "..."
+//
+// So they are taken off from the end, and the rest are then copied from the start.
 func (t *Thread) stageCall(c *calling, f *Frame, o *Op, site *CallSite) (err error) {
 	c.flags, c.keywords = site.Flags, site.Keywords
 	argc := site.Argc

@@ -3,12 +3,13 @@ package vm
 import (
 	"slices"
 
+	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 )
 
-// Hooks cost nothing while there are none. Adding one rewrites every operation
-// to opTraced, as CRuby rewrites its instructions to trace_ ones.
+// Hooks cost nothing while there are none. Adding one rewrites the ops that it
+// cares about to OpTraced, as CRuby rewrites its instructions to trace_ ones.
 
 // Events is a set of kinds of event.
 type Events uint32
@@ -30,6 +31,7 @@ const (
 	EventFiberSwitch    Events = 0x1000
 	EventScriptCompiled Events = 0x2000
 	EventRescue                = Events(iseq.EventRescue)
+	EventBranch                = Events(iseq.EventBranch)
 	// EventInsn comes before each instruction, if [VM.Observe] has been called.
 	EventInsn Events = 0x10000
 )
@@ -110,18 +112,32 @@ func (m *VM) RemoveHook(hook *Hook) {
 }
 
 func (m *VM) setHooks(hooks []*Hook) {
-	was := m.tracesOps()
+	was := m.events & opEvents
 	m.hooks, m.events = hooks, 0
 	for _, hook := range hooks {
 		m.events |= hook.Events
 	}
-	if was != m.tracesOps() {
+	if was != m.events&opEvents {
 		m.repatch()
 	}
 }
 
-func (m *VM) tracesOps() bool {
-	return m.events&^(EventRaise|EventThreadBegin|EventThreadEnd|EventFiberSwitch|EventScriptCompiled) != 0
+// opEvents are those that only a traced op can report.
+const opEvents = ^(EventRaise | EventThreadBegin | EventThreadEnd | EventFiberSwitch | EventScriptCompiled)
+
+func (m *VM) tracesOps() bool { return m.events&opEvents != 0 }
+
+// traces reports whether a hook wants to hear of o. Any fast path may hide a call of Go.
+func (m *VM) traces(code *Code, o *Op) bool {
+	if code.Builtin || !m.tracesOps() {
+		return false
+	}
+	wanted := m.events
+	if wanted&(EventCall|EventReturn) != 0 { // the block of define_method has these in their place
+		wanted |= EventBCall | EventBReturn
+	}
+	from, to := code.Covered(o)
+	return wanted&(EventInsn|EventCCall|EventCReturn) != 0 || slices.ContainsFunc(code.ISeq.Insns[from:to], func(in iseq.Insn) bool { return Events(in.Events)&wanted != 0 })
 }
 
 func (m *VM) tracesCalls() bool { return m.events&(EventCCall|EventCReturn) != 0 }
@@ -206,7 +222,7 @@ func (t *Thread) traceOp(f *Frame, o *Op) error {
 				kinds |= EventReturn
 			}
 		}
-		for _, kind := range [...]Events{EventClass, EventCall, EventBCall, EventRescue, EventLine, EventInsn, EventBReturn, EventReturn, EventEnd} {
+		for _, kind := range [...]Events{EventBranch, EventClass, EventCall, EventBCall, EventRescue, EventLine, EventInsn, EventBReturn, EventReturn, EventEnd} {
 			if kinds&t.events&kind == 0 {
 				continue
 			}
@@ -247,4 +263,22 @@ func (t *Thread) traceExit(f *Frame, v Value) error {
 		}
 	}
 	return nil
+}
+
+// Coverage is told of the code that could run. It counts what does with a Hook.
+type Coverage interface {
+	CountsBranches() bool
+	Compiled(source []byte, options compiler.Options, result *compiler.Result)
+	// Defined is told of each method whose body is Ruby code.
+	Defined(owner *object.Class, name *object.Symbol, def *object.Definition, code *iseq.ISeq)
+}
+
+func (m *VM) coverMethod(owner *object.Class, name *object.Symbol, def *object.Definition) {
+	code := CodeOf(def)
+	if p, ok := def.Body.(*Proc); ok {
+		code = p.block.code
+	}
+	if m.Coverage != nil && code != nil {
+		m.Coverage.Defined(owner, name, def, code.ISeq)
+	}
 }

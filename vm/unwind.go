@@ -7,6 +7,19 @@ import (
 	"github.com/garv-vm/garv/object"
 )
 
+// Nothing is set up on entering a begin or a block. An exit that is no plain jump
+// is instead returned as a Go error, and unwind then asks each frame in turn: does
+// an entry of your catch table cover your pc, and take this?
+//
+//	def find = each { |x| begin; return x; ensure; log; end }
+//
+//	block in find    an ensure entry: its clause runs in a frame of its own, and throws the jump again
+//	Array#each       Go code: exec returns the error to it, and it passes that on to the exec below
+//	Object#find      the jump's target: the frame is popped, with x as its result
+//
+// A clause is an ISeq whose EP leads to the frame that it belongs to. That frame
+// waits for it as for a call, so the clause's leave brings it the value of the begin.
+
 // A jump is a non-local exit other than an exception: YARV's throw data. Like
 // an exception, it travels as a Go error, and ensure clauses run on its way.
 type jump struct {
@@ -80,7 +93,7 @@ func (t *Thread) Throw(tag, value Value) error {
 // throw implements the instruction. It finds the target now, so that a jump
 // with nowhere to go raises LocalJumpError right here.
 func (t *Thread) throw(f *Frame, state int32, v Value) error {
-	if state == iseq.ThrowResume {
+	if state == iseq.ThrowResume { // the end of an ensure, or of a rescue that no class has matched
 		if j, ok := jumpType.Of(v); ok {
 			return j
 		}
@@ -194,8 +207,8 @@ func (f *Frame) findCatcher(j *jump) *catcher {
 func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 	for {
 		f := t.cf
-		f.resume = nil
-		if _, halts := err.(*Halt); halts {
+		f.resume = nil                      // whatever catches this goes on in the interpreter
+		if _, halts := err.(*Halt); halts { // not even ensure runs
 			t.pop(f)
 			if f.flags&FlagFinish != 0 {
 				return object.Nil, err, true
@@ -230,6 +243,7 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 				continue
 			}
 		}
+		// The frame ends. If that is what a return wanted, the unwinding ends with it.
 		result := object.Nil
 		if isJump && j.kind == jumpReturn && j.target == f {
 			result, err = j.value, nil

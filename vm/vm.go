@@ -14,8 +14,21 @@
 // which skips each. Invariant: every block made in one activation sees the same
 // environment, even after that activation has returned.
 //
-// A good order to read in: frame.go, decode.go and exec.go for the machine;
-// send.go, call.go and arguments.go for calls; block.go; unwind.go.
+// An ISeq is not run as it stands. When it first runs, it is decoded to ops that
+// name fixed slots of the frame, and exec is one loop over those. A call of Ruby
+// code pushes a frame and stays in that loop; only Go code enters it anew.
+//
+// A good order to read in:
+//
+//	frame.go, cref.go                    what a running program consists of
+//	decode.go, translate.go, op.go       from instructions to ops
+//	exec.go, step.go                     the loop: fast paths, and every instruction in full
+//	site.go, send.go, call.go            a call: its cache, its operands, and each type of method
+//	arguments.go, block.go               how arguments meet parameters, in methods and in blocks
+//	unwind.go                            raise, break and return, through the catch tables
+//	constant.go, variable.go, method.go  lookups, and what invalidates their caches
+//	thread.go, scheduler.go, fiber.go    taking turns
+//	tier.go, observer.go                 the seams for the native tier and the recorder
 //
 // The package holds no library code. Built-in methods are Go functions declared
 // through [VM.Methods]; they get a [Thread], whose methods call back into Ruby.
@@ -49,6 +62,9 @@ type VM struct {
 	OnSample func(t *Thread, count int)
 	// OnFault, if set, is told of a Go panic in a thread that Spawn has started.
 	OnFault func(reason any, report string)
+
+	// Coverage is set while that is being measured.
+	Coverage Coverage
 
 	// Verbose is $VERBOSE: nil, false or true.
 	Verbose Value

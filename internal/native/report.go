@@ -27,6 +27,9 @@ func (p place) location() string {
 	return fmt.Sprintf("%s:%d:in '%s'", code.Path, code.Insns[p.op.At].Line, code.Label)
 }
 
+// outOfLine heads the code that is run only to leave.
+const outOfLine = "-- out of line\n"
+
 func (r *Report) add(c *translator, program []ir.Instr, code ir.Code, base uintptr) {
 	r.units, r.bytes = append(r.units, c.unit), r.bytes+len(code.Bytes)
 	if !slices.ContainsFunc(c.origins, func(p place) bool { return p.scope.code.ISeq.Label == r.Dump }) {
@@ -36,6 +39,9 @@ func (r *Report) add(c *translator, program []ir.Instr, code ir.Code, base uintp
 	fmt.Fprintf(w, "== native: %s (%d bytes)\n", c.origins[0].location(), len(code.Bytes))
 	origin, start := int32(-1), int32(0)
 	for i, in := range program {
+		if in.Op == ir.Mark && in.Label == c.cold[0].Label {
+			w.WriteString(outOfLine)
+		}
 		if in.Origin != origin && in.Op != ir.Mark {
 			origin = in.Origin
 			r.listOp(c.origins[origin])
@@ -49,7 +55,7 @@ func (r *Report) add(c *translator, program []ir.Instr, code ir.Code, base uintp
 			if start < code.Ends[i] {
 				machine, size = c.tier.machine.Disassemble(code.Bytes[start:], uint64(base)+uint64(start))
 			}
-			fmt.Fprintln(w, strings.TrimRight(fmt.Sprintf("        %-52s %s", text, machine), " "))
+			fmt.Fprintln(w, strings.TrimRight(fmt.Sprintf("        %-52s | %s", text, machine), " |"))
 			start += int32(size)
 		}
 	}

@@ -81,7 +81,7 @@ func kernelGem(t *vm.Thread, _ vm.Value, args []vm.Value) (vm.Value, error) {
 }
 
 // extensionsOfCRuby are the libraries that CRuby has in C and garv lacks.
-const extensionsOfCRuby = " continuation coverage fiddle nkf prism/prism racc/cparse rbs_extension syslog_ext "
+const extensionsOfCRuby = " continuation fiddle nkf prism/prism racc/cparse rbs_extension syslog_ext "
 
 // findInGems is the last resort of require. Without gems to look through, it loads nothing.
 func findInGems(t *vm.Thread, name string) (bool, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/thread"
 	"github.com/garv-vm/garv/internal/stdlib/bigdecimal"
 	"github.com/garv-vm/garv/internal/stdlib/console"
+	"github.com/garv-vm/garv/internal/stdlib/coverage"
 	"github.com/garv-vm/garv/internal/stdlib/csv"
 	"github.com/garv-vm/garv/internal/stdlib/date"
 	"github.com/garv-vm/garv/internal/stdlib/digest"
@@ -69,6 +70,7 @@ var extensions = map[string]func(*vm.Thread) error{
 	"socket":  socket.Install,
 	"openssl": tls.Install,
 
+	"coverage":     coverage.Install,
 	"did_you_mean": installDidYouMean,
 	"etc":          platform.InstallEtc,
 	"fcntl":        platform.InstallFcntl,

@@ -95,8 +95,11 @@ func joinText(before string, s *object.String, after string) Value {
 }
 
 func exceptionEqual(t *vm.Thread, self, other Value) (Value, error) {
-	if t.RealClassOf(self) != t.RealClassOf(other) {
-		return object.False, nil
+	if t.RealClassOf(self) != t.RealClassOf(other) { // it may stand for an exception, as a Delegator does
+		meant, err := t.CheckCall(other, object.Intern("exception"))
+		if err != nil || meant.IsUndef() || t.RealClassOf(self) != t.RealClassOf(meant) {
+			return object.False, err
+		}
 	}
 	for _, name := range [...]*object.Symbol{idMessage, idBacktrace} {
 		ours, err := t.Call(self, name)

@@ -23,7 +23,7 @@ var insnEvents = [...]vm.Events{vm.EventLine, vm.EventClass, vm.EventEnd, vm.Eve
 const (
 	anyCall   = vm.EventCall | vm.EventBCall | vm.EventCCall
 	anyReturn = vm.EventReturn | vm.EventBReturn | vm.EventCReturn
-	allEvents = vm.EventInsn - 1
+	allEvents = vm.EventBranch - 1
 )
 
 type tracePoint struct {

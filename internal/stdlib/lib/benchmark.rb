@@ -3,6 +3,7 @@
 # Measures and reports how long code takes.
 module Benchmark
   VERSION = "0.5.0"
+  BENCHMARK_VERSION = "2002-04-25"
   CAPTION = "      user     system      total        real\n"
   FORMAT = "%10.6u %10.6y %10.6t %10.6r\n"
 

@@ -6,8 +6,10 @@ class OpenStruct
 
   def initialize(fields = nil)
     @table = {}
-    fields&.each_pair { |name, value| self[name] = value }
+    fields&.each_pair { |name, value| store!(name, value) }
   end
+
+  InspectKey = :__inspect_key__
 
   def [](name) = @table[name.to_sym]
 
@@ -17,6 +19,8 @@ class OpenStruct
     define_field!(name) unless @table.key?(name)
     @table[name] = value
   end
+  alias store! []= # a subclass may write its []= over the setters
+  private :store!
 
   def dig(name, *rest)
     raise!(TypeError, "#{name} is not a symbol nor a string") unless name.respond_to?(:to_sym)
@@ -26,7 +30,7 @@ class OpenStruct
   def to_h(&block) = block ? @table.to_h(&block) : @table.dup
 
   def each_pair(&block)
-    return to_enum!(:each_pair!) { @table.size } unless block
+    return to_enum!(__callee__) { @table.size } unless block
 
     @table.each_pair(&block)
     self
@@ -52,7 +56,7 @@ class OpenStruct
   end
 
   def inspect
-    showing = (Thread.current[:__open_structs__] ||= {}.compare_by_identity)
+    showing = (Thread.current[InspectKey] ||= {}.compare_by_identity)
     return "#<#{class!} ...>" if showing.key?(self)
 
     begin
@@ -65,25 +69,27 @@ class OpenStruct
   alias to_s inspect
 
   def marshal_dump = @table
-  def encode_with(coder) = @table.each { |name, value| coder[name.to_s] = value }
+
+  # Old YAML has the whole table under the key "table", so a lone field of that name is written that way too.
+  def encode_with(coder)
+    fields = @table.keys == [:table] ? { table: { table: @table[:table] } } : @table
+    fields.each { |name, value| coder[name.to_s] = value }
+  end
+
   def init_with(coder) = marshal_load(coder.map.keys == ["table"] ? coder.map["table"] : coder.map)
 
   # A field may hide any method, so each has a twin that ends in "!".
-  (public_instance_methods.grep(/\w\z/) - %i[__send__ __id__ instance_exec instance_eval object_id] + [:raise]).each do |name|
-    alias_method :"#{name}!", name
-  end
-  %i[object_id instance_exec instance_eval].each { alias_method :"#{it}!", it }
-
-  protected
+  (public_instance_methods.grep(/\w\z/) + [:raise]).each { alias_method :"#{it}!", it }
 
   attr_reader :table
   alias table! table
+  protected :table!
 
   private
 
   def marshal_load(fields)
     @table = {}
-    fields.each_pair { |name, value| self[name] = value }
+    fields.each_pair { |name, value| store!(name, value) }
   end
 
   def initialize_dup(original) = super.tap { marshal_load(original.table!) }
@@ -104,12 +110,15 @@ class OpenStruct
   def method_missing(name, *args)
     if name.match?(/[^=!<>]=\z/)
       raise!(ArgumentError, "wrong number of arguments (given #{args.size}, expected 1)") unless args.size == 1
-      self[name[..-2]] = args.first
+      store!(name[..-2], args.first)
     elsif args.empty?
       @table && @table[name]
     else
       super
     end
+  rescue NoMethodError, ArgumentError => e
+    e.backtrace.shift while e.backtrace.first&.start_with?(__FILE__) # the fault is the caller's
+    raise!
   end
 
   def respond_to_missing?(name, _include_private) = @table&.key?(name) || super

@@ -2,17 +2,25 @@
 package objspace
 
 import (
+	"strings"
 	"unsafe"
 
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
+// unsupported are the methods that describe CRuby's own heap, or need a hook in its allocator.
+const unsupported = `memsize_of_all count_objects_size count_nodes count_symbols count_tdata_objects count_imemo_objects
+	reachable_objects_from reachable_objects_from_root internal_class_of internal_super_of dump dump_all dump_shapes
+	trace_object_allocations trace_object_allocations_start trace_object_allocations_stop trace_object_allocations_clear
+	trace_object_allocations_debug_start allocation_sourcefile allocation_sourceline allocation_class_path
+	allocation_method_id allocation_generation`
+
 // Install defines the methods.
 func Install(t *vm.Thread) error {
 	t.Methods(t.Builtin("ObjectSpace"), func(c *vm.Methods) {
 		c.ModuleFunction("memsize_of", vm.Fixed1(memsizeOf))
-		for _, name := range []string{"memsize_of_all", "count_objects_size", "reachable_objects_from", "trace_object_allocations", "dump", "dump_all"} {
+		for _, name := range strings.Fields(unsupported) {
 			c.Singleton().NotImplemented(name, object.Public)
 		}
 	})
