@@ -3,6 +3,7 @@ package garv
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 
 	"github.com/garv-vm/garv/object"
 	yarv "github.com/garv-vm/garv/vm"
@@ -13,6 +14,7 @@ var (
 	ErrClosed = errors.New("garv: the VM is closed")
 	ErrSteps  = yarv.ErrSteps
 	ErrBytes  = yarv.ErrBytes
+	ErrMemory = yarv.ErrMemory
 )
 
 // An Error is a Ruby exception. A host function may make one, to raise an
@@ -44,6 +46,32 @@ type Panic struct {
 }
 
 func (p *Panic) Error() string { return fmt.Sprint("panic: ", p.Reason) }
+
+// failedCall carries an error out of a Go function that stands for a Proc, and has no result for one.
+type failedCall struct{ error }
+
+// recoverHost, deferred round the host's code, turns a panic there into an error.
+func recoverHost(err *error) {
+	switch reason := recover().(type) {
+	case nil:
+	case failedCall:
+		*err = reason.error
+	default:
+		*err = &Panic{reason, debug.Stack()}
+	}
+}
+
+// usable returns an error of the host's, or a *Panic if that cannot even be
+// examined, as when it is a nil pointer inside an interface.
+func usable(err error) (checked error) {
+	if err == nil {
+		return nil
+	}
+	defer recoverHost(&checked)
+	_ = err.Error()
+	_ = errors.Is(err, errForeign) // this goes down the whole chain
+	return err
+}
 
 // A Fault is a bug in garv itself. Every later call of that VM returns it too.
 type Fault struct {
@@ -91,6 +119,7 @@ func (vm *VM) toError(t *yarv.Thread, err error) error {
 
 // toRaise is the reverse, for the error of a host function.
 func (vm *VM) toRaise(t *yarv.Thread, err error) error {
+	err = usable(err)
 	if halt, ok := errors.AsType[*yarv.Halt](err); ok {
 		if t.Overspent() != nil || t.Poll() != nil { // and not only a call with a shorter deadline
 			return halt

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"runtime/debug"
 
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/object"
 	yarv "github.com/garv-vm/garv/vm"
 )
@@ -101,6 +101,10 @@ func (c *Call) invoke(fn Func) (_ object.Value, err error) {
 		c.context.busy.Lock() // another goroutine may still be using the thread
 		c.context.thread = nil
 		c.context.busy.Unlock()
+		if gone := c.context.abandoned.Load(); gone != nil {
+			gone.lender.Reclaim()
+			panic(gone.reason)
+		}
 	}
 	t.Reclaim()
 	c.context, vm.spare = nil, append(vm.spare, c)
@@ -113,19 +117,9 @@ func (c *Call) invoke(fn Func) (_ object.Value, err error) {
 	return v.v, nil
 }
 
-// failedCall carries an error out of a Go function that stands for a Proc, and has no result for one.
-type failedCall struct{ error }
-
 func (c *Call) protect(fn Func) (v Value, err error) {
-	defer func() {
-		switch reason := recover().(type) {
-		case nil:
-		case failedCall:
-			err = reason.error
-		default:
-			err = &Panic{reason, debug.Stack()}
-		}
-	}()
+	defer heap.Use(nil).Restore()
+	defer recoverHost(&err)
 	return fn(c)
 }
 
@@ -251,7 +245,7 @@ func (vm *VM) procOf(fn reflect.Value) (object.Value, error) {
 func (c *converter) functionFor(signature reflect.Type, callee object.Value) reflect.Value {
 	vm, usual := c.vm, context.Background()
 	if c.call != nil {
-		usual = context.WithoutCancel(c.call.Context()) // it may be kept for longer than this call lasts
+		usual = blockContext{context.WithoutCancel(c.call.Context())} // it may be kept for longer than this call lasts
 	}
 	return reflect.MakeFunc(signature, func(in []reflect.Value) []reflect.Value {
 		ctx, args, out := usual, []any{}, make([]reflect.Value, signature.NumOut())

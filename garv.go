@@ -19,14 +19,15 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/internal/core"
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/objectspace"
-	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/system/process"
 	"github.com/garv-vm/garv/internal/core/system/stream"
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/internal/stdlib"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
@@ -51,6 +52,7 @@ type VM struct {
 
 // New returns a VM. Call [VM.Close] when it is no longer needed.
 func New(options ...Option) (*VM, error) {
+	defer heap.Use(nil).Restore() // another VM may have led here
 	vm := &VM{names: map[string]*object.Symbol{}}
 	vm.main = yarv.New(core.Install, stdlib.Install)
 	m := vm.main.VM
@@ -70,7 +72,11 @@ func New(options ...Option) (*VM, error) {
 // Close stops all that is running, as a cancelled context would, writes what
 // Ruby's files still have buffered, and waits until no goroutine of the VM is
 // left. It runs no at_exit block or finaliser. A host function must not call it.
-func (vm *VM) Close() error {
+//
+// A writer that blocks is waited for only half a second, and its Write is then
+// left to return by itself. The error says whether output has been lost.
+func (vm *VM) Close() (err error) {
+	const patience = 500 * time.Millisecond
 	if vm.closed.Swap(true) {
 		return nil
 	}
@@ -81,13 +87,16 @@ func (vm *VM) Close() error {
 	}
 	vm.inMain.Lock()
 	defer vm.inMain.Unlock()
-	m.Close(ErrClosed, func(t *yarv.Thread) {
+	m.Close(ErrClosed, patience, func(t *yarv.Thread) {
 		_ = stream.FinishEditing(t, true) // nobody is left to tell
-		system.Flush(t)
+		if failure := stream.FlushAll(t); failure != nil {
+			err = errors.New("garv: output that was buffered could not be written")
+		}
+		stream.AwaitWriters(t)
 		process.StopSignals(m)
 		objectspace.DropFinalizers(m)
 	})
-	return nil
+	return err
 }
 
 // Eval runs source at the top level. Local variables, like all definitions, last from one Eval to the next.

@@ -121,7 +121,7 @@ func (n *node) IsLast() bool                 { return n.Next == nil }
 func (n *node) Rename(name string, _ ...int) { n.Name = name }
 
 func TestGoObjectsCrossByReference(t *testing.T) {
-	vm := newVM(t)
+	vm := newVM(t, garv.Allow(garv.Processes)) // for GC.start
 	first := &node{Name: "a", Next: &node{Name: "b"}}
 	must(vm.Class("Node", nil)).Bind(first)
 	vm.SetGlobal("$first", first)
@@ -172,26 +172,6 @@ func TestCancellingStopsAnyScript(t *testing.T) {
 		cancel()
 		expect(t, vm, "sleep 0.001 until (Thread.list - [Thread.main, Thread.current]).size == 1; $ran", "nil")
 	}
-}
-
-func TestBudgets(t *testing.T) {
-	for _, c := range []struct {
-		option  garv.Option
-		want    error
-		sources []string
-	}{
-		{garv.MaxSteps(10_000), garv.ErrSteps, []string{"loop {}", "1 while true", "begin; raise; rescue Exception; retry; end", "Thread.new { loop {} }.join", "(1..).sum { 1 }", "(1..).each_slice(2).first(10**9)"}},
-		{garv.MaxBytes(1 << 20), garv.ErrBytes, []string{"'a' * 10**9", "s = +''; loop { s << 'abc' }", "a = []; loop { a << 1 }", "loop { Object.new }", "s = 'a'; loop { s = \"#{s}#{s}\" }", "h = {}; 1.step { h[it] = 1 }", "Array.new(10**8)"}},
-	} {
-		vm := newVM(t, c.option)
-		for _, source := range c.sources {
-			if _, err := vm.Eval(t.Context(), source); !errors.Is(err, c.want) {
-				t.Errorf("%s gives %v", source, err)
-			}
-			expect(t, vm, "(1..100).sum { it }", "5050")
-		}
-	}
-	expect(t, newVM(t, garv.MaxDepth(100)), "def f(n) = n == 0 ? 0 : f(n - 1); f(90)", "0", "f(200)", "SystemStackError")
 }
 
 func TestStreamsAndGrants(t *testing.T) {

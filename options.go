@@ -26,7 +26,7 @@ type settings struct {
 }
 
 func (s *settings) apply(m *yarv.VM) error {
-	if s.budget.Steps < 0 || s.budget.Bytes < 0 || s.budget.Depth < 0 {
+	if s.budget.Steps < 0 || s.budget.Bytes < 0 || s.budget.Memory < 0 || s.budget.Depth < 0 {
 		return errors.New("garv: a budget cannot be negative")
 	}
 	*host.Of(m) = s.host
@@ -42,13 +42,13 @@ func (s *settings) apply(m *yarv.VM) error {
 }
 
 // Stdin gives the VM its standard input. By default that is empty.
-func Stdin(r io.Reader) Option { return func(s *settings) { s.host.Stdin = r } }
+func Stdin(r io.Reader) Option { return func(s *settings) { s.host.Stdin = protectReader(r) } }
 
 // Stdout gives the VM its standard output. By default that is discarded.
-func Stdout(w io.Writer) Option { return func(s *settings) { s.host.Stdout = w } }
+func Stdout(w io.Writer) Option { return func(s *settings) { s.host.Stdout = protectWriter(w) } }
 
 // Stderr gives the VM its standard error. By default that is discarded.
-func Stderr(w io.Writer) Option { return func(s *settings) { s.host.Stderr = w } }
+func Stderr(w io.Writer) Option { return func(s *settings) { s.host.Stderr = protectWriter(w) } }
 
 // FS lets Ruby code read, and require, the given files and no others. They appear at "/".
 func FS(files fs.FS) Option { return func(s *settings) { s.files = disk.ReadOnly(files) } }
@@ -67,7 +67,7 @@ type Grant host.Grant
 // The grants. Processes is as good as all of them, since another program can do anything.
 const (
 	Files       = Grant(host.Files)       // the whole file system, pipes, and descriptors by number
-	Processes   = Grant(host.Processes)   // other processes, and the ids and limits of this one
+	Processes   = Grant(host.Processes)   // other processes, and the ids, limits and collector of this one
 	Network     = Grant(host.Network)     // sockets
 	Environment = Grant(host.Environment) // ENV
 	Signals     = Grant(host.Signals)     // trapping and sending signals
@@ -84,12 +84,18 @@ func Allow(grants ...Grant) Option {
 }
 
 // MaxSteps ends a call with [ErrSteps] after n steps. A step is an entry into
-// a method or block, or a turn of a loop. The VM then only interprets.
+// a method or block, or a turn of a loop, also of one inside a built-in method.
+// The VM then only interprets.
 func MaxSteps(n int64) Option { return func(s *settings) { s.budget.Steps = n } }
 
 // MaxBytes ends a call with [ErrBytes] once it has made about n bytes of
 // objects, whether or not it keeps them. The VM then only interprets, and more slowly.
 func MaxBytes(n int64) Option { return func(s *settings) { s.budget.Bytes = n } }
+
+// MaxMemory ends a call with [ErrMemory] once the VM keeps more than about n
+// bytes: its objects and code, from this call and all earlier ones. Garbage does
+// not count, and a later call may free some. The VM then only interprets, and more slowly.
+func MaxMemory(n int64) Option { return func(s *settings) { s.budget.Memory = n } }
 
 // MaxDepth raises SystemStackError beyond n frames. The default, 40,000, is also the most.
 func MaxDepth(n int) Option { return func(s *settings) { s.budget.Depth = n } }

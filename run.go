@@ -2,9 +2,12 @@ package garv
 
 import (
 	"context"
+	"errors"
 	"sync"
+	"sync/atomic"
 
-	"github.com/garv-vm/garv/internal/core/system"
+	"github.com/garv-vm/garv/internal/core/system/stream"
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/object"
 	yarv "github.com/garv-vm/garv/vm"
 )
@@ -19,6 +22,30 @@ type callContext struct {
 	vm     *VM
 	busy   sync.Mutex   // held by a call that is using thread
 	thread *yarv.Thread // nil once the function has returned
+
+	abandoned atomic.Pointer[abandonment]
+}
+
+// A host function that yields may be suspended with its fiber, as by
+// Enumerator#next. If nothing can resume that, a panic unwinds its goroutine. The
+// host's code sees an error instead, and the panic goes on once that has returned.
+type abandonment struct {
+	reason any
+	lender *yarv.Thread // which is freeing the fiber, and lends the lock meanwhile
+}
+
+var errAbandoned = errors.New("garv: the fiber that made this call has been dropped")
+
+// blockContext is that of a Go function that stands for a block.
+type blockContext struct{ context.Context }
+
+// isItsOwn reports whether ctx is a host function's context with nothing added by the host.
+func isItsOwn(ctx context.Context) bool {
+	switch ctx.(type) {
+	case *callContext, blockContext:
+		return true
+	}
+	return false
 }
 
 type callKey struct{}
@@ -40,6 +67,14 @@ func (c *callContext) claim() bool {
 		return false
 	}
 	return true
+}
+
+func (c *callContext) abandon(reason any) {
+	lender := c.thread.Running()
+	c.abandoned.Store(&abandonment{reason, lender})
+	c.thread = nil
+	lender.Lend()
+	c.busy.Unlock()
 }
 
 // needsWatching reports whether ctx can be cancelled apart from a call that is already under way.
@@ -99,6 +134,8 @@ type stay struct {
 	thread   *yarv.Thread // nil if it was refused
 	within   *callContext
 	outer    context.Context // what the thread worked for before
+	replaced bool            // outer is to be put back
+	labels   heap.Labels
 	finished bool
 }
 
@@ -107,7 +144,11 @@ func (s *stay) begin(ctx context.Context, job *yarv.Job) error {
 	if fault := vm.fault.Load(); fault != nil {
 		return fault
 	}
-	if c, ok := ctx.Value(callKey{}).(*callContext); ok && job == nil && c.vm == vm && c.claim() {
+	c, _ := ctx.Value(callKey{}).(*callContext)
+	if c != nil && c.vm == vm && c.abandoned.Load() != nil && isItsOwn(ctx) {
+		return errAbandoned
+	}
+	if c != nil && job == nil && c.vm == vm && c.claim() {
 		s.thread, s.within = c.thread, c
 		s.thread.Reclaim()
 	} else if !vm.inMain.TryLock() {
@@ -118,7 +159,11 @@ func (s *stay) begin(ctx context.Context, job *yarv.Job) error {
 	} else if s.thread = vm.main; !s.thread.Enter(job) {
 		s.thread.RenewBudget()
 	}
-	s.outer, s.thread.Context = s.thread.Context, ctx
+	s.labels = heap.Use(s.thread.Account())
+	// A block goes on under the context of whichever call is running it, which in a fiber may be a later one.
+	if s.within == nil || !isItsOwn(ctx) {
+		s.outer, s.thread.Context, s.replaced = s.thread.Context, ctx, true
+	}
 	return s.thread.Poll()
 }
 
@@ -136,7 +181,9 @@ func (s *stay) result(v object.Value, err error) (Value, error) {
 	}
 	if s.within == nil && !s.vm.closed.Load() {
 		t.EndJob()
-		system.Flush(t)
+		if failure := stream.FlushAll(t); failure != nil && err == nil {
+			v, err = object.Nil, s.vm.toError(t, failure)
+		}
 	}
 	s.finished = true
 	return s.vm.wrap(v), err
@@ -148,12 +195,21 @@ func (s *stay) end(err *error) {
 	if t == nil {
 		return
 	}
+	s.labels.Restore()
 	if !s.finished {
-		if reason := recover(); reason != nil {
+		switch reason := recover(); {
+		case yarv.Abandoning(reason):
+			*err = errAbandoned
+			s.within.abandon(reason)
+			return
+		case reason != nil:
 			*err = s.vm.fail(reason, t.DescribeFault(reason))
 		}
 	}
-	switch t.Context = s.outer; {
+	if s.replaced {
+		t.Context = s.outer
+	}
+	switch {
 	case s.within != nil:
 		t.Lend()
 		s.within.busy.Unlock()

@@ -59,12 +59,24 @@ func Listen(vm *garv.VM, path string) (*Server, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Server{path: path, listener: listener, stop: stop}
-	s.running.Go(func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			s.running.Go(func() { serve(ctx, vm, conn) })
-		}
-	})
+	s.running.Go(func() { s.accept(ctx, vm) })
 	return s, nil
+}
+
+// accept starts sessions until the server is closed. A failure passes, as when the process is out of descriptors.
+func (s *Server) accept(ctx context.Context, vm *garv.VM) {
+	const pause = 50 * time.Millisecond
+	for ctx.Err() == nil {
+		conn, err := s.listener.Accept()
+		if err == nil {
+			s.running.Go(func() { serve(ctx, vm, conn) })
+			continue
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+	}
 }
 
 // Close ends every session, and removes the socket.

@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/garv-vm/garv/internal/heap"
+)
 
 // Array is a list with spare room at both ends, so that push, pop, shift and
 // unshift all take amortised constant time. Long slices share their elements
@@ -24,7 +28,7 @@ const shareAbove = 32
 func NewArrayBuffer(capacity int) *Array {
 	switch {
 	case capacity == 0:
-		return &Array{Header: Header{kind: KindArray}}
+		return heap.Counted(&Array{Header: Header{kind: KindArray}})
 	case capacity <= 2:
 		return withElements[[2]Value]()
 	case capacity <= 4:
@@ -42,6 +46,7 @@ func NewArrayBuffer(capacity int) *Array {
 	case capacity <= 23:
 		return withElements[[23]Value]()
 	}
+	heap.Ask(capacity * valueSize)
 	return WrapArray(make([]Value, 0, capacity))
 }
 
@@ -50,7 +55,7 @@ func withElements[Room any]() *Array {
 		Array
 		room Room
 	})
-	both.kind = KindArray
+	heap.Counted(both).kind = KindArray
 	both.data = (*Value)(unsafe.Pointer(&both.room))
 	both.capacity = uint32(unsafe.Sizeof(both.room) / unsafe.Sizeof(Value{}))
 	return &both.Array
@@ -118,13 +123,16 @@ func clearValues(values []Value) {
 
 // WrapArray returns an Array that owns elems.
 func WrapArray(elems []Value) *Array {
-	a := &Array{Header: Header{kind: KindArray}}
+	a := heap.Counted(&Array{Header: Header{kind: KindArray}})
 	a.SetElems(elems)
 	return a
 }
 
 // Len returns the number of elements.
 func (a *Array) Len() int { return a.len }
+
+// Cap returns how many elements there is room for.
+func (a *Array) Cap() int { return int(a.capacity) }
 
 // Elems returns the elements for reading. They may change when Ruby code runs.
 func (a *Array) Elems() []Value { return unsafe.Slice(a.data, a.len) }
@@ -156,12 +164,15 @@ func (a *Array) Mutable() []Value {
 
 // SetElems replaces the contents with elems, which a then owns.
 func (a *Array) SetElems(elems []Value) {
+	if data := unsafe.SliceData(elems); data != a.data {
+		heap.Count(data, cap(elems)*valueSize)
+	}
 	a.data, a.len, a.capacity, a.front = unsafe.SliceData(elems), len(elems), uint32(cap(elems)), 0
 	a.flags &^= shared
 }
 
 func (a *Array) reallocate(front, capacity int) {
-	room := make([]Value, front+max(capacity, 1))
+	room := heap.Zeros[Value](front + max(capacity, 1))
 	copyValues(room[front:], a.Elems())
 	a.data, a.capacity, a.front = &room[front], uint32(len(room)-front), uint32(front)
 	a.flags &^= shared
@@ -254,6 +265,9 @@ func (a *Array) Concat(elems []Value) {
 	copyValues(a.Elems()[old:], elems)
 }
 
+// CanUnshift reports whether there is room for n more elements at the front.
+func (a *Array) CanUnshift(n int) bool { return n <= int(a.front) && a.flags&shared == 0 }
+
 // Unshift inserts elems, which are not the array's own, at the front.
 func (a *Array) Unshift(elems ...Value) {
 	n := len(elems)
@@ -322,7 +336,7 @@ func (a *Array) Slice(start, end int) *Array {
 		return NewArray(a.Elems()[start:end]...)
 	}
 	a.flags |= shared
-	return &Array{Header: Header{kind: KindArray, flags: shared}, data: a.Slot(start), len: size, capacity: uint32(size)}
+	return heap.Counted(&Array{Header: Header{kind: KindArray, flags: shared}, data: a.Slot(start), len: size, capacity: uint32(size)})
 }
 
 // FlatHash hashes the elements, as far as they have a BuiltinHash, and tells how many that is.

@@ -3,6 +3,8 @@ package object
 import (
 	"slices"
 	"weak"
+
+	"github.com/garv-vm/garv/internal/heap"
 )
 
 // Class is a class or a module.
@@ -29,6 +31,7 @@ type Class struct {
 	classKind classKind
 	attached  Value // the one instance of a singleton class
 	ivarHint  int
+	branches  int // of the shape tree, that its instances have begun
 
 	// Allocator makes a blank instance; subclasses inherit it. Nil means that there can be none.
 	Allocator Allocator
@@ -57,7 +60,7 @@ const (
 )
 
 func (s *Space) newClass(superclass *Class, kind classKind) *Class {
-	c := &Class{Header: Header{kind: KindClass}, space: s, classKind: kind}
+	c := heap.Counted(&Class{Header: Header{kind: KindClass}, space: s, classKind: kind})
 	c.origin = Link{module: c, host: c}
 	c.chain = []*Link{&c.origin}
 	c.inherit(superclass)

@@ -4,8 +4,9 @@ import (
 	"hash/maphash"
 	"iter"
 	"math/bits"
-	"slices"
 	"unsafe"
+
+	"github.com/garv-vm/garv/internal/heap"
 )
 
 // Keys hashes and compares the keys whose hash and eql? are Ruby methods.
@@ -15,6 +16,8 @@ type Keys interface {
 	Eql(a, b Value) (bool, error)
 	// AddedDuringIteration returns the error for a new key in a Hash that is being iterated.
 	AddedDuringIteration() error
+	// Reserve returns an error unless there is memory for count items of size bytes.
+	Reserve(count, size int) error
 }
 
 // Hash keeps its entries in a list, in order of insertion. A small one is
@@ -41,19 +44,22 @@ type hashEntry struct {
 
 const smallHash = 8
 
+// entrySize is the most bytes that an entry takes, with its part of the index.
+const entrySize = int(unsafe.Sizeof(hashEntry{})) + 16
+
 var hashSeed = maphash.MakeSeed()
 
 // NewHash returns an empty Hash with room for capacity entries.
 func NewHash(capacity int) *Hash {
 	switch {
 	case capacity == 0:
-		return &Hash{Header: Header{kind: KindHash}}
+		return heap.Counted(&Hash{Header: Header{kind: KindHash}})
 	case capacity <= 2:
 		return withEntries[[2]hashEntry]()
 	case capacity <= 4:
 		return withEntries[[4]hashEntry]()
 	}
-	return &Hash{Header: Header{kind: KindHash}, entries: make([]hashEntry, 0, capacity)}
+	return heap.Counted(&Hash{Header: Header{kind: KindHash}, entries: heap.Make[hashEntry](0, capacity)})
 }
 
 func withEntries[Room any]() *Hash {
@@ -61,7 +67,7 @@ func withEntries[Room any]() *Hash {
 		Hash
 		room Room
 	})
-	both.kind = KindHash
+	heap.Counted(both).kind = KindHash
 	both.entries = unsafe.Slice((*hashEntry)(unsafe.Pointer(&both.room)), unsafe.Sizeof(both.room)/unsafe.Sizeof(hashEntry{}))[:0]
 	return &both.Hash
 }
@@ -282,6 +288,11 @@ func (h *Hash) Place(keys Keys, key Value) (at int, added bool, err error) {
 	if h.iterations > 0 {
 		return -1, false, keys.AddedDuringIteration()
 	}
+	if len(h.entries) == cap(h.entries) && 2*h.Len()*entrySize >= heap.Large && keys != nil {
+		if err := keys.Reserve(2*h.Len(), entrySize); err != nil {
+			return -1, false, err
+		}
+	}
 	h.add(hashEntry{hash: hash, key: key})
 	return len(h.entries) - 1, true, nil
 }
@@ -318,8 +329,12 @@ func (h *Hash) link(at int) {
 // rebuild drops deleted entries and makes room for capacity in all.
 func (h *Hash) rebuild(capacity int) {
 	old := h.entries
+	var index []uint32 // made first, so that a refusal leaves the table whole
+	if capacity > smallHash {
+		index = heap.Zeros[uint32](2 << bits.Len(uint(capacity-1)))
+	}
 	if capacity != cap(old) || int(h.live) != len(old) {
-		h.entries = make([]hashEntry, h.live, capacity)
+		h.entries = heap.Make[hashEntry](int(h.live), capacity)
 		if int(h.live) == len(old) {
 			copy(h.entries, old)
 		} else {
@@ -331,10 +346,9 @@ func (h *Hash) rebuild(capacity int) {
 			}
 		}
 	}
-	h.index, h.first = nil, 0
+	h.index, h.first = index, 0
 	h.rebuilds++
-	if capacity > smallHash {
-		h.index = make([]uint32, 2<<bits.Len(uint(capacity-1)))
+	if index != nil {
 		for at := range h.entries {
 			h.link(at)
 		}
@@ -393,27 +407,33 @@ func (h *Hash) SetAt(at int, value Value) {
 // be changed or deleted, and adding one is an error.
 func (h *Hash) Positions() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		h.iterations++
+		h.iterating(1)
 		for at := int(h.first); at < len(h.entries); at++ {
 			if !h.entries[at].key.IsUndef() && !yield(at) {
 				break
 			}
 		}
-		h.iterations--
+		h.iterating(-1)
 	}
 }
 
 // All yields each key and value in order, under the rules of Positions.
 func (h *Hash) All() iter.Seq2[Value, Value] {
 	return func(yield func(Value, Value) bool) {
-		h.iterations++
+		h.iterating(1)
 		for at := int(h.first); at < len(h.entries); at++ {
 			if entry := &h.entries[at]; !entry.key.IsUndef() && !yield(entry.key, entry.value) {
 				break
 			}
 		}
-		h.iterations--
+		h.iterating(-1)
 	}
+}
+
+// iterating begins or ends an iteration. One that never ended would keep new keys out for good.
+func (h *Hash) iterating(change int) {
+	h.iterations += int32(change)
+	heap.Hold(change)
 }
 
 // Iterating reports whether an iteration is under way.
@@ -430,11 +450,15 @@ func (h *Hash) Replace(other *Hash) {
 	if h == other {
 		return
 	}
+	var index []uint32
+	if other.index != nil {
+		index = append(heap.Make[uint32](0, len(other.index)), other.index...)
+	}
 	if room := other.roomForCopy(); len(h.entries) > 0 || cap(h.entries) != room {
-		h.entries = make([]hashEntry, 0, room)
+		h.entries = heap.Make[hashEntry](0, room)
 	}
 	h.entries = append(h.entries, other.entries...)
-	h.index, h.live, h.first, h.byIdentity = slices.Clone(other.index), other.live, other.first, other.byIdentity
+	h.index, h.live, h.first, h.byIdentity = index, other.live, other.first, other.byIdentity
 	h.rebuilds++
 }
 

@@ -3,6 +3,8 @@ package object
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/garv-vm/garv/internal/heap"
 )
 
 // Kind says which Go type represents a value. It is independent of the class:
@@ -43,12 +45,11 @@ type flags uint8
 
 const (
 	frozen         flags = 1 << iota
-	shared               // another String or Array reads the same memory: copy before writing
-	chilled              // a String literal that warns when first modified
-	chilledName          // the same for the result of Symbol#to_s
-	keywordsFlag         // a Hash that ruby2_keywords collected
-	weighed              // see WeighNew
-	codeRangeShift       = iota
+	shared                   // another String or Array reads the same memory: copy before writing
+	chilled                  // a String literal that warns when first modified
+	chilledName              // the same for the result of Symbol#to_s
+	keywordsFlag             // a Hash that ruby2_keywords collected
+	codeRangeShift       = 6 // the top two bits
 	codeRangeMask  flags = 3 << codeRangeShift
 	unwritable           = frozen | shared | chilled | chilledName
 )
@@ -143,7 +144,7 @@ func (ty Type[T]) Kind() Kind { return ty.kind }
 
 // New returns a zero object of class; nil stands for the kind's usual class.
 func (ty Type[T]) New(class *Class) *T {
-	obj := new(T)
+	obj := heap.Counted(new(T))
 	h := (*Header)(unsafe.Pointer(obj))
 	h.kind = ty.kind
 	h.SetClass(class)

@@ -3,6 +3,9 @@ package object
 import (
 	"math/big"
 	"sync"
+	"unsafe"
+
+	"github.com/garv-vm/garv/internal/heap"
 )
 
 // Bignum is an Integer that does not fit in 64 bits.
@@ -16,7 +19,13 @@ func BigInt(n *big.Int) Value {
 	if n.IsInt64() {
 		return Int64(n.Int64())
 	}
-	return (&Bignum{Header{kind: KindBignum, flags: frozen}, *n}).Value()
+	return (&Bignum{n: *n}).finish()
+}
+
+func (b *Bignum) finish() Value {
+	heap.Count(b, int(unsafe.Sizeof(*b))+b.n.BitLen()/8)
+	b.Header = Header{kind: KindBignum, flags: frozen}
+	return b.Value()
 }
 
 // Uint64 returns an Integer.
@@ -49,8 +58,7 @@ func BigResult(operation func(z, x, y *big.Int) *big.Int, a, b Value) Value {
 	if all.n.IsInt64() {
 		return Int64(all.n.Int64())
 	}
-	all.Header = Header{kind: KindBignum, flags: frozen}
-	return all.Value()
+	return all.finish()
 }
 
 var smallOperands = sync.Pool{New: func() any { return new([2]big.Int) }}

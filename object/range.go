@@ -1,5 +1,7 @@
 package object
 
+import "github.com/garv-vm/garv/internal/heap"
+
 // Range is a pair of bounds; nil is an open one.
 type Range struct {
 	Header
@@ -10,7 +12,7 @@ type Range struct {
 
 // NewRange returns a frozen Range. It does not check that the bounds compare.
 func NewRange(begin, end Value, excludeEnd bool) *Range {
-	return &Range{Header{kind: KindRange, flags: frozen}, begin, end, excludeEnd, true}
+	return heap.Counted(&Range{Header{kind: KindRange, flags: frozen}, begin, end, excludeEnd, true})
 }
 
 // AllocateRange returns a Range of class that awaits initialize.

@@ -5,12 +5,17 @@ import (
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/garv-vm/garv/internal/heap"
 )
 
 // ShapeID names a list of instance variables. Objects that set the same
 // variables in the same order share a shape, so a cache that remembers "shape 7
 // keeps @x in slot 1" serves them all. Shapes form a tree whose root, 0, is the
 // empty list.
+//
+// Caches and native code hold on to these numbers, so a shape is never freed.
+// An object that would make the tree too large leaves it: see unshaped.go.
 type ShapeID uint32
 
 type shape struct {
@@ -45,17 +50,24 @@ func (s *Space) IvarIndex(id ShapeID, name *Symbol) int {
 	return -1
 }
 
+// knownShape returns the shape that is id followed by name, if there is one yet.
+func (s *Space) knownShape(id ShapeID, name *Symbol) (ShapeID, bool) {
+	sh := &s.shapes[id]
+	if sh.count < len(sh.list.names) && sh.list.names[sh.count] == name {
+		return sh.list.ids[sh.count], true
+	}
+	child, ok := sh.children[name]
+	return child, ok
+}
+
 // NextShape returns the shape that is id followed by name.
 func (s *Space) NextShape(id ShapeID, name *Symbol) ShapeID {
+	if known, ok := s.knownShape(id, name); ok {
+		return known
+	}
 	sh := &s.shapes[id]
 	list, count, next := sh.list, sh.count, ShapeID(len(s.shapes))
 	if count < len(list.names) {
-		if list.names[count] == name {
-			return list.ids[count]
-		}
-		if child, ok := sh.children[name]; ok {
-			return child
-		}
 		if sh.children == nil {
 			sh.children = map[*Symbol]ShapeID{}
 		}
@@ -70,8 +82,43 @@ func (s *Space) NextShape(id ShapeID, name *Symbol) ShapeID {
 	return next
 }
 
-// Shape returns the object's present shape.
-func (h *Header) Shape() ShapeID { return h.shape }
+// The limits of the tree. Beyond them, objects are unlikely to have much in common.
+const (
+	maxShapes   = 1 << 17
+	maxShapeLen = 256 // variables
+	maxBranches = 256 // begun by the instances of one class
+)
+
+// shapeAfter is NextShape on behalf of h, within the limits.
+func (s *Space) shapeAfter(h *Header, id ShapeID, name *Symbol) (ShapeID, bool) {
+	if known, ok := s.knownShape(id, name); ok {
+		return known, true
+	}
+	sh := &s.shapes[id]
+	if len(s.shapes) >= maxShapes || sh.count >= maxShapeLen {
+		return 0, false
+	}
+	if sh.count < len(sh.list.names) && h.kind != KindClass { // all classes are instances of one
+		class := s.RealClassOf(h.Value())
+		if class.branches >= maxBranches {
+			return 0, false
+		}
+		class.branches++
+	}
+	return s.NextShape(id, name), true
+}
+
+// Shape returns the key under which a cache may remember the object's layout.
+// For an object outside the tree, that is a shape which no object has.
+func (h *Header) Shape() ShapeID {
+	if h.shape == unshaped {
+		return unmatched
+	}
+	return h.shape
+}
+
+// HasShape reports whether what a cache knows of shape id holds for the object.
+func (h *Header) HasShape(id ShapeID) bool { return h.shape == id }
 
 // Slot returns the address of an instance variable that the object's shape has.
 func (h *Header) Slot(index uintptr) *Value {
@@ -96,20 +143,39 @@ func (h *Header) ivarCapacity() int {
 	return exactRoom << (h.room - exactRoom)
 }
 
-func (h *Header) growIvars(used, wanted int) {
+// growIvars moves the first used variables to where there is room for wanted, and for before more in front.
+func (h *Header) growIvars(used, wanted, before int) {
 	power := max(2, bits.Len(uint(wanted-1)))
-	grown := make([]Value, 1<<power)
+	size := 1 << power
+	grown := heap.Zeros[Value](before + size)[before:]
 	copy(grown, unsafe.Slice(h.ivars, used))
-	h.ivars, h.room = &grown[0], uint8(len(grown))
-	if len(grown) > exactRoom {
+	h.ivars, h.room = &grown[0], uint8(size)
+	if size > exactRoom {
 		h.room = uint8(exactRoom + power - 7)
 	}
+}
+
+// FindIvar returns the slot of one of the object's variables, or -1.
+func (s *Space) FindIvar(h *Header, name *Symbol) int {
+	if h.shape == unshaped {
+		return h.ownNames().find(name)
+	}
+	return s.IvarIndex(h.shape, name)
+}
+
+// ivarNames returns the name in each slot of h. That of a removed variable may be nil.
+func (s *Space) ivarNames(h *Header) []*Symbol {
+	if h.shape == unshaped {
+		return h.ownNames().names
+	}
+	sh := &s.shapes[h.shape]
+	return sh.list.names[:sh.count]
 }
 
 // Ivar returns an instance variable of v, or nil and false if it is not set.
 func (s *Space) Ivar(v Value, name *Symbol) (Value, bool) {
 	if v.p != nil {
-		if i := s.IvarIndex(v.p.shape, name); i >= 0 {
+		if i := s.FindIvar(v.p, name); i >= 0 {
 			return *v.p.Slot(uintptr(i)), true
 		}
 	}
@@ -119,40 +185,66 @@ func (s *Space) Ivar(v Value, name *Symbol) (Value, bool) {
 // SetIvar sets an instance variable of an object that is not immediate, frozen
 // or not, and returns its slot. A name without a leading @ is hidden from Ruby.
 func (s *Space) SetIvar(h *Header, name *Symbol, value Value) int {
-	i := s.IvarIndex(h.shape, name)
+	i := s.FindIvar(h, name)
 	if i < 0 {
-		i = s.shapes[h.shape].count
-		if i >= h.ivarCapacity() {
-			h.growIvars(i, i+1)
-		}
-		h.shape = s.NextShape(h.shape, name)
-		if h.kind == KindObject {
-			class := h.class.Real()
-			class.ivarHint = max(class.ivarHint, i+1)
-		}
+		i = s.addIvar(h, name)
 	}
 	*h.Slot(uintptr(i)) = value
 	return i
 }
 
+func (s *Space) addIvar(h *Header, name *Symbol) int {
+	if h.shape == unshaped {
+		return h.addUnshaped(name)
+	}
+	next, ok := s.shapeAfter(h, h.shape, name)
+	if !ok {
+		h.unshape(s.ivarNames(h))
+		return h.addUnshaped(name)
+	}
+	i := s.shapes[h.shape].count
+	if i >= h.ivarCapacity() {
+		h.growIvars(i, i+1, 0)
+	}
+	h.shape = next
+	if h.kind == KindObject {
+		class := h.class.Real()
+		class.ivarHint = max(class.ivarHint, i+1)
+	}
+	return i
+}
+
 // RemoveIvar unsets an instance variable and returns the value that it had.
 func (s *Space) RemoveIvar(h *Header, name *Symbol) (Value, bool) {
-	i := s.IvarIndex(h.shape, name)
+	i := s.FindIvar(h, name)
 	if i < 0 {
 		return Nil, false
 	}
+	old := *h.Slot(uintptr(i))
+	if h.shape != unshaped {
+		if rest, ok := s.shapeWithout(h, i); ok {
+			_ = slices.Delete(s.IvarSlots(h), i, i+1)
+			h.shape = rest
+			return old, true
+		}
+		h.unshape(s.ivarNames(h))
+	}
+	h.removeUnshaped(i)
+	return old, true
+}
+
+// shapeWithout returns the shape that h has without its variable i.
+func (s *Space) shapeWithout(h *Header, i int) (id ShapeID, ok bool) {
 	sh := s.shapes[h.shape]
-	slots := unsafe.Slice(h.ivars, sh.count)
-	old := slots[i]
-	_ = slices.Delete(slots, i, i+1)
-	h.shape = 0
 	if i > 0 {
-		h.shape = sh.list.ids[i-1]
+		id = sh.list.ids[i-1]
 	}
 	for _, later := range sh.list.names[i+1 : sh.count] {
-		h.shape = s.NextShape(h.shape, later)
+		if id, ok = s.shapeAfter(h, id, later); !ok {
+			return 0, false
+		}
 	}
-	return old, true
+	return id, true
 }
 
 // Ivars yields the instance variables of v that Ruby can see, in the order in
@@ -162,9 +254,15 @@ func (s *Space) Ivars(v Value) iter.Seq2[*Symbol, Value] {
 		if v.p == nil {
 			return
 		}
-		sh := s.shapes[v.p.shape]
-		for _, name := range sh.list.names[:sh.count] {
-			if value, ok := s.Ivar(v, name); ok && name.name[0] == '@' && !yield(name, value) {
+		names := s.ivarNames(v.p)
+		if v.p.shape == unshaped {
+			names = slices.Clone(names)
+		}
+		for _, name := range names {
+			if name == nil || name.name[0] != '@' {
+				continue
+			}
+			if value, ok := s.Ivar(v, name); ok && !yield(name, value) {
 				return
 			}
 		}
@@ -172,7 +270,7 @@ func (s *Space) Ivars(v Value) iter.Seq2[*Symbol, Value] {
 }
 
 // IvarSlots returns the values of all the instance variables of h, hidden ones too.
-func (s *Space) IvarSlots(h *Header) []Value { return unsafe.Slice(h.ivars, s.shapes[h.shape].count) }
+func (s *Space) IvarSlots(h *Header) []Value { return unsafe.Slice(h.ivars, len(s.ivarNames(h))) }
 
 // CopyIvars gives to the visible instance variables of from.
 func (s *Space) CopyIvars(to *Header, from Value) {
@@ -190,7 +288,7 @@ func NewObject(class *Class) Value {
 	var h *Header
 	switch hint := class.ivarHint; {
 	case hint == 0:
-		h = new(Header)
+		h = heap.Counted(new(Header))
 	case hint == 1:
 		h = withSlots[[1]Value]()
 	case hint == 2:
@@ -217,7 +315,7 @@ func withSlots[Slots any]() *Header {
 		Header
 		slots Slots
 	})
-	obj.ivars = (*Value)(unsafe.Pointer(&obj.slots))
+	heap.Counted(obj).ivars = (*Value)(unsafe.Pointer(&obj.slots))
 	obj.room = uint8(unsafe.Sizeof(obj.slots) / unsafe.Sizeof(Value{}))
 	return &obj.Header
 }

@@ -1,6 +1,10 @@
 package object
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/garv-vm/garv/internal/heap"
+)
 
 // Some objects are born with their variables: a Struct keeps each member in a
 // hidden instance variable, so that its accessors are as quick as attr_accessor's.
@@ -15,6 +19,7 @@ func (s *Space) ShapeOf(names []*Symbol) (id ShapeID) {
 
 // Furnish gives a new object a shape, and slots, which are at least as many as that has names.
 func (h *Header) Furnish(shape ShapeID, slots []Value) {
+	heap.Count(h, int(unsafe.Sizeof(*h))+len(slots)*valueSize)
 	h.shape, h.ivars, h.room = shape, unsafe.SliceData(slots), uint8(min(len(slots), exactRoom))
 }
 

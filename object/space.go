@@ -28,7 +28,7 @@ type Space struct {
 // Init gives the space BasicObject, Object, Module and Class, still unnamed.
 func (s *Space) Init() {
 	*s = Space{
-		shapes:         []shape{{list: &ivarList{}}},
+		shapes:         []shape{0: {list: &ivarList{}}, unshaped: {list: &ivarList{}}, unmatched: {list: &ivarList{}}},
 		constantGuards: map[*Symbol]*ConstantGuard{},
 		constantEpoch:  1,
 		cvarEpoch:      1,

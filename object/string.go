@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/internal/text/charset"
 )
 
@@ -21,7 +22,8 @@ type String struct {
 
 // NewString returns a String that owns b.
 func NewString(b []byte, enc charset.Encoding) *String {
-	return &String{Header{kind: KindString, extra: uint8(enc)}, b}
+	heap.Count(unsafe.SliceData(b), len(b))
+	return heap.Counted(&String{Header{kind: KindString, extra: uint8(enc)}, b})
 }
 
 // NewStringBuffer returns an empty String with room for capacity bytes. A short
@@ -40,7 +42,7 @@ func NewStringBuffer(capacity int, enc charset.Encoding) *String {
 	case capacity <= 128:
 		s = withBytes[[128]byte]()
 	default:
-		s = &String{b: make([]byte, 0, capacity)}
+		s = heap.Counted(&String{b: heap.Make[byte](0, capacity)})
 	}
 	s.kind, s.extra = KindString, uint8(enc)
 	return s
@@ -51,7 +53,7 @@ func withBytes[Room any]() *String {
 		String
 		room Room
 	})
-	both.b = unsafe.Slice((*byte)(unsafe.Pointer(&both.room)), unsafe.Sizeof(both.room))[:0]
+	heap.Counted(both).b = unsafe.Slice((*byte)(unsafe.Pointer(&both.room)), unsafe.Sizeof(both.room))[:0]
 	return &both.String
 }
 
@@ -64,7 +66,9 @@ func CopyString(b []byte, enc charset.Encoding) *String {
 
 // StringIn returns a String with the bytes of text, which it shares until written.
 func StringIn(text string, enc charset.Encoding) *String {
-	return &String{Header{kind: KindString, flags: shared, extra: uint8(enc)}, unsafe.Slice(unsafe.StringData(text), len(text))}
+	s := &String{Header{kind: KindString, flags: shared, extra: uint8(enc)}, unsafe.Slice(unsafe.StringData(text), len(text))}
+	heap.Count(s, int(unsafe.Sizeof(*s))+len(text))
+	return s
 }
 
 // CharBatch makes Strings of one ASCII character, several to an allocation:
@@ -82,7 +86,7 @@ const asciiChars = "\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f" +
 // New returns a String of the character c in enc, which is ASCII-compatible.
 func (batch *CharBatch) New(c byte, enc charset.Encoding) *String {
 	if batch.left == 0 {
-		batch.strings, batch.left = new([10]String), len(batch.strings)
+		batch.strings, batch.left = heap.Counted(new([10]String)), len(batch.strings)
 	}
 	batch.left--
 	s := &batch.strings[batch.left]
@@ -168,7 +172,7 @@ func (s *String) Unchill() (fromSymbol bool) {
 // Mutable returns the contents for writing in place, and forgets the code range.
 func (s *String) Mutable() []byte {
 	if s.flags&shared != 0 {
-		s.b = slices.Clone(s.b)
+		s.b = append(heap.Make[byte](0, len(s.b)), s.b...)
 	}
 	s.flags &^= shared | codeRangeMask
 	return s.b
@@ -177,6 +181,9 @@ func (s *String) Mutable() []byte {
 // SetBytes replaces the contents with b, which s then owns: fresh memory, or
 // what Mutable returned.
 func (s *String) SetBytes(b []byte) {
+	if data := unsafe.SliceData(b); data != unsafe.SliceData(s.b) {
+		heap.Count(data, len(b))
+	}
 	s.b = b
 	s.flags &^= shared | codeRangeMask
 }
@@ -221,11 +228,11 @@ func (s *String) Append(b []byte, cr charset.CodeRange) {
 	case cr == charset.Valid:
 		own = cr
 	}
-	s.SetCodeRange(own)
 	if size := len(s.b) + len(b); size > cap(s.b) {
-		s.b = append(make([]byte, 0, max(2*len(s.b), size, 24)), s.b...)
+		s.b = append(heap.Make[byte](0, max(2*len(s.b), size, 24)), s.b...)
 		s.flags &^= shared
 	}
+	s.SetCodeRange(own)
 	s.b = append(s.b, b...)
 }
 
@@ -246,7 +253,7 @@ func (s *String) Dup() *String {
 		return dup
 	}
 	s.flags |= shared
-	return &String{Header{kind: KindString, flags: shared | s.flags&codeRangeMask, extra: s.extra}, slices.Clip(s.b)}
+	return heap.Counted(&String{Header{kind: KindString, flags: shared | s.flags&codeRangeMask, extra: s.extra}, slices.Clip(s.b)})
 }
 
 // Replace gives s the contents and encoding of other.
@@ -285,7 +292,7 @@ func (s *String) Slice(start, end int) *String {
 	var part *String
 	if size := end - start; size > 48 && size >= len(s.b)/2 {
 		s.flags |= shared
-		part = &String{Header{kind: KindString, flags: shared, extra: s.extra}, s.b[start:end:end]}
+		part = heap.Counted(&String{Header{kind: KindString, flags: shared, extra: s.extra}, s.b[start:end:end]})
 	} else {
 		part = CopyString(s.b[start:end], s.Encoding())
 	}

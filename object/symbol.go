@@ -8,6 +8,7 @@ import (
 	"sync"
 	"weak"
 
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/internal/text/charset"
 )
 
@@ -48,6 +49,9 @@ var symbols = struct {
 	dynamic map[symbolKey]weak.Pointer[Symbol]
 }{static: make(map[symbolKey]*Symbol, 512), dynamic: map[symbolKey]weak.Pointer[Symbol]{}}
 
+// symbolSize is about what a symbol takes, with its place in the table.
+const symbolSize = 256
+
 // Intern returns the symbol for a UTF-8 name, and keeps it for good.
 func Intern(name string) *Symbol { return intern(name, charset.UTF8, true) }
 
@@ -71,6 +75,7 @@ func intern(name string, enc charset.Encoding, static bool) *Symbol {
 	fresh := sym == nil
 	if fresh {
 		sym = &Symbol{Header{kind: KindSymbol, flags: frozen, extra: uint8(enc)}, strings.Clone(name)}
+		heap.Count(sym, symbolSize+len(name))
 	}
 	key = keyOf(sym.name, enc)
 	switch {

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/garv-vm/garv/internal/heap"
 )
 
 // table maps names to things, in the order of first insertion. Most tables are
@@ -68,6 +70,7 @@ func (t *table[T]) set(name *Symbol, item *T) {
 			t.rebuild()
 		}
 	case item != nil:
+		heap.Count(item, int(unsafe.Sizeof(row[T]{})+unsafe.Sizeof(*item)))
 		if t.rows = append(t.rows, row[T]{name, item}); len(t.rows) > max(shortTable, len(t.index)/2) {
 			t.rebuild()
 		} else {

@@ -25,6 +25,8 @@ type Value struct {
 	n uint64
 }
 
+const valueSize = int(unsafe.Sizeof(Value{}))
+
 // The headers that immediate values share. They are never written.
 var (
 	trueHeader  = Header{kind: KindTrue, flags: frozen}

@@ -13,7 +13,7 @@ const module = "github.com/garv-vm/garv"
 // layers lists the parts of the project from the bottom up. A package belongs
 // to the longest entry that its path starts with, and imports nothing above that.
 var layers = [][]string{
-	{"/internal/text", "/internal/num", "/internal/native/ir", "/internal/native/backend"},
+	{"/internal/text", "/internal/num", "/internal/heap", "/internal/native/ir", "/internal/native/backend"},
 	{"/object"},
 	{"/insns"},
 	{"/iseq"},

@@ -286,7 +286,11 @@ func (t *Thread) invokeBlock(c *calling, b *Block, context blockContext) (Value,
 		}
 		c.shift()
 		c.flags = 0
-		return t.send(c, b.symbol, t.FindMethod(t.ClassOf(f.window[0]), b.symbol), nil)
+		v, err := t.send(c, b.symbol, t.FindMethod(t.ClassOf(f.window[0]), b.symbol), nil)
+		if err == nil && !v.IsUndef() { // no Ruby code has run, which would have polled
+			err = t.Poll()
+		}
+		return v, err
 	case b.fn != nil:
 		return t.invokeGoBlock(c, b, context)
 	}
@@ -313,9 +317,6 @@ func (t *Thread) invokeGoBlock(c *calling, b *Block, context blockContext) (Valu
 	f.captured.fn = b.fn // tells Break which call to end
 	v, err := b.fn.call(t, f.window[1:1+c.argc:1+c.argc])
 	f.captured.fn = nil
-	if err == nil && t.meter.on {
-		err = t.tick()
-	}
 	if err == nil {
 		err = t.Poll() // a loop may consist of Go functions alone
 	}

@@ -286,6 +286,8 @@ func (t *Thread) invokeCFunc(f *Frame, flags FrameFlags, argc int, method *objec
 		err = t.TypeError("wrong argument type %s (expected %s)", t.ClassName(self), t.ModuleName(method.Owner))
 	case t.tracesCalls():
 		v, err = t.traceCFunc(fn, self, f.window[1:1+argc:1+argc])
+	case t.meter.guarded:
+		v, err = t.guardCFunc(f, fn, argc)
 	default:
 		v, err = fn.invoke(t, self, f.window[1:1+argc:1+argc])
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // How a Go program that embeds the VM comes in and goes out. The main thread
@@ -65,6 +66,9 @@ func (t *Thread) End() {
 // Lend comes before a host's own code, which may call into the VM again from any
 // goroutine. Such a caller may take the lock; other Ruby threads may not.
 func (t *Thread) Lend() { t.lending.Store(true) }
+
+// Running returns the thread that holds the lock, to a goroutine that runs on its behalf.
+func (m *VM) Running() *Thread { return m.running }
 
 // Reclaim ends what Lend began.
 func (t *Thread) Reclaim() {
@@ -137,9 +141,9 @@ func (t *Thread) halted() *Halt {
 }
 
 // Close halts every thread, waits for them, and frees the goroutines of all
-// fibers. last runs when it is the only thread. The caller is none of the
-// threads, and the main one has left.
-func (m *VM) Close(cause error, last func(t *Thread)) {
+// fibers. last runs when it is the only thread, and is halted once patience
+// runs out. The caller is none of the threads, and the main one has left.
+func (m *VM) Close(cause error, patience time.Duration, last func(t *Thread)) {
 	m.closing.Store(&Halt{cause})
 	for waiting := true; waiting; {
 		t := m.Visit(nil)
@@ -151,7 +155,12 @@ func (m *VM) Close(cause error, last func(t *Thread)) {
 			}
 		} else {
 			m.closing.Store(nil) // so that it can write
+			giveUp := time.AfterFunc(patience, func() {
+				m.closing.Store(&Halt{cause})
+				t.signal(interruptHalt)
+			})
 			last(t)
+			giveUp.Stop()
 			m.closing.Store(&Halt{cause})
 			m.main.dissolveFibers()
 			m.discardNative()
@@ -160,6 +169,7 @@ func (m *VM) Close(cause error, last func(t *Thread)) {
 		runtime.Gosched()
 	}
 	m.goroutines.Wait()
+	m.meter.account.Close()
 }
 
 // HaltMain is the first step of closing: it ends any call that the main thread is in.

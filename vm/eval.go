@@ -16,6 +16,7 @@ func (t *Thread) Compile(source []byte, options compiler.Options) (*compiler.Res
 	if options.FrozenStrings == compiler.StringsChilled {
 		options.FrozenStrings = t.FrozenStrings
 	}
+	t.meter.addCode(len(source))
 	options.CountBranches = t.Coverage != nil && t.Coverage.CountsBranches()
 	result, err := compiler.Compile(source, options)
 	if err != nil {

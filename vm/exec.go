@@ -522,7 +522,7 @@ func (t *Thread) exec() (Value, error) {
 
 	leave:
 		f.pc = o
-		err = t.Poll()
+		err = t.checkInterrupts()
 		if err == nil {
 			f = t.cf
 			a = *slot(f.slots, f.pc.A)

@@ -6,6 +6,7 @@ import (
 	"runtime/metrics"
 	"sync"
 
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/object"
 )
 
@@ -42,15 +43,28 @@ type Fiber struct {
 	visits      visits
 	catchTags   []Value
 	inHook      bool
+	guard       guard
 }
 
 // FiberBody is what a fiber runs. It gets what the first Switch brought, and
 // returns the fiber to go on with and what to bring that.
 type FiberBody func(t *Thread, v Value, err error) (*Fiber, Value, error)
 
+// goroutineSize is about the bytes that a fiber takes once it has run, with Go's stack for it.
+const goroutineSize = 8 << 10
+
+// Unseen returns the bytes that f keeps where no walk over objects can look.
+func (f *Fiber) Unseen() int {
+	if f.cf == nil || f.body == nil && f.resume != nil { // it has ended
+		return 0
+	}
+	return goroutineSize
+}
+
 // NewFiber returns a fiber of t that has not started. origin is as for [VM.Spawn].
 func (t *Thread) NewFiber(origin *Proc, body FiberBody) *Fiber {
 	f := &Fiber{abandoned: t.abandoned, thread: t, body: body, cf: newFrame(nil)}
+	heap.Count(f, goroutineSize)
 	f.cf.flags = FrameIFunc
 	f.setOrigin(origin)
 	return f
@@ -139,6 +153,10 @@ func (f *Fiber) take() (Value, error) {
 // is a panic and no error, so that no ensure clause runs and no frame is touched.
 type fiberAbandoned struct{}
 
+// Abandoning reports whether a panic is the end of a fiber that nothing can
+// resume. Whoever recovers one must raise it again, and run no Ruby code in between.
+func Abandoning(reason any) bool { return reason == fiberAbandoned{} }
+
 func (f *Fiber) run(yield func(struct{}) bool) {
 	if f.thread.suspended == nil {
 		f.thread.suspended = map[*Fiber]bool{}
@@ -148,7 +166,11 @@ func (f *Fiber) run(yield func(struct{}) bool) {
 	defer func() {
 		delete(f.thread.suspended, f)
 		f.thread.coroutines.count--
-		if reason := recover(); reason != nil && reason != (fiberAbandoned{}) {
+		switch reason := recover(); reason.(type) {
+		case nil, fiberAbandoned:
+		case heap.Refusal:
+			panic(reason)
+		default:
 			panic(fiberFault(f.thread.DescribeFault(reason)))
 		}
 	}()

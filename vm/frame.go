@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/object"
 )
 
@@ -103,6 +104,14 @@ func (e *Env) HeapVariables() []Value {
 	return e.values(0, int32(1+len(e.code.ISeq.Locals)))
 }
 
+// Variables returns self and the variables of a frame, without what is left over in its other slots.
+func (f *Frame) Variables() []Value {
+	if f.code == nil || f.moved != nil || f.slots == nil {
+		return nil
+	}
+	return f.values(0, int32(1+f.code.Locals))
+}
+
 // live returns the env that stands for e now. Compare and change only these.
 func (e *Env) live() *Env {
 	if e.moved != nil {
@@ -158,12 +167,12 @@ func (e *Env) capture() *Env {
 		if e.code != nil {
 			size = e.code.FrameSize
 		}
-		heap, slots := newHeapEnv(size)
+		moved, slots := newHeapEnv(size)
 		copy(slots, unsafe.Slice(e.slots, size))
 		e.slots = &slots[0]
-		*heap = *e
-		heap.flags = heap.flags&^FlagInlined | flagHeap
-		e.moved = heap
+		*moved = *e
+		moved.flags = moved.flags&^FlagInlined | flagHeap
+		e.moved = moved
 		e.outgrow()
 	}
 	return e.moved
@@ -182,13 +191,13 @@ func (e *Env) outgrow() {
 
 func newHeapEnv(size int) (*Env, []Value) {
 	if size > 7 {
-		return new(Env), make([]Value, size)
+		return heap.Counted(new(Env)), heap.Zeros[Value](size)
 	}
 	both := new(struct {
 		Env
 		slots [7]Value
 	})
-	return &both.Env, both.slots[:]
+	return &heap.Counted(both).Env, both.slots[:]
 }
 
 func newFrame(caller *Frame) *Frame {
@@ -196,7 +205,7 @@ func newFrame(caller *Frame) *Frame {
 		Frame
 		slots [12]Value
 	})
-	f := &both.Frame
+	f := &heap.Counted(both).Frame
 	f.window, f.slots, f.caller = both.slots[:], &both.slots[0], caller
 	f.captured.env = &f.Env
 	if caller != nil {
@@ -249,7 +258,7 @@ func (t *Thread) dropSpareFrames() {
 // reserve gives a frame that has not started to run at least size slots.
 func (f *Frame) reserve(size int) {
 	if size > len(f.window) {
-		grown := make([]Value, size+size/4)
+		grown := heap.Zeros[Value](size + size/4)
 		copy(grown, f.window)
 		f.window = grown
 	}

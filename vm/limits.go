@@ -1,9 +1,7 @@
 package vm
 
 import (
-	"runtime"
-	"runtime/metrics"
-
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/object"
 )
 
@@ -66,62 +64,65 @@ const MaxAllocation = 4 << 30
 // Reserve raises NoMemoryError unless count items of size bytes could be
 // allocated. Call it before any allocation whose size a script chooses freely.
 func (t *Thread) Reserve(count, size int) error {
-	if bytes := float64(count) * float64(size); count < 0 || bytes > MaxAllocation || bytes >= largeAllocation && !t.headroom.allows(count*size) {
-		return t.NewError(t.Classes.NoMemoryError, "failed to allocate memory")
+	if count < 0 || float64(count)*float64(size) > MaxAllocation {
+		return t.noMemory()
 	}
-	if m := &t.meter; m.budget.Bytes > 0 && int64(count*size) > m.budget.Bytes {
-		m.used.Bytes += int64(count * size)
+	if t.meter.account != nil && !t.affords(count*size) {
 		return t.Overspent()
+	}
+	if !heap.Fits(count * size) {
+		return t.noMemory()
 	}
 	return nil
 }
 
+func (t *Thread) noMemory() error { return t.NewError(t.Classes.NoMemoryError, "%s", heap.Refusal{}) }
+
 // ReserveIn is Reserve for a String that is about to grow to size bytes.
 func (t *Thread) ReserveIn(s *object.String, size int) error {
-	if size >= 0 && size <= min(cap(s.Bytes()), MaxAllocation) {
+	if size < 0 {
+		return t.noMemory()
+	}
+	if size <= min(cap(s.Bytes()), MaxAllocation) {
 		return nil
-	} else if size < 0 || t.meter.budget.Bytes > 0 {
-		return t.Reserve(size, 1)
 	}
 	return t.Reserve(max(size, min(2*s.Len(), MaxAllocation)), 1)
 }
 
-// largeAllocation is the size from which the system is asked first. Go ends the process when it is refused memory.
-const largeAllocation = 32 << 20
-
-// headroom is the last large size that the system had room for. It holds until
-// much else is allocated, so that appending to a large object need not ask each time.
-type headroom struct {
-	size, until uint64
-	allocated   [1]metrics.Sample
+// ReserveMore is Reserve for a built-in's own buffer, before it appends more bytes to that.
+func (t *Thread) ReserveMore(buffer []byte, more int) error {
+	size := len(buffer) + more
+	if size >= 0 && size <= max(cap(buffer), heap.Large) {
+		return nil
+	}
+	return t.Reserve(size+len(buffer)/4, 1) // as append grows it
 }
 
-func (h *headroom) allows(size int) bool {
-	h.allocated[0].Name = "/gc/heap/allocs:bytes"
-	metrics.Read(h.allocated[:])
-	now := h.allocated[0].Value.Uint64()
-	if uint64(size) <= h.size && now < h.until {
-		return true
-	}
-	const arena = 64 << 20                                                  // Go's heap grows by up to this much more than it is asked for
-	if !canMap(size+largeAllocation+arena) && idleHeap() < 2*uint64(size) { // that may well be in pieces
-		return false
-	}
-	h.size, h.until = uint64(size)+largeAllocation/2, now+largeAllocation/2
-	return true
+// LimitToProcess has the VM raise NoMemoryError before the process outgrows what the system
+// allows it, and reports whether there is such a limit. It suits a command, not a host.
+func (m *VM) LimitToProcess() bool {
+	m.meter.guarded = heap.Limit(func() {
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		if t := m.running; t != nil {
+			t.interrupts.Or(interruptMemory)
+			t.Mailbox.Fuel = 0 // native code could allocate much more before it looked
+		}
+	})
+	return m.meter.guarded
 }
 
-// idleHeap collects, and returns how much memory Go then has spare.
-func idleHeap() uint64 {
-	runtime.GC()
-	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(idle)
-	return idle[0].Value.Uint64() + idle[1].Value.Uint64()
+func (t *Thread) relieveShortage() error {
+	t.ForgetDeadFrames()
+	if heap.Short() {
+		return t.noMemory()
+	}
+	return nil
 }
 
 // needsLargeBlock reports whether a would move to a large allocation if it got one more element.
 func needsLargeBlock(a *object.Array) bool {
-	return a.Len() >= largeAllocation/int(2*ValueSize) && a.Full()
+	return a.Len() >= heap.Large/int(2*ValueSize) && a.Full()
 }
 
 // Append pushes v onto a, unless there is no memory for that.

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/internal/heap"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 )
 
@@ -145,7 +147,7 @@ func arrayOperator(o *Op, slots *Value, array *object.Array, b Value) Value {
 		return array.Value()
 	case o.Insn == insns.OptAref && b.IsInt():
 		return array.At(b.Int())
-	case o.Insn == insns.OptAset && b.IsInt() && uint(b.Int()) <= uint(array.Len()) && !array.Frozen():
+	case o.Insn == insns.OptAset && b.IsInt() && uint(b.Int()) <= uint(array.Len()) && !array.Frozen() && !needsLargeBlock(array):
 		array.Store(b.Int(), *slot(slots, o.C))
 		return *slot(slots, o.C)
 	case o.Fast == OpLength:
@@ -170,8 +172,9 @@ func (t *Thread) pureHashOperator(o *Op, slots *Value, hash *object.Hash, key Va
 		}
 	case o.Insn == insns.OptAset && simple && !hash.Frozen() && !hash.Iterating():
 		v := *slot(slots, o.C)
-		_ = hash.Set(t, key, v) // nothing is left that could fail
-		return v
+		if err := hash.Set(t, key, v); err == nil { // or there is no memory, which the call reports
+			return v
+		}
 	}
 	return object.Undef
 }
@@ -200,11 +203,11 @@ func stringOperator(insn insns.Opcode, s *object.String, b Value) Value {
 	case insns.OptEmptyP:
 		return object.Bool(s.Len() == 0)
 	case insns.OptLength, insns.OptSize:
-		if s.IsASCII() {
+		if s.KnownCodeRange() == charset.SevenBit || s.Encoding().SingleByte() || s.IsASCII() {
 			return object.Int(s.Len())
 		}
 	case insns.OptLtLt:
-		if other, ok := b.AsString(); ok && s.Writable() && other.Encoding() == s.Encoding() && s.Len()+other.Len() < largeAllocation {
+		if other, ok := b.AsString(); ok && s.Writable() && other.Encoding() == s.Encoding() && s.Len()+other.Len() < heap.Large {
 			s.Append(other.Bytes(), other.CodeRange())
 			return s.Value()
 		}

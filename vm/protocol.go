@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/internal/text/quote"
 	"github.com/garv-vm/garv/object"
@@ -235,7 +236,7 @@ func (t *Thread) AppendString(s, other *object.String) error {
 			s.SetEncoding(enc)
 		}
 	}
-	if size := s.Len() + other.Len(); size >= largeAllocation {
+	if size := s.Len() + other.Len(); size >= heap.Large {
 		if err := t.ReserveIn(s, size); err != nil {
 			return err
 		}
@@ -268,6 +269,10 @@ func (t *Thread) Recursive(operation *object.Symbol, obj, other Value, fn func(r
 	key, set := visit{operation, obj, other}, &t.fiber.visits
 	if slices.Contains(set.recent, key) || len(set.deep) > 0 && set.deep[key] {
 		return fn(true)
+	}
+	// A nest whose parts are shared takes a time that is exponential in its size.
+	if err := t.Poll(); err != nil {
+		return object.Nil, err
 	}
 	if err := t.Descend(); err != nil {
 		return object.Nil, err

@@ -119,7 +119,7 @@ func (m *VM) patch(code *Code) {
 		switch o := &code.Ops[i]; {
 		case m.traces(code, o):
 			o.Code = OpTraced
-		case m.meter.budget.Bytes > 0 && (o.Fast == OpGeneral || o.Fast == OpSetIvar || o.Fast == OpSend || o.Fast == OpSuper || o.Fast >= OpToString):
+		case m.meter.account != nil && (o.Fast == OpGeneral || o.Fast == OpSetIvar || o.Fast == OpSend || o.Fast == OpSuper || o.Fast == OpYield || o.Fast >= OpToString):
 			o.Code = OpMetered
 		case code.flow != nil && !code.flow[i].Ran:
 			o.Code = OpFresh

@@ -71,7 +71,7 @@ func (t *Thread) branch(f *Frame, o *Op) (Value, error) {
 	if o.Fast == OpBranchIf && !v.Truthy() || o.Fast == OpBranchUnless && v.Truthy() || o.Fast == OpBranchNil && !v.IsNil() {
 		return f.goTo(o.Next())
 	}
-	if err := t.Poll(); err != nil {
+	if err := t.checkInterrupts(); err != nil {
 		return object.Nil, err
 	}
 	return f.goTo(o.Jump(o.C))

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/object"
 )
 
@@ -63,11 +64,12 @@ const (
 	interruptPosted                // scheduler.posted is not empty
 	interruptCollected             // Go has collected since the stack was last deep
 	interruptHalt                  // the job may have been stopped, or the VM closed
+	interruptMemory                // the process is short of memory
 	interruptSample                // a profiler wants the backtrace
 )
 
 func (m *VM) blankThread() *Thread {
-	t := &Thread{VM: m, turn: make(chan struct{}, 1)}
+	t := heap.Counted(&Thread{VM: m, turn: make(chan struct{}, 1)})
 	t.rootFiber = t.NewFiber(nil, nil)
 	t.fiber, t.cf = t.rootFiber, t.rootFiber.cf
 	return t
@@ -117,8 +119,17 @@ func (m *VM) Spawn(origin *Proc, body func(t *Thread)) *Thread {
 	return t
 }
 
-// Poll delivers interrupts. Call it now and then in a long loop that runs no Ruby code.
+// Poll delivers interrupts, and counts a step of the budget. Call it now and then
+// in a long loop that runs no Ruby code.
 func (t *Thread) Poll() error {
+	if t.interrupts.Load() == 0 && !t.meter.on {
+		return nil
+	}
+	return t.pollMetered()
+}
+
+// checkInterrupts is Poll for Ruby code, whose steps are counted by ops.
+func (t *Thread) checkInterrupts() error {
 	if t.interrupts.Load() == 0 {
 		return nil
 	}
@@ -159,6 +170,12 @@ func (t *Thread) deliver(blocking bool) error {
 	}
 	if flags&interruptCollected != 0 {
 		t.dropSpareFrames()
+	}
+	if flags&interruptMemory != 0 {
+		if err := t.relieveShortage(); err != nil {
+			t.interrupts.Or(flags & (interruptPending | interruptPosted))
+			return err
+		}
 	}
 	if t == t.main && !t.inPosted {
 		if err := t.runPosted(); err != nil {

@@ -36,10 +36,10 @@ func newIvarCache(name *object.Symbol) IvarCache {
 // Find returns the variable of h, which may be nil, if its shape is a known one.
 func (c *IvarCache) Find(h *object.Header) *Value {
 	if h != nil {
-		if h.Shape() == c.entries[0].shape {
+		if h.HasShape(c.entries[0].shape) {
 			return h.Slot(c.entries[0].index)
 		}
-		if h.Shape() == c.entries[1].shape {
+		if h.HasShape(c.entries[1].shape) {
 			return h.Slot(c.entries[1].index)
 		}
 	}
@@ -59,10 +59,10 @@ func (c *IvarCache) Shapes() (shapes []object.ShapeID) {
 // findForWriting is find that also adds the variable, if h has room for it.
 func (c *IvarCache) findForWriting(h *object.Header) *Value {
 	entry := &c.entries[0]
-	if h.Shape() != entry.shape {
+	if !h.HasShape(entry.shape) {
 		entry = &c.entries[1]
 	}
-	if h.Shape() != entry.shape || !h.HasRoom(entry.index) {
+	if !h.HasShape(entry.shape) || !h.HasRoom(entry.index) {
 		return nil
 	}
 	h.Transition(entry.next)
@@ -77,7 +77,7 @@ func (c *IvarCache) remember(entry ivarEntry) {
 
 func (t *Thread) getIvar(obj Value, cache *IvarCache) Value {
 	if h := obj.Header(); h != nil {
-		if i := t.IvarIndex(h.Shape(), cache.Name); i >= 0 {
+		if i := t.FindIvar(h, cache.Name); i >= 0 {
 			cache.remember(ivarEntry{h.Shape(), h.Shape(), uintptr(i)})
 			return *h.Slot(uintptr(i))
 		}
@@ -92,7 +92,9 @@ func (t *Thread) setIvar(obj Value, cache *IvarCache, v Value) error {
 	h := obj.Header()
 	before := h.Shape()
 	i := t.SetIvar(h, cache.Name, v)
-	cache.remember(ivarEntry{before, h.Shape(), uintptr(i)})
+	if after := h.Shape(); h.HasShape(after) { // or it has left the tree, which no cache can replay
+		cache.remember(ivarEntry{before, after, uintptr(i)})
+	}
 	return nil
 }
 

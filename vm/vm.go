@@ -100,7 +100,6 @@ type VM struct {
 	threshold int32 // the first Countdown of an EntryPoint; with 0, code has none
 	meter     meter
 	maxFrames int
-	headroom  headroom
 	tracing
 	scheduler
 }
@@ -120,6 +119,8 @@ type Library struct {
 	NewComplex func(t *Thread, re, im Value) Value
 	// NewEnumerator returns recv.to_enum(method, *args); size may be nil.
 	NewEnumerator func(t *Thread, recv Value, method *object.Symbol, args []Value, keywords bool, size SizeFunc) (Value, error)
+	// Kept returns about how many bytes the objects take that Ruby code could still get at.
+	Kept func(t *Thread) int
 	// FeatureState tells an autoload whether its file is loaded, or being loaded by t.
 	FeatureState func(t *Thread, feature *object.String) (loaded, loading bool)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/system"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/core/thread"
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/internal/stdlib"
 	"github.com/garv-vm/garv/internal/tools/lineedit"
@@ -69,14 +70,17 @@ func withVM(args []string, body func(t *vm.Thread, o *options) error) (status in
 	if o.stopEarly || o.needsScript && o.code == nil && len(o.operands) == 0 {
 		return 0
 	}
-	tuneCollector()
 	t := vm.New(func(m *vm.VM) { host.Of(m).GrantAll() }, core.Install, stdlib.Install, repl.Install)
+	tuneCollector(t.VM)
 	stop, err := o.tuning.start(t)
 	if err != nil {
 		complain("%s", err)
 		return 1
 	}
-	t.OnFault = func(_ any, report string) {
+	t.OnFault = func(reason any, report string) {
+		if refusal, ok := reason.(heap.Refusal); ok {
+			dieOfRefusal(t.Running(), refusal)
+		}
 		fmt.Fprint(os.Stderr, report)
 		os.Exit(faultStatus)
 	}

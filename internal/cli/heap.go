@@ -1,10 +1,18 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
+
+	"github.com/garv-vm/garv/internal/core/objectspace"
+	"github.com/garv-vm/garv/internal/core/system"
+	"github.com/garv-vm/garv/internal/heap"
+	"github.com/garv-vm/garv/vm"
 )
 
 // Between two collections, a program may allocate twice what it keeps, but at
@@ -12,20 +20,66 @@ import (
 // With Go's defaults, a small program would collect all the time.
 const minimumHeadroom, generousLimit = 16 << 20, 128 << 20
 
-// tuneCollector sets the collector's pace after each cycle, unless the user has set GOGC.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		setPace(0)
-	}
+// A pacer sets when Go's collector is next to run.
+type pacer struct {
+	mutex            sync.Mutex
+	chosen           int  // the percentage, if the user has set GOGC
+	disabled, stress bool // as Ruby's GC has been told
 }
 
-func setPace(live uint64) {
+// tuneCollector keeps m within the memory that the process may have, and sets the collector's pace after each cycle.
+func tuneCollector(m *vm.VM) {
+	if m.LimitToProcess() {
+		// This has Go hand idle pages back, which a cgroup would count. It lies within the margin that Room leaves.
+		debug.SetMemoryLimit(min(int64(heap.Room()/16*17), debug.SetMemoryLimit(-1)))
+	}
+	p := new(pacer)
+	if os.Getenv("GOGC") != "" {
+		p.chosen = cmp.Or(debug.SetGCPercent(100), 1)
+	}
+	objectspace.OwnCollector(m, func(disabled, stress bool) {
+		p.mutex.Lock()
+		p.disabled, p.stress = disabled, stress
+		p.mutex.Unlock()
+		p.setPace(liveBytes())
+	})
+	p.follow(0)
+}
+
+func (p *pacer) follow(live int) {
+	p.setPace(live)
+	runtime.AddCleanup(new(*int), func(p *pacer) { p.follow(liveBytes()) }, p)
+}
+
+func liveBytes() int {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return int(sample[0].Value.Uint64())
+}
+
+func (p *pacer) setPace(live int) {
 	const goMinimum = 4 << 20 // Go scales this by the percentage too
-	headroom := max(minimumHeadroom, live+min(live, generousLimit))
-	debug.SetGCPercent(int(100 * headroom / max(live, goMinimum)))
-	runtime.AddCleanup(new(*int), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(sample)
-		setPace(sample[0].Value.Uint64())
-	}, struct{}{})
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	room := heap.Room()
+	// Half of what is left stays unmapped, for a large block that the gaps in the heap could not hold.
+	headroom := min(max(minimumHeadroom, live+min(live, generousLimit)), (room-live)/2)
+	percent := max(100*headroom/max(live, goMinimum), 5)
+	switch {
+	case p.disabled:
+		percent, headroom = -1, room-live
+	case p.stress:
+		percent = 1
+	case p.chosen != 0:
+		percent, headroom = p.chosen, room-live
+	}
+	heap.Approach(live + headroom)
+	debug.SetGCPercent(percent)
+}
+
+// dieOfRefusal ends a program that has been refused memory where no exception could be raised.
+func dieOfRefusal(t *vm.Thread, refusal heap.Refusal) {
+	system.Flush(t)
+	fmt.Fprintf(os.Stderr, "garv: %s (NoMemoryError)\n", refusal)
+	os.Exit(1)
 }

@@ -15,7 +15,7 @@ type Grant uint8
 // The grants.
 const (
 	Files       Grant = 1 << iota // paths, the working directory, and descriptors by number
-	Processes                     // other processes, and the ids and limits of this one
+	Processes                     // other processes, and the ids, limits and collector of this one
 	Network                       // sockets
 	Environment                   // ENV
 	Signals                       // trapping and sending signals

@@ -133,6 +133,14 @@ func reserve(t *vm.Thread, n int) error {
 	return t.Reserve(n, valueSize)
 }
 
+// reserveIn raises unless a could grow to n elements.
+func reserveIn(t *vm.Thread, a *object.Array, n int) error {
+	if uint(n) <= uint(a.Cap()) {
+		return nil
+	}
+	return reserve(t, max(n, min(2*a.Len(), vm.MaxAllocation/valueSize)))
+}
+
 // nils returns an Array of n nils.
 func nils(n int) *object.Array {
 	a := object.NewArrayBuffer(n)

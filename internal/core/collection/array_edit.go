@@ -77,6 +77,11 @@ func arrayUnshift(t *vm.Thread, self *object.Array, args []Value) (Value, error)
 	if err := t.CheckFrozen(self.Value()); err != nil || len(args) == 0 {
 		return self.Value(), err
 	}
+	if !self.CanUnshift(len(args)) {
+		if err := reserve(t, 2*self.Len()+len(args)); err != nil {
+			return object.Nil, err
+		}
+	}
 	self.Unshift(args...)
 	return self.Value(), nil
 }
@@ -94,7 +99,7 @@ func arrayConcat(t *vm.Thread, self *object.Array, args []Value) (Value, error) 
 	for _, other := range others {
 		parts, total = append(parts, other.Elems()), total+other.Len()
 	}
-	if err := reserve(t, total); err != nil {
+	if err := reserveIn(t, self, total); err != nil {
 		return object.Nil, err
 	}
 	for _, part := range parts {
@@ -168,7 +173,7 @@ func arrayFill(t *vm.Thread, self *object.Array, args []Value) (Value, error) {
 		return object.Nil, t.ArgumentError("argument too big")
 	}
 	end := start + length
-	if err := reserve(t, end); err != nil {
+	if err := reserveIn(t, self, end); err != nil {
 		return object.Nil, err
 	}
 	if end > self.Len() {

@@ -152,7 +152,7 @@ func writableIndex(t *vm.Thread, a *object.Array, i, room int) (int, error) {
 	case i > longestArray-room:
 		return 0, t.IndexError("index %d too big", i)
 	}
-	if err := reserve(t, i+room); err != nil {
+	if err := reserveIn(t, a, i+room); err != nil {
 		return 0, err
 	}
 	return i, t.CheckFrozen(a.Value())
@@ -276,8 +276,11 @@ func valuesAt(t *vm.Thread, a *object.Array, selectors []Value, single func(Valu
 			continue
 		}
 		start, length, err := writableSpan(t, r, a.Len())
+		if err == nil && length > longestArray-values.Len() {
+			err = t.IndexError("index %d too big", uint(values.Len())+uint(length)-1)
+		}
 		if err == nil {
-			err = reserve(t, values.Len()+length)
+			err = reserveIn(t, values, values.Len()+length)
 		}
 		if err != nil {
 			return object.Nil, err

@@ -123,7 +123,9 @@ func filterArray(t *vm.Thread, a *object.Array, keep bool) (Value, error) {
 		if err != nil {
 			return object.Nil, err
 		}
-		if verdict.Truthy() == keep {
+		if keep && verdict.Truthy() {
+			kept.Push(a.At(i)) // select, unlike reject, sees what the block has stored there
+		} else if !keep && !verdict.Truthy() {
 			kept.Push(v)
 		}
 	}

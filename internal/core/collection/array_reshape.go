@@ -3,6 +3,7 @@ package collection
 import (
 	"slices"
 
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -195,13 +196,13 @@ func flatten(t *vm.Thread, a *object.Array, level Value) (flat *object.Array, ch
 		if limit < 0 && stack[depth/2].array == inner {
 			return nil, false, t.ArgumentError("tried to flatten recursive array")
 		}
-		if err := reserve(t, flat.Len()+inner.Len()); err != nil {
+		if err := reserveIn(t, flat, flat.Len()+inner.Len()); err != nil {
 			return nil, false, err
 		}
 		if err := t.Poll(); err != nil {
 			return nil, false, err
 		}
-		stack, changed = append(stack, position{inner, 0}), true
+		stack, changed = heap.Append(stack, position{inner, 0}), true
 	}
 	return flat, changed, nil
 }

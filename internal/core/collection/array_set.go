@@ -3,6 +3,7 @@ package collection
 import (
 	"math/bits"
 
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -23,7 +24,7 @@ type members struct {
 func newMembers(size int, indexed bool) *members {
 	m := &members{list: object.NewArrayBuffer(min(size, 64))}
 	if indexed {
-		m.index, m.room = make([]uint64, 2<<bits.Len(uint(size))), size
+		m.index, m.room = heap.Zeros[uint64](2<<bits.Len(uint(size))), size
 	}
 	return m
 }

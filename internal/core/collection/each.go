@@ -147,7 +147,9 @@ func canWalkDirectly(t *vm.Thread, source Value, owner *object.Class) bool {
 func walkDirectly(t *vm.Thread, source Value, pairs bool, visit visitor) (err error) {
 	if a, ok := source.AsArray(); ok {
 		for i := 0; i < a.Len() && err == nil; i++ {
-			err = visit(t, item{one: *a.Slot(i)})
+			if err = visit(t, item{one: *a.Slot(i)}); err == nil && i%pollEvery == pollEvery-1 {
+				err = t.Poll()
+			}
 		}
 		return err
 	}
@@ -194,18 +196,10 @@ func likelySize(source Value) (size int) {
 
 func bufferFor(source Value) *object.Array { return object.NewArrayBuffer(likelySize(source)) }
 
-// push appends to an Array that a source with no end might be filling.
-func push(t *vm.Thread, a *object.Array, v Value) error {
-	if a.Push(v); a.Len()&0xfffff == 0 {
-		return reserve(t, 2*a.Len())
-	}
-	return nil
-}
-
 // collect returns all the items of source.
 func collect(t *vm.Thread, source Value, args ...Value) (*object.Array, error) {
 	all := bufferFor(source)
-	return all, each(t, source, func(t *vm.Thread, it item) error { return push(t, all, it.value()) }, args...)
+	return all, each(t, source, func(t *vm.Thread, it item) error { return t.Append(all, it.value()) }, args...)
 }
 
 // take returns the first n items of source.
@@ -215,7 +209,7 @@ func take(t *vm.Thread, source Value, n int) (*object.Array, error) {
 		return taken, nil
 	}
 	return taken, each(t, source, func(t *vm.Thread, it item) error {
-		err := push(t, taken, it.value())
+		err := t.Append(taken, it.value())
 		return enoughIf(taken.Len() == n, err)
 	})
 }

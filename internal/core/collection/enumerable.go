@@ -113,7 +113,7 @@ func enumMap(t *vm.Thread, self Value) (Value, error) {
 		if err != nil {
 			return err
 		}
-		return push(t, results, v)
+		return t.Append(results, v)
 	})
 	return objectOr(results, err)
 }
@@ -133,8 +133,11 @@ func enumFlatMap(t *vm.Thread, self Value) (Value, error) {
 			results.Push(v)
 			return err
 		}
+		if err := reserveIn(t, results, results.Len()+part.Len()); err != nil {
+			return err
+		}
 		results.Concat(part.Elems())
-		return reserve(t, results.Len())
+		return nil
 	}))
 }
 
@@ -148,7 +151,7 @@ func enumFilterMap(t *vm.Thread, self Value) (Value, error) {
 		if err != nil || !v.Truthy() {
 			return err
 		}
-		return push(t, results, v)
+		return t.Append(results, v)
 	}))
 }
 
@@ -165,7 +168,7 @@ func filterItems(t *vm.Thread, source Value, keep bool) (Value, error) {
 		if err != nil || verdict.Truthy() != keep {
 			return err
 		}
-		return push(t, kept, it.value())
+		return t.Append(kept, it.value())
 	}))
 }
 

@@ -215,7 +215,7 @@ func enumZip(t *vm.Thread, self Value, args []Value) (Value, error) {
 		case t.BlockGiven():
 			_, err = yieldSpreading(t, row)
 		default:
-			err = push(t, rows, row)
+			err = t.Append(rows, row)
 		}
 		return err
 	})

@@ -149,7 +149,7 @@ func enumTakeWhile(t *vm.Thread, self Value) (Value, error) {
 		if more, err := truth(it.spread(t, t.Block())); !more {
 			return enoughIf(true, err)
 		}
-		return push(t, taken, it.value())
+		return t.Append(taken, it.value())
 	}))
 }
 
@@ -164,7 +164,7 @@ func enumDrop(t *vm.Thread, self, count Value) (Value, error) {
 			n--
 			return nil
 		}
-		return push(t, rest, it.value())
+		return t.Append(rest, it.value())
 	}))
 }
 
@@ -179,6 +179,6 @@ func enumDropWhile(t *vm.Thread, self Value) (Value, error) {
 				return err
 			}
 		}
-		return push(t, rest, it.value())
+		return t.Append(rest, it.value())
 	}))
 }

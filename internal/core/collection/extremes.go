@@ -3,6 +3,7 @@ package collection
 import (
 	"slices"
 
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -186,7 +187,8 @@ func (e extreme) several(t *vm.Thread, source, count Value, byKey bool) (Value, 
 	}
 	consider := func(r ranked) {
 		if limit.IsUndef() || behind(r.key, limit) < 0 {
-			if held = append(held, r); len(held) == 4*n {
+			held = heap.Append(held, r)
+			if len(held) == 4*n {
 				trim()
 			}
 		}
@@ -205,7 +207,7 @@ func (e extreme) several(t *vm.Thread, source, count Value, byKey bool) (Value, 
 		return object.Nil, err
 	}
 	trim()
-	mergeSort(&c, held, make([]ranked, len(held)/2), func(a, b ranked) int { return c.compare(a.key, b.key) })
+	mergeSort(&c, held, heap.Zeros[ranked](len(held)/2), func(a, b ranked) int { return c.compare(a.key, b.key) })
 	if e == greatest {
 		slices.Reverse(held)
 	}

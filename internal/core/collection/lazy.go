@@ -146,7 +146,12 @@ func (g *generator) runStages(t *vm.Thread, args []Value) (Value, error) {
 			return object.Nil, nil
 		}
 	}
-	result, err := walk(t, g.root, anyArity, visit, args...)
+	result, err := walk(t, g.root, anyArity, func(t *vm.Thread, it item) error {
+		if it.many != nil && len(it.many) == 0 { // a stage takes a yield of nothing for one of nil
+			it = item{}
+		}
+		return visit(t, it)
+	}, args...)
 	if err == errEnough {
 		return object.Nil, nil
 	}

@@ -239,11 +239,20 @@ func numericStep(t *vm.Thread, self Value, given []Value) (Value, error) {
 	case err != nil:
 		return object.Nil, err
 	case t.BlockGiven():
+		if p.countsForever() {
+			p.end = object.Nil
+		}
 		return self, p.walk(t, yield)
 	case isNumeric(t, p.step) && (p.end.IsNil() || isNumeric(t, p.end)):
 		return newSequence(t, p, given)
 	}
 	return t.Enumerator(p.checkedSize, given...)
+}
+
+// countsForever reports whether small Integers lead towards an infinite end. Only
+// Numeric#step with a block then yields Integers; all other forms yield Floats.
+func (p *progression) countsForever() bool {
+	return p.begin.IsInt() && p.step.IsInt() && p.end.IsFloat() && math.IsInf(p.end.Float(), p.step.Int())
 }
 
 // checkedSize is the size of an Enumerator whose arguments may be no numbers.

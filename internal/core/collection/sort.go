@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -108,7 +109,7 @@ type keyed[K any] struct {
 }
 
 func keysOf[K any](values []Value, key func(Value) K) []keyed[K] {
-	keys := make([]keyed[K], len(values))
+	keys := heap.Zeros[keyed[K]](len(values))
 	for i, v := range values {
 		keys[i] = keyed[K]{key(v), i}
 	}
@@ -132,7 +133,7 @@ func sortByKeys(t *vm.Thread, values, keys []Value, kind object.Kind, block bool
 	if kind == object.KindString {
 		// Most pairs of strings differ in their first eight bytes.
 		order := keysOf(keys, stringPrefix)
-		mergeSort(c, order, make([]keyed[uint64], len(order)/2), func(a, b keyed[uint64]) int {
+		mergeSort(c, order, heap.Zeros[keyed[uint64]](len(order)/2), func(a, b keyed[uint64]) int {
 			if a.key != b.key {
 				return cmp.Compare(a.key, b.key)
 			}
@@ -142,7 +143,7 @@ func sortByKeys(t *vm.Thread, values, keys []Value, kind object.Kind, block bool
 		})
 		return arrange(c, values, order)
 	}
-	order := make([]int32, len(keys)+len(keys)/2)
+	order := heap.Zeros[int32](len(keys) + len(keys)/2)
 	for i := range keys {
 		order[i] = int32(i)
 	}
@@ -207,7 +208,7 @@ func sortNumbers(t *vm.Thread, values []Value) (*object.Array, error) {
 	const sign = 1 << 63
 	floats, words := values[0].IsFloat(), make([]uint64, 0, 16)
 	if len(values) > cap(words) {
-		words = make([]uint64, 0, len(values))
+		words = heap.Make[uint64](0, len(values))
 	}
 	for _, v := range values {
 		word := uint64(v.Int64())
@@ -244,7 +245,7 @@ func radixSort(c *comparator, words []uint64) []uint64 {
 	for _, word := range words {
 		varying |= word ^ words[0]
 	}
-	spare := make([]uint64, len(words))
+	spare := heap.Zeros[uint64](len(words))
 	for shift := uint(0); shift < 64 && !c.stopped(); shift += 8 {
 		if byte(varying>>shift) == 0 {
 			continue

@@ -60,7 +60,7 @@ func (d *dumper) value(v Value) error {
 		d.limit++
 		d.t.Ascend()
 		if err == nil {
-			err = d.t.Reserve(len(d.out), 1)
+			err = d.t.ReserveMore(d.out, cap(d.out)/8)
 		}
 		return err
 	}

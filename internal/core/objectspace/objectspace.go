@@ -22,6 +22,7 @@ func Install(m *vm.VM) {
 		installWeakKeyMap(m)
 	})
 	installGC(m)
+	m.Library.Kept = kept
 }
 
 func defineObjectSpace(c *vm.Methods) {

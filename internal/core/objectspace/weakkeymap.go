@@ -12,7 +12,7 @@ import (
 type weakKeyMap struct {
 	object.Header
 	buckets map[uint64][]*weakKeyPair
-	sweepAt int
+	size    int
 }
 
 type weakKeyPair struct {
@@ -36,21 +36,30 @@ func installWeakKeyMap(m *vm.VM) {
 	})
 }
 
-// sweep drops the pairs whose keys have been collected, and returns how many are left.
-func (w *weakKeyMap) sweep() (size int) {
+// sweep drops the pairs whose keys have been collected, and returns how many they are.
+func (w *weakKeyMap) sweep() int {
+	size, buckets := w.size, len(w.buckets)
 	for hash := range w.buckets {
-		size += w.remove(hash, func(p *weakKeyPair) bool { return p.key.value().IsUndef() })
+		w.remove(hash, (*weakKeyPair).dead)
 	}
-	w.sweepAt = 2*size + 64
-	return size
+	w.buckets = shrink(w.buckets, buckets)
+	return size - w.size
 }
 
-func (w *weakKeyMap) remove(hash uint64, unwanted func(*weakKeyPair) bool) (left int) {
-	bucket := slices.DeleteFunc(slices.Clone(w.buckets[hash]), unwanted) // find may be reading the old one
-	if delete(w.buckets, hash); len(bucket) > 0 {
+func (p *weakKeyPair) dead() bool { return p.key.value().IsUndef() }
+
+func (w *weakKeyMap) remove(hash uint64, unwanted func(*weakKeyPair) bool) {
+	old := w.buckets[hash]
+	if !slices.ContainsFunc(old, unwanted) {
+		return
+	}
+	bucket := slices.DeleteFunc(slices.Clone(old), unwanted) // find may be reading the old one
+	w.size -= len(old) - len(bucket)
+	if len(bucket) == 0 {
+		delete(w.buckets, hash)
+	} else {
 		w.buckets[hash] = bucket
 	}
-	return len(bucket)
 }
 
 // find returns the pair for key and the key that it holds, or nil.
@@ -101,10 +110,11 @@ func weakKeyMapSet(t *vm.Thread, self *weakKeyMap, key, v Value) (Value, error) 
 		return v, nil
 	case self.buckets == nil:
 		self.buckets = map[uint64][]*weakKeyPair{}
-	case len(self.buckets) > self.sweepAt:
-		self.sweep()
+		sweepers.Of(t.VM).keyMaps.Add(self)
 	}
-	self.remove(hash, func(p *weakKeyPair) bool { return p.key.value().IsUndef() })
+	noteAddition(t.VM)
+	self.remove(hash, (*weakKeyPair).dead)
+	self.size++
 	self.buckets[hash] = append(self.buckets[hash], &weakKeyPair{refer(key), v})
 	return v, nil
 }
@@ -122,10 +132,13 @@ func weakKeyMapDelete(t *vm.Thread, self *weakKeyMap, key Value) (Value, error) 
 }
 
 func weakKeyMapClear(_ *vm.Thread, self *weakKeyMap) (Value, error) {
-	self.buckets = nil
+	if self.buckets != nil {
+		self.buckets, self.size = map[uint64][]*weakKeyPair{}, 0
+	}
 	return self.Value(), nil
 }
 
 func weakKeyMapInspect(t *vm.Thread, self *weakKeyMap) (Value, error) {
-	return object.Str(fmt.Sprintf("#<%s:0x%016x size=%d>", t.ClassName(self.Value()), self.Value().Address(), self.sweep())), nil
+	sweepWeakMaps(t.VM)
+	return object.Str(fmt.Sprintf("#<%s:0x%016x size=%d>", t.ClassName(self.Value()), self.Value().Address(), self.size)), nil
 }

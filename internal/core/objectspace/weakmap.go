@@ -12,9 +12,8 @@ import (
 // weakMap compares keys by identity, and loses a pair when either half is collected.
 type weakMap struct {
 	object.Header
-	pairs   map[reference]weakValue
-	added   int
-	sweepAt int
+	pairs map[reference]weakValue
+	added int
 }
 
 type weakValue struct {
@@ -43,9 +42,20 @@ func installWeakMap(m *vm.VM) {
 	})
 }
 
-func (w *weakMap) sweep() {
+// sweep drops the pairs that have lost a half, and returns how many they are.
+func (w *weakMap) sweep() int {
+	before := len(w.pairs)
 	maps.DeleteFunc(w.pairs, func(key reference, v weakValue) bool { return key.value().IsUndef() || v.value().IsUndef() })
-	w.sweepAt = 2*len(w.pairs) + 64
+	w.pairs = shrink(w.pairs, before)
+	return before - len(w.pairs)
+}
+
+// shrink returns a copy of a map that has lost most of its entries, since Go's maps keep their room.
+func shrink[K comparable, V any](table map[K]V, before int) map[K]V {
+	if len(table) >= before/4 {
+		return table
+	}
+	return maps.Collect(maps.All(table))
 }
 
 // living returns the pairs in the order in which they were added.
@@ -78,12 +88,12 @@ func weakMapHas(_ *vm.Thread, self *weakMap, key Value) (Value, error) {
 	return object.Bool(found), nil
 }
 
-func weakMapSet(_ *vm.Thread, self *weakMap, key, v Value) (Value, error) {
+func weakMapSet(t *vm.Thread, self *weakMap, key, v Value) (Value, error) {
 	if self.pairs == nil {
 		self.pairs = map[reference]weakValue{}
-	} else if len(self.pairs) > self.sweepAt {
-		self.sweep()
+		sweepers.Of(t.VM).maps.Add(self)
 	}
+	noteAddition(t.VM)
 	self.added++
 	ref := refer(key)
 	self.pairs[ref] = weakValue{refer(v), cmp.Or(self.pairs[ref].order, self.added)}
@@ -98,8 +108,8 @@ func weakMapDelete(t *vm.Thread, self *weakMap, key Value) (Value, error) {
 	return v, nil
 }
 
-func weakMapSize(_ *vm.Thread, self *weakMap) (Value, error) {
-	self.sweep()
+func weakMapSize(t *vm.Thread, self *weakMap) (Value, error) {
+	sweepWeakMaps(t.VM)
 	return object.Int(len(self.pairs)), nil
 }
 

@@ -56,12 +56,27 @@ func stringSetbyte(t *vm.Thread, s *String, where, v Value) (Value, error) {
 	if err := t.CheckFrozen(s.Value()); err != nil || index >= s.Len() {
 		return object.Nil, err
 	}
-	c, cr := lowByte(n), s.KnownCodeRange()
-	s.Mutable()[index] = c
-	if c < 0x80 && cr == charset.SevenBit {
-		s.SetCodeRange(cr)
-	}
+	cr, old := s.KnownCodeRange(), s.Bytes()[index]
+	s.Mutable()[index] = lowByte(n)
+	s.SetCodeRange(codeRangeAfterSetbyte(s, index, old, cr))
 	return v, nil
+}
+
+// codeRangeAfterSetbyte returns what can be told of s without a scan, given
+// its code range and the byte at index before that was replaced.
+func codeRangeAfterSetbyte(s *String, index int, old byte, before charset.CodeRange) charset.CodeRange {
+	b, enc := s.Bytes(), s.Encoding()
+	switch c := b[index]; {
+	case c == old, c < 0x80 && before == charset.SevenBit:
+		return before
+	case c >= 0x80 && enc == charset.Binary:
+		return charset.Valid
+	case c < 0x80 && old < 0x80 && (enc.SingleByte() || enc == charset.UTF8):
+		return before // in these, such a byte is always a character by itself
+	case before == charset.SevenBit && enc == charset.UTF8:
+		return charset.Broken
+	}
+	return charset.Unknown
 }
 
 func stringByteslice(t *vm.Thread, s *String, args []Value) (Value, error) {

@@ -141,7 +141,7 @@ func spliceString(t *vm.Thread, s *String, start, end int, with *String) error {
 		err = t.CheckFrozen(s.Value())
 	}
 	if err == nil {
-		err = t.Reserve(s.Len()+with.Len(), 1)
+		err = t.ReserveMore(s.Bytes(), with.Len()-(end-start))
 	}
 	if err != nil {
 		return err

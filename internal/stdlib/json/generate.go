@@ -207,6 +207,13 @@ func (g *generator) custom(v Value) (err error) {
 }
 
 func (g *generator) builtin(v Value) error {
+	size := 64 // enough for a number
+	if s, ok := v.AsString(); ok {
+		size += s.Len()
+	}
+	if err := g.t.ReserveMore(g.out, size); err != nil {
+		return err
+	}
 	switch v.Kind() {
 	case object.KindNil:
 		g.out = append(g.out, "null"...)
@@ -249,9 +256,7 @@ func (g *generator) container(v Value) (err error) {
 			"nesting of %d is too deep. Did you try to serialize objects with circular references?", g.depth)
 	}
 	if g.count++; g.count%1024 == 0 {
-		if err = g.t.Poll(); err == nil {
-			err = g.t.Reserve(len(g.out), 2)
-		}
+		err = g.t.Poll()
 	}
 	if err == nil {
 		err = g.t.Descend()

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"io"
 	"runtime"
-	"slices"
-	"sync"
 	"syscall"
 
 	"github.com/garv-vm/garv/internal/core/system/disk"
-	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/posix"
 	"github.com/garv-vm/garv/internal/core/thread/blocking"
 	"github.com/garv-vm/garv/object"
@@ -141,10 +138,10 @@ func (d *descriptor) notReady(wrongMode int) error {
 
 // foreign is a standard stream that the host gave as a Go value, or not at all.
 type foreign struct {
-	number int
-	reader io.Reader
-	writer io.Writer
-	mutex  sync.Mutex // held while writing
+	number  int
+	reader  io.Reader
+	writer  io.Writer
+	written chan struct{} // closed when the last write has returned
 
 	arrived chan struct{} // closed when the read under way has set data and err
 	data    []byte
@@ -186,26 +183,6 @@ func (f *foreign) read(p []byte) (int, error) {
 	}
 	if err == io.EOF {
 		err = nil
-	}
-	return n, err
-}
-
-func (f *foreign) write(t *vm.Thread, p []byte) (n int, err error) {
-	if f.writer == nil {
-		return len(p), nil
-	}
-	p = slices.Clone(p)
-	if interrupt := t.Blocking(func() {
-		f.mutex.Lock()
-		defer f.mutex.Unlock()
-		n, err = f.writer.Write(p)
-	}, nil); interrupt != nil {
-		return 0, interrupt
-	}
-	if _, known := errno.Of(err); err != nil && !known {
-		e := t.NewError(t.Classes.IOError, "%s", err)
-		e.Wrapped = err
-		return n, e
 	}
 	return n, err
 }

@@ -78,15 +78,19 @@ func (p *packer) take(t *vm.Thread) (Value, error) {
 	if p.taken >= p.items.Len() {
 		return object.Nil, t.ArgumentError("too few arguments")
 	}
+	item := p.items.At(p.taken)
 	p.taken++
-	return p.items.At(p.taken - 1), nil
+	if s, ok := item.AsString(); ok { // the same one may come many times
+		return item, t.ReserveMore(p.out, s.Len())
+	}
+	return item, nil
 }
 
 func (p *packer) fill(t *vm.Thread, c byte, count int) error {
 	if count <= 0 {
 		return nil
 	}
-	if err := t.Reserve(count, 1); err != nil {
+	if err := t.ReserveMore(p.out, count); err != nil {
 		return err
 	}
 	p.out = slices.Grow(p.out, count)

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"slices"
 
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
@@ -93,7 +92,7 @@ func (u *unpacker) rest() []byte { return u.data[u.at:] }
 func (u *unpacker) unpack(t *vm.Thread, d *directive) error {
 	if d.star {
 		if d.count = len(u.rest()); d.size > 0 && u.items != nil {
-			u.items.SetElems(slices.Grow(u.items.Mutable(), d.count/d.size))
+			u.items.Grow(d.count / d.size)
 		}
 	}
 	switch d.letter {

@@ -134,11 +134,11 @@ func (f *formatter) directive(t *vm.Thread) error {
 				return f.text(t, &d, c)
 			}
 		case 'd', 'i', 'u', 'o', 'x', 'X', 'b', 'B':
-			if err = cmp.Or(f.choose(t, &d), t.Reserve(max(d.precision, 0), 1)); err == nil {
+			if err = cmp.Or(f.choose(t, &d), t.ReserveMore(f.out, max(d.precision, 0))); err == nil {
 				return f.integer(t, &d, c)
 			}
 		case 'f', 'e', 'E', 'g', 'G', 'a', 'A':
-			if err = cmp.Or(f.choose(t, &d), t.Reserve(max(d.precision, 0), 1)); err == nil {
+			if err = cmp.Or(f.choose(t, &d), t.ReserveMore(f.out, max(d.precision, 0))); err == nil {
 				return f.float(t, &d, c)
 			}
 		default:
@@ -222,7 +222,7 @@ func (f *formatter) widthOrPosition(t *vm.Thread, d *directive) (err error) {
 		d.flags, n = d.flags|minus, -n
 	}
 	d.flags, d.width = d.flags|hasWidth, n
-	return cmp.Or(err, t.Reserve(n, 1))
+	return cmp.Or(err, t.ReserveMore(f.out, n))
 }
 
 func (f *formatter) precision(t *vm.Thread, d *directive) (err error) {
@@ -327,6 +327,9 @@ func (f *formatter) appendString(t *vm.Thread, s *object.String, size int) error
 			return t.IncompatibleEncodings(f.enc, s.Encoding())
 		}
 		f.enc = enc
+	}
+	if err := t.ReserveMore(f.out, size); err != nil {
+		return err
 	}
 	f.out = append(f.out, s.Bytes()[:size]...)
 	return nil

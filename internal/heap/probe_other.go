@@ -1,6 +1,6 @@
 //go:build !unix
 
-package vm
+package heap
 
 // canMap has no way to ask here.
 func canMap(int) bool { return true }
