@@ -156,11 +156,14 @@ func TestDataConvertsBothWays(t *testing.T) {
 }
 
 func TestCancellingStopsAnyScript(t *testing.T) {
+	const nest = "a, b = Array.new(2) { 60.times.inject([]) { |inner, _| [inner, inner] } }; "
 	for _, source := range []string{
 		"loop {}", "i = 0; i += 1 while true", "sleep", "Queue.new.pop", "(1..).each(&:itself)", "Fiber.new { loop {} }.resume",
 		"Thread.new { loop {} }.join", "Thread.new { loop {} }; sleep", "Thread.handle_interrupt(Object => :never) { loop {} }",
 		"begin; sleep; rescue Exception; retry; ensure; $ran = true; end", `("a" * 60 + "!") =~ /\A(a*)*\1b/`, "loop { 7**300_000 }",
 		"7**100_000_000", "3.pow(7**100_000, 11**100_000)", "((1 << 90_000_000) - 1).to_s",
+		nest + "a.hash", nest + "a == b", nest + "a.eql?(b)", nest + "a <=> b", nest + "a.join", nest + "a.flatten", nest + "a.inspect", nest + "puts a",
+		"Array.new(2) { 60.times.inject({}) { |h, _| { a: h, b: h } } }.inject(:==)", "c = Struct.new(:a, :b); 60.times.inject(0) { c.new(_1, _1) }.hash",
 		"list = (1..50_000).map { Rational(it * 7919 % 10007, 3) }; loop { list.sort }",
 	} {
 		vm := newVM(t)

@@ -17,7 +17,7 @@ import (
 //
 // That needs the count of every object, and so waits until the heap may grow to a third of the room.
 type processCeiling struct {
-	limited bool // set before the program starts
+	limited bool // set only by the one VM's running thread
 	short   func()
 
 	unchecked atomic.Int64 // bytes taken since the last check
@@ -43,13 +43,18 @@ const checkEvery = 256 << 10
 // it has any. short is then called, by a goroutine that is allocating, when the program must stop growing.
 func Limit(short func()) bool {
 	c := &ceiling
-	c.limits = readLimits()
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.limits, c.room, c.fitted = readLimits(), math.MaxInt, 0
 	c.limited, c.short = c.limits != limits{}, short
 	if c.limited {
 		c.room = c.limits.room(c.room, readUsage().total)
 	}
 	return c.limited
 }
+
+// Watched reports whether Limit has been called. Call that again when the limits change.
+func Watched() bool { return ceiling.short != nil }
 
 // Room returns the most bytes that the heap should come to hold.
 func Room() int {

@@ -130,6 +130,9 @@ func reserve(t *vm.Thread, n int) error {
 	if uint(n) <= 1<<12 { // the usual case, with no division
 		return nil
 	}
+	if n > longestArray {
+		return t.ArgumentError("array size too big")
+	}
 	return t.Reserve(n, valueSize)
 }
 

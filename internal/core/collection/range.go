@@ -338,7 +338,7 @@ func rangeFirst(t *vm.Thread, self *object.Range, args []Value) (Value, error) {
 	}
 	n, err := toCount(t, args[0], "negative array size (or size too big)")
 	if err == nil && self.End.IsNil() {
-		err = t.Reserve(n, valueSize)
+		err = reserve(t, n)
 	}
 	if err != nil {
 		return object.Nil, err

@@ -239,6 +239,9 @@ func matchValuesAt(t *vm.Thread, m *MatchData, args []Value) (Value, error) {
 		if !ok && err == nil {
 			err = t.RangeError("%s out of range", t.Describe(v))
 		}
+		if err == nil && count >= 1<<60 { // beyond the longest Array of CRuby
+			err = t.IndexError("index %d too big", count)
+		}
 		if err == nil {
 			err = t.Reserve(count, 16)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/posix"
+	"github.com/garv-vm/garv/internal/heap"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -122,5 +123,9 @@ func processSetrlimit(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return object.Nil, errno.Error(t, unix.Setrlimit(resource, &limit), "setrlimit")
+	err = unix.Setrlimit(resource, &limit)
+	if heap.Watched() && t.LimitToProcess() {
+		heap.Approach(heap.Room()) // the collector has been paced for the old limits
+	}
+	return object.Nil, errno.Error(t, err, "setrlimit")
 }
