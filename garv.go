@@ -75,7 +75,7 @@ func New(options ...Option) (*VM, error) {
 //
 // A writer that blocks is waited for only half a second, and its Write is then
 // left to return by itself. The error says whether output has been lost.
-func (vm *VM) Close() (err error) {
+func (vm *VM) Close() error {
 	const patience = 500 * time.Millisecond
 	if vm.closed.Swap(true) {
 		return nil
@@ -87,6 +87,7 @@ func (vm *VM) Close() (err error) {
 	}
 	vm.inMain.Lock()
 	defer vm.inMain.Unlock()
+	var err error
 	m.Close(ErrClosed, patience, func(t *yarv.Thread) {
 		_ = stream.FinishEditing(t, true) // nobody is left to tell
 		if failure := stream.FlushAll(t); failure != nil {

@@ -162,6 +162,10 @@ func (c *processCeiling) fits(size int, collected bool) bool {
 	if now.used+size > c.room-c.margin() {
 		return false
 	}
+	// A very large block should take the place of garbage, and leave what is unmapped for another time.
+	if !collected && c.limits.holdMappings() && size > c.margin()/2 && now.used+size > c.room/3 {
+		return false
+	}
 	// What Go has mapped it never gives up, and what is idle there may well be in pieces.
 	if !canMap(size+8*Large) && (!collected || now.total-now.used < 2*size) {
 		return false
