@@ -27,7 +27,7 @@ type processCeiling struct {
 	limits        limits
 	room          int // the most that Go may have
 	quietUntil    int // what must be in use before the next collection is forced
-	mapped        int // the total when it was last found too high
+	records       int // as they were when there was last room to map more
 	outOfMappings bool
 
 	// The last large size that fitted. It holds until much else is
@@ -114,8 +114,10 @@ func (c *processCeiling) needsCollection() bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	// Go's own records, such as those of weak pointers, cannot use the idle pages of the heap.
-	if c.limits.holdMappings() && now.total > max(c.room-c.margin()/2, c.mapped+Large) {
-		c.mapped, c.outOfMappings = now.total, true
+	if !c.limits.holdMappings() || now.total < c.room-c.margin()/2 {
+		c.records = now.records
+	} else if now.records > c.records+2*Large {
+		c.records, c.outOfMappings = now.records, true
 		return true
 	}
 	// Go's own collections may keep the heap just below the mark for a long time.
@@ -178,6 +180,7 @@ func (c *processCeiling) fits(size int, collected bool) bool {
 type usage struct {
 	total     int // mapped
 	used      int // not idle
+	records   int // mapped outside the heap
 	fresh     int // used by objects that the last collection has not found live
 	allocated int // since the start
 }
@@ -187,11 +190,15 @@ func readUsage() usage {
 		{Name: "/memory/classes/total:bytes"},
 		{Name: "/memory/classes/heap/free:bytes"},
 		{Name: "/memory/classes/heap/released:bytes"},
-		{Name: "/gc/heap/allocs:bytes"},
 		{Name: "/memory/classes/heap/objects:bytes"},
+		{Name: "/memory/classes/heap/unused:bytes"},
+		{Name: "/memory/classes/heap/stacks:bytes"},
 		{Name: "/gc/heap/live:bytes"},
+		{Name: "/gc/heap/allocs:bytes"},
 	}
 	metrics.Read(samples[:])
 	read := func(i int) int { return int(samples[i].Value.Uint64()) }
-	return usage{total: read(0), used: read(0) - read(1) - read(2), allocated: read(3), fresh: read(4) - read(5)}
+	total, free, released, objects, unused, stacks, live := read(0), read(1), read(2), read(3), read(4), read(5), read(6)
+	used := total - free - released
+	return usage{total: total, used: used, records: used - objects - unused - stacks, fresh: objects - live, allocated: read(7)}
 }
