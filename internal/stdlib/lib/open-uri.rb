@@ -1,10 +1,19 @@
 # frozen_string_literal: true
 
-require "net/http"
+require "uri"
 require "stringio"
+require "time"
+require "open-uri/meta"
 
-# Reads an http or https address as if it were a file.
+# Reads an http, https or ftp address as if it were a file.
 module OpenURI
+  VERSION = "0.5.0"
+  Options = {
+    proxy: true, proxy_http_basic_authentication: true, progress_proc: true, content_length_proc: true, http_basic_authentication: true,
+    read_timeout: true, open_timeout: true, ssl_ca_cert: nil, ssl_verify_mode: nil, ssl_min_version: nil, ssl_max_version: nil,
+    ftp_active_mode: false, redirect: true, encoding: nil, max_redirects: 64, request_specific_fields: nil
+  }
+
   class HTTPError < StandardError
     attr_reader :io
 
@@ -25,88 +34,165 @@ module OpenURI
 
   class TooManyRedirects < HTTPError; end
 
-  # What the server said about the text.
-  module Meta
-    attr_accessor :status, :base_uri, :metas
+  # Keeps a short body in memory, and a long one in a temporary file. Gems replace StringMax to move the line.
+  class Buffer
+    StringMax = 10_240
+    attr_reader :size
 
-    def meta = metas.transform_values { |values| values.join(", ") }
-    def content_type = meta["content-type"]&.[](/[^;\s]+/)&.downcase || "application/octet-stream"
-    def charset = meta["content-type"]&.[](/charset="?([^";\s]+)/i, 1)&.downcase || ("utf-8" if content_type.start_with?("text/"))
-    def content_encoding = meta["content-encoding"].to_s.downcase.scan(/[^,\s]+/)
-    def last_modified = meta["last-modified"]&.then { |text| require "time"; Time.httpdate(text) }
+    def initialize
+      @io = StringIO.new("".b)
+      @size = 0
+    end
+
+    def <<(piece)
+      @size += piece.bytesize
+      spill if @size > StringMax && @io.is_a?(StringIO) && !@no_files
+      @io << piece
+    end
+
+    def io = @io.is_a?(Meta) ? @io : @io.tap { Meta.init(@io) }
+
+    private
+
+    def spill
+      require "tempfile"
+      @io = Tempfile.new("open-uri", binmode: true).tap { |file| file << @io.string }
+    rescue SecurityError
+      @no_files = true # an embedded VM may have the network and no disk
+    end
   end
 
   module OpenRead
     def open(...) = OpenURI.open_uri(self, ...)
-
-    def read(options = {})
-      self.open(options) do |io|
-        io.read.extend(Meta).tap { |text| text.status, text.base_uri, text.metas = io.status, io.base_uri, io.metas }
-      end
-    end
+    def read(options = {}) = self.open(options) { |io| io.read.tap { |text| Meta.init(text, io) } }
   end
 
-  OPTIONS = %i[content_length_proc encoding http_basic_authentication max_redirects open_timeout progress_proc proxy read_timeout
-               redirect ssl_ca_cert ssl_max_version ssl_min_version ssl_verify_mode].freeze
-  private_constant :OPTIONS
-
   class << self
-    def open_uri(name, *rest)
-      options = rest.last.is_a?(Hash) ? rest.pop : {}
-      unknown = options.keys.grep(Symbol) - OPTIONS
-      raise ArgumentError, "unrecognized option: #{unknown[0]}" if unknown.any?
-
-      mode, encoding = (rest[0] || "r").to_s.split(":")
-      raise ArgumentError, "invalid access mode #{mode} (resource is read only.)" unless %W[r rb #{File::RDONLY}].include?(mode)
-
-      io = follow(URI(name), options)
-      [encoding || options[:encoding]].compact.each { |chosen| io.set_encoding(chosen) }
-      block_given? ? yield(io) : io
-    ensure
-      io&.close if block_given?
+    def check_options(options)
+      options.each_key { |name| raise ArgumentError, "unrecognized option: #{name}" if name.is_a?(Symbol) && !Options.key?(name) }
     end
 
-    private
+    def scan_open_optional_arguments(*rest)
+      mode = rest.shift if rest[0].is_a?(String) || rest[0].is_a?(Integer)
+      [mode, (rest.shift if mode && rest[0].is_a?(Integer)), rest]
+    end
 
-    def follow(uri, options)
-      seen = []
+    def open_uri(name, *rest)
+      mode, _, rest = scan_open_optional_arguments(*rest)
+      options = rest[0].is_a?(Hash) ? rest.shift : {}
+      raise ArgumentError, "extra arguments" if rest.any?
+
+      check_options(options)
+      mode, encoding = (mode || "r").to_s.split(":")
+      raise ArgumentError, "encoding specified twice" if encoding && options.key?(:encoding)
+      raise ArgumentError, "invalid access mode #{mode} (#{URI(name).class} resource is read only.)" unless %W[r rb #{File::RDONLY}].include?(mode)
+
+      io = open_loop(URI(name), options)
+      (encoding || options[:encoding])&.then { |chosen| io.set_encoding(chosen) }
+      block_given? ? yield(io) : io
+    ensure
+      discard(io) if io && block_given?
+    end
+
+    # A redirection may not leave TLS, nor reach another kind of resource, such as a file.
+    def redirectable?(from, to)
+      from.scheme.casecmp?(to.scheme) || (from.scheme.match?(/\A(?:http|ftp)\z/i) && to.scheme.match?(/\A(?:https?|ftp)\z/i))
+    end
+
+    def open_loop(uri, options)
+      seen = {}
       loop do
-        io = fetch(uri, options)
-        return io if io.status[0].start_with?("2")
-        raise HTTPError.new(io.status.join(" "), io) unless %w[301 302 303 307 308].include?(io.status[0]) && io.meta["location"]
+        buffer = Buffer.new
+        target = catch(:open_uri_redirect) { uri.buffer_open(buffer, proxy_for(uri, options), options) && nil }
+        io = buffer.io.tap { |opened| opened.base_uri = uri }
+        return io unless target
 
-        target = uri + io.meta["location"]
-        raise HTTPRedirect.new(io.status.join(" "), io, target) if options[:redirect] == false
-        raise "redirection forbidden: #{uri} -> #{target}" unless [uri.scheme, "https"].include?(target.scheme)
-        raise "HTTP redirection loop: #{target}" if seen.include?(target)
-        raise TooManyRedirects.new("Too many redirects", io) if (seen << target).size > options.fetch(:max_redirects, 64)
+        target = uri + target
+        raise HTTPRedirect.new(io.status.join(" "), io, target) unless options.fetch(:redirect, true)
+        raise "redirection forbidden: #{uri} -> #{target}" unless redirectable?(uri, target)
+        raise "HTTP redirection loop: #{target}" if seen[target.to_s]
 
-        options = options.except(:http_basic_authentication)
-        options = options.reject { |name, _| name.match?(/\A(authorization|cookie)\z/i) } if target.host != uri.host
+        seen[target.to_s] = true
+        raise TooManyRedirects.new("Too many redirects", io) if seen.size > (options[:max_redirects] || Options[:max_redirects])
+
+        discard(io)
+        options = redirected(options, target.host == uri.host)
         uri = target
       end
     end
 
-    def fetch(uri, options)
-      request = Net::HTTP::Get.new(uri, options.select { |name, _| name.is_a?(String) })
+    def open_http(buffer, target, proxy, options)
+      raise "Non-HTTP proxy URI: #{proxy[0]}" if proxy && !proxy[0].instance_of?(URI::HTTP)
+      raise ArgumentError, "userinfo not supported.  [RFC3986]" if target.userinfo
+
+      require "net/http"
+      request = Net::HTTP::Get.new(target.is_a?(URI::HTTP) ? target.request_uri : target.to_s, fields_for(target, options))
       request.basic_auth(*options[:http_basic_authentication]) if options[:http_basic_authentication]
-      text = "".b
-      response = client(uri, options).request(request) do |head|
-        options[:content_length_proc]&.call(head.content_length) if head.is_a?(Net::HTTPSuccess)
-        head.read_body { |piece| (text << piece) && options[:progress_proc]&.call(text.bytesize) }
-      end
-      io = StringIO.new(text).extend(Meta)
-      io.status, io.base_uri, io.metas = [response.code, response.message], uri, response.to_hash
-      Encoding.name_list.any? { |name| name.casecmp?(io.charset) } ? io.set_encoding(io.charset) : io
+      response = client(target, proxy, options).start { |http| http.request(request) { |head| download(head, buffer, options) } }
+      io = buffer.io.tap(&:rewind)
+      io.status = [response.code, response.message]
+      response.to_hash.each { |name, values| io.meta_add_field2(name, values) }
+      return if response.is_a?(Net::HTTPSuccess)
+      raise HTTPError.new(io.status.join(" "), io) unless %w[301 302 303 307 308].include?(response.code)
+
+      throw :open_uri_redirect, location(response, io)
     end
 
-    def client(uri, options)
-      proxy = options.fetch(:proxy, true)
-      http = Net::HTTP.new(uri.hostname, uri.port, *(proxy == true ? [:ENV] : proxy ? [URI(proxy).hostname, URI(proxy).port] : [nil]))
-      http.use_ssl = uri.scheme == "https"
-      options.slice(:open_timeout, :read_timeout, :ssl_verify_mode, :ssl_min_version, :ssl_max_version).each do |name, value|
-        http.public_send(:"#{name.name.delete_prefix('ssl_')}=", value)
+    private
+
+    def discard(io) = io.respond_to?(:close!) ? io.close! : io.close
+
+    def location(response, io)
+      URI.parse(response["Location"])
+    rescue URI::InvalidURIError
+      raise HTTPError.new("#{io.status.join(" ")} (Invalid Location URI)", io)
+    end
+
+    # Credentials do not follow a redirection to another host.
+    def redirected(options, same_host)
+      options = options.except(:http_basic_authentication, *(:request_specific_fields if options[:request_specific_fields].is_a?(Hash)))
+      same_host ? options : options.reject { |name, _| name.match?(/\A(authorization|cookie)\z/i) }
+    end
+
+    def fields_for(target, options)
+      extra = options[:request_specific_fields]
+      raise ArgumentError, "Invalid request_specific_fields option: #{extra.inspect}" unless extra.nil? || extra.is_a?(Hash) || extra.is_a?(Proc)
+
+      options.merge((extra.is_a?(Proc) ? extra.call(target) : extra) || {}).select { |name, _| name.is_a?(String) }
+    end
+
+    def download(response, buffer, options)
+      wanted = response.is_a?(Net::HTTPSuccess)
+      options[:content_length_proc]&.call(response.content_length) if wanted
+      response.read_body do |piece|
+        buffer << piece
+        options[:progress_proc]&.call(buffer.size) if wanted
       end
+    end
+
+    # The proxy's URI, user and password, or nil.
+    def proxy_for(uri, options)
+      raise ArgumentError, "multiple proxy options specified" if options.key?(:proxy) && options.key?(:proxy_http_basic_authentication)
+
+      choice, *credentials = options.fetch(:proxy_http_basic_authentication) { [options.fetch(:proxy, true)] }
+      raise ArgumentError, "Invalid proxy option: #{choice}" unless choice in true | false | nil | String | URI::Generic
+
+      proxy = choice == true ? from_environment(uri) : choice && URI(choice)
+      [proxy, *(credentials.any? ? credentials : [proxy.decoded_user, proxy.decoded_password])] if proxy
+    end
+
+    def from_environment(uri)
+      uri.find_proxy
+    rescue SecurityError
+      nil # an embedded VM may have no environment
+    end
+
+    def client(target, (proxy, user, password), options)
+      http = Net::HTTP.new(target.hostname, target.port, proxy&.hostname, proxy&.port, user, password)
+      options.slice(:open_timeout, :read_timeout, :ssl_verify_mode, :ssl_min_version, :ssl_max_version).each do |name, value|
+        http.public_send(:"#{name.name.delete_prefix("ssl_")}=", value)
+      end
+      http.use_ssl = target.is_a?(URI::HTTPS)
       Array(options[:ssl_ca_cert]).each do |path|
         store = http.cert_store ||= OpenSSL::X509::Store.new
         File.directory?(path) ? store.add_path(path) : store.add_file(path)
@@ -116,9 +202,40 @@ module OpenURI
   end
 end
 
-URI::HTTP.include(OpenURI::OpenRead)
+module URI
+  class HTTP
+    include OpenURI::OpenRead
 
-def URI.open(name, *args, **options, &)
-  name = URI(name) if name.is_a?(String) && name.match?(%r{\Ahttps?://}i)
-  name.respond_to?(:open) ? name.open(*args, **options, &) : File.open(name, *args, **options, &)
+    def buffer_open(buffer, proxy, options) = OpenURI.open_http(buffer, self, proxy, options)
+  end
+
+  class FTP
+    include OpenURI::OpenRead
+
+    def buffer_open(buffer, proxy, options)
+      return OpenURI.open_http(buffer, self, proxy, options) if proxy
+
+      require "net/ftp"
+      *directories, name = path.split("/", -1).map { |segment| URI.decode_uri_component(segment) }
+      raise ArgumentError, "no filename: #{inspect}" if name.to_s.empty?
+      raise ArgumentError, "invalid path: #{path.inspect}" if [*directories, name].any?(/[\r\n]/)
+
+      ftp = Net::FTP.new(nil, passive: !options[:ftp_active_mode], **options.slice(:open_timeout, :read_timeout))
+      ftp.connect(hostname, port)
+      ftp.login(user || "anonymous", password)
+      directories.each { |directory| ftp.voidcmd("CWD #{directory.empty? ? "/" : directory}") }
+      ftp.voidcmd("TYPE #{typecode.upcase}") if typecode
+      options[:content_length_proc]&.call(ftp.size(name))
+      ftp.retrbinary("RETR #{name}", 16_384) { |piece| (buffer << piece) && options[:progress_proc]&.call(buffer.size) }
+      buffer.io.rewind
+    ensure
+      ftp&.close
+    end
+  end
+
+  def self.open(name, *args, **options, &)
+    uri = parse(name.to_str) if name.respond_to?(:to_str) && !name.respond_to?(:open) && name.to_str.match?(%r{\A[A-Za-z][\w+.-]*://})
+    target = [uri, name].find { |candidate| candidate.respond_to?(:open) }
+    target ? target.open(*args, **options, &) : ::File.open(name, *args, **options, &)
+  end
 end
