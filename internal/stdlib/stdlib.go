@@ -19,13 +19,13 @@ import (
 	"github.com/garv-vm/garv/internal/stdlib/escape"
 	"github.com/garv-vm/garv/internal/stdlib/json"
 	"github.com/garv-vm/garv/internal/stdlib/objspace"
+	"github.com/garv-vm/garv/internal/stdlib/openssl"
 	"github.com/garv-vm/garv/internal/stdlib/platform"
 	"github.com/garv-vm/garv/internal/stdlib/psych"
 	"github.com/garv-vm/garv/internal/stdlib/ripper"
 	"github.com/garv-vm/garv/internal/stdlib/socket"
 	"github.com/garv-vm/garv/internal/stdlib/stringio"
 	"github.com/garv-vm/garv/internal/stdlib/strscan"
-	"github.com/garv-vm/garv/internal/stdlib/tls"
 	"github.com/garv-vm/garv/internal/stdlib/zlib"
 	"github.com/garv-vm/garv/vm"
 )
@@ -67,8 +67,8 @@ var extensions = map[string]func(*vm.Thread) error{
 	"stringio":   stringio.Install,
 	"rbconfig":   installRbConfig,
 
-	"socket":  socket.Install,
-	"openssl": tls.Install,
+	"socket":             socket.Install,
+	"openssl/primitives": openssl.Install,
 
 	"coverage":     coverage.Install,
 	"did_you_mean": installDidYouMean,

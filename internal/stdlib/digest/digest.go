@@ -2,11 +2,9 @@
 package digest
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"hash"
+	"maps"
+	"slices"
 
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
@@ -39,16 +37,18 @@ func Install(t *vm.Thread) error {
 		c.Private("finish", vm.Fixed0(finish))
 		c.Private("initialize_copy", vm.Fixed1(initializeCopy))
 	})
-	for name, start := range map[string]func() hash.Hash{
-		"MD5": md5.New, "SHA1": sha1.New, "SHA256": sha256.New, "SHA384": sha512.New384, "SHA512": sha512.New,
-	} {
-		t.DefineClass("Digest::"+name, base).Allocator = func(class *object.Class) Value {
-			d := digestType.New(class)
-			d.Hash = start()
-			return d.Value()
-		}
+	starts := functions()
+	for _, name := range slices.Sorted(maps.Keys(starts)) {
+		t.DefineClass("Digest::"+name, base).Allocator = func(class *object.Class) Value { return New(class, starts[name]()) }
 	}
 	return nil
+}
+
+// New returns an instance of class, a kind of Digest::Base, that computes h. That must be a hash.Cloner.
+func New(class *object.Class, h hash.Hash) Value {
+	d := digestType.New(class)
+	d.Hash = h
+	return d.Value()
 }
 
 func update(t *vm.Thread, d *digest, v Value) (Value, error) {

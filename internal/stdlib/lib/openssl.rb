@@ -1,97 +1,78 @@
 # frozen_string_literal: true
 
 require "digest"
+require "socket"
+require "ipaddr"
+require "openssl/primitives"
+require "openssl/version"
 
-# The everyday parts of OpenSSL's interface, over Go's cryptography.
+# OpenSSL's interface, over Go's cryptography. The larger parts load on first use.
 module OpenSSL
-  VERSION = "4.0.0"
+  private_constant :Primitives
 
-  def self.fixed_length_secure_compare(one, other)
-    raise ArgumentError, "inputs must be of equal length" unless one.bytesize == other.bytesize
+  # The version whose behaviour this follows. Gems choose their way of making keys by it.
+  OPENSSL_VERSION = OPENSSL_LIBRARY_VERSION = "OpenSSL 3.0.0 (compatible; garv on Go's crypto)"
+  OPENSSL_VERSION_NUMBER = 0x30000000
+  OPENSSL_FIPS = false
 
-    one.bytes.zip(other.bytes).inject(0) { |difference, (a, b)| difference | (a ^ b) }.zero?
+  class OpenSSLError < StandardError
+    def errors = []
   end
 
-  def self.secure_compare(one, other)
-    fixed_length_secure_compare(::Digest::SHA256.digest(one), ::Digest::SHA256.digest(other)) && one == other
+  { ASN1: "asn1", Buffering: "buffering", Config: "config", PKey: "pkey", SSL: "ssl", X509: "x509" }.each do |name, file|
+    autoload name, "openssl/#{file}"
+  end
+  %i[BNError ConfigError HMACError].each { |name| const_set(name, Class.new(OpenSSLError)) }
+
+  # Makes the block's failure in Go an error of the class at hand.
+  def Primitives.as(error)
+    yield
+  rescue Primitives::Failure => e
+    raise error, e.message, cause: nil
   end
 
-  # A hash function chosen by name.
-  class Digest < ::Digest::Class
-    class DigestError < OpenSSLError; end
+  def Primitives.bytes(text) = (String.try_convert(text) || String.new(text)).b
 
-    NAMES = %w[MD5 SHA1 SHA256 SHA384 SHA512].freeze
-    private_constant :NAMES
+  class << self
+    def errors = []
+    def fips_mode = false
+    def debug = false
+    def secure_compare(one, other) = Primitives.same?(::Digest::SHA256.digest(one), ::Digest::SHA256.digest(other)) && one == other
+    def Digest(name) = OpenSSL::Digest.const_get(name)
 
-    def self.digest(name, text) = new(name, text).digest
-
-    attr_reader :name
-
-    def initialize(name, text = nil)
-      super()
-      @name = name.is_a?(Digest) ? name.name : name.to_s.upcase.sub(/2?-/, "")
-      raise DigestError, "unsupported digest algorithm: #{name}" unless NAMES.include?(@name)
-
-      @state = ::Digest.const_get(@name).new
-      update(text) if text
+    %i[fips_mode debug].each do |name|
+      define_method(:"#{name}=") { |wanted| raise NotImplementedError, "garv has no OpenSSL.#{name}" if wanted }
     end
 
-    def update(text) = tap { @state << text }
-    alias << update
-    def reset = tap { @state.reset }
-    def block_length = @state.block_length
+    def fixed_length_secure_compare(one, other)
+      raise ArgumentError, "inputs must be of equal length" unless Primitives.bytes(one).size == Primitives.bytes(other).size
 
-    NAMES.each do |algorithm|
-      kind = const_set(algorithm, Class.new(self) { define_method(:initialize) { |text = nil| super(algorithm, text) } })
-      kind.define_singleton_method(:digest) { |text| new(text).digest }
+      Primitives.same?(one, other)
     end
-
-    private
-
-    def finish = @state.digest!
-    def initialize_copy(_other) = (@state = @state.clone)
   end
 
-  # A keyed hash, as RFC 2104 defines it.
-  class HMAC
-    def self.digest(function, key, text) = new(key, function).update(text).digest
-    def self.hexdigest(...) = digest(...).unpack1("H*")
-    def self.base64digest(...) = [digest(...)].pack("m0")
-
-    def initialize(key, function)
-      @inner = Digest.new(function)
-      key = String.new(key)
-      key = Digest.digest(function, key) if key.bytesize > @inner.block_length
-      bytes = key.b.ljust(@inner.block_length, "\0").bytes
-      @inner_key, @outer_key = [0x36, 0x5c].map { |pad| bytes.map { |byte| byte ^ pad }.pack("C*") }
-      reset
-    end
-
-    def update(text) = tap { @inner << text }
-    alias << update
-    def reset = tap { @inner.reset << @inner_key }
-    def digest = Digest.digest(@inner, @outer_key + @inner.digest)
-    def hexdigest = digest.unpack1("H*")
-    alias to_s hexdigest
-    alias inspect hexdigest
-    def base64digest = [digest].pack("m0")
-    def ==(other) = other.is_a?(HMAC) && OpenSSL.secure_compare(digest, other.digest)
-
-    private
-
-    def initialize_copy(_other) = (@inner = @inner.clone)
-  end
-
+  # The system's generator, which needs no seed.
   module Random
-    def self.random_bytes(size) = ::Random.urandom(size)
+    class RandomError < OpenSSLError; end
+
+    module_function
+
+    def random_bytes(size) = ::Random.urandom(size)
+    def pseudo_bytes(size) = ::Random.urandom(size)
+    def status? = true
+    def seed(text) = text
+    def random_add(_text, _entropy) = self
   end
 
-  class Cipher
-    class CipherError < OpenSSLError; end
+  # Dumps an object as its DER.
+  module Marshal
+    module ClassMethods
+      def _load(der) = new(der)
+    end
 
-    def initialize(*) = raise(NotImplementedError, "garv has no OpenSSL::Cipher")
+    def self.included(type) = type.extend(ClassMethods)
+    def _dump(_depth) = to_der
   end
 end
 
-require "openssl/x509"
-require "openssl/ssl"
+%w[digest hmac pkcs5 cipher bn].each { |part| require "openssl/#{part}" }

@@ -1,170 +1,77 @@
 # frozen_string_literal: true
 
-require "socket"
+require "openssl/x509"
+require "openssl/buffering"
 
-# TLS over any socket. Engine, in Go, speaks the protocol.
-module OpenSSL::SSL
-  VERIFY_NONE = 0
-  VERIFY_PEER = 1
-  VERIFY_FAIL_IF_NO_PEER_CERT = 2
-  TLS1_VERSION = 0x301
-  TLS1_1_VERSION = 0x302
-  TLS1_2_VERSION = 0x303
-  TLS1_3_VERSION = 0x304
+module OpenSSL
+  # TLS over any socket.
+  module SSL
+    VERIFY_NONE = 0
+    VERIFY_PEER = 1
+    VERIFY_FAIL_IF_NO_PEER_CERT = 2
+    VERIFY_CLIENT_ONCE = 4
+    SSL2_VERSION = 2
+    %w[SSL3 TLS1 TLS1_1 TLS1_2 TLS1_3].each.with_index(0x300) { |name, number| const_set(:"#{name}_VERSION", number) }
 
-  class SSLErrorWaitReadable < SSLError
-    include IO::WaitReadable
-  end
+    # In the order of their bits.
+    %w[- CLEANSE_PLAINTEXT LEGACY_SERVER_CONNECT ENABLE_KTLS TLSEXT_PADDING - SAFARI_ECDHE_ECDSA_BUG IGNORE_UNEXPECTED_EOF
+       ALLOW_CLIENT_RENEGOTIATION DISABLE_TLSEXT_CA_NAMES ALLOW_NO_DHE_KEX DONT_INSERT_EMPTY_FRAGMENTS - - NO_TICKET -
+       NO_SESSION_RESUMPTION_ON_RENEGOTIATION NO_COMPRESSION ALLOW_UNSAFE_LEGACY_RENEGOTIATION NO_ENCRYPT_THEN_MAC
+       ENABLE_MIDDLEBOX_COMPAT PRIORITIZE_CHACHA CIPHER_SERVER_PREFERENCE TLS_ROLLBACK_BUG NO_ANTI_REPLAY NO_SSLv3 NO_TLSv1 NO_TLSv1_2
+       NO_TLSv1_1 NO_TLSv1_3 NO_RENEGOTIATION CRYPTOPRO_TLSEXT_BUG].each_with_index do |name, bit|
+      const_set(:"OP_#{name}", 1 << bit) unless name == "-"
+    end
+    %w[NO_SSLv2 SINGLE_DH_USE SINGLE_ECDH_USE EPHEMERAL_RSA PKCS1_CHECK_1 PKCS1_CHECK_2 TLS_D5_BUG TLS_BLOCK_PADDING_BUG
+       NETSCAPE_CA_DN_BUG NETSCAPE_DEMO_CIPHER_CHANGE_BUG NETSCAPE_CHALLENGE_BUG NETSCAPE_REUSE_CIPHER_CHANGE_BUG MSIE_SSLV2_RSA_PADDING
+       MICROSOFT_SESS_ID_BUG MICROSOFT_BIG_SSLV3_BUFFER SSLREF2_REUSE_CERT_TYPE_BUG SSLEAY_080_CLIENT_DH_BUG].each do |name|
+      const_set(:"OP_#{name}", 0)
+    end
+    OP_ALL = OP_CRYPTOPRO_TLSEXT_BUG | OP_DONT_INSERT_EMPTY_FRAGMENTS | OP_SAFARI_ECDHE_ECDSA_BUG | OP_TLSEXT_PADDING
 
-  def self.verify_certificate_identity(certificate, host) = Engine.describe([certificate.to_der, host]).last
+    class SSLError < OpenSSLError; end
+    class SSLErrorWaitReadable < SSLError; include IO::WaitReadable; end
+    class SSLErrorWaitWritable < SSLError; include IO::WaitWritable; end
 
-  class SSLContext
-    attr_accessor :verify_mode, :verify_hostname, :ca_file, :ca_path, :cert_store, :cert, :key, :extra_chain_cert,
-                  :min_version, :max_version
+    class Session
+      class SessionError < OpenSSLError; end
 
-    def set_params(params = {})
-      { verify_mode: VERIFY_PEER, verify_hostname: true, **params }.each { |name, value| public_send(:"#{name}=", value) }
+      def initialize(*) = raise(NotImplementedError, "garv does not resume TLS sessions")
     end
 
-    def ssl_version=(version)
-      self.min_version = self.max_version = version.to_s.upcase.sub("V", "")
-    end
-
-    # What Engine.handshake takes. Unless it is told not to, a client verifies its peer.
-    def settings(server, host)
-      mode = verify_mode || (server ? VERIFY_NONE : VERIFY_PEER)
-      own = OpenSSL::X509::Store.new
-      own.add_file(ca_file) if ca_file
-      own.add_path(ca_path) if ca_path
-      [server, mode != VERIFY_NONE, mode.anybits?(VERIFY_FAIL_IF_NO_PEER_CERT), cert_store ? cert_store.system? : !(ca_file || ca_path),
-       host, (host unless verify_hostname == false), [*own.pems, *cert_store&.pems].join("\n"),
-       [cert, *extra_chain_cert].compact.map(&:to_pem).join, key&.to_pem, number(min_version), number(max_version)]
-    end
-
-    private
-
-    def number(version) = version.nil? || version.is_a?(Integer) ? version : OpenSSL::SSL.const_get(:"#{version}_VERSION")
-  end
-
-  class SSLSocket
-    CHUNK = 16_384
-    private_constant :CHUNK
-
-    attr_accessor :hostname, :sync_close, :sync
-    attr_reader :io, :context
-    alias to_io io
-
-    def initialize(io, context = SSLContext.new)
-      @io = io
-      @context = context
-      @text = "".b
-      @writing = Mutex.new
-      @sync = true
-    end
-
-    def connect = handshake(false)
-    def accept = handshake(true)
-    def ssl_version = "TLSv1.#{engine.state[0] - TLS1_VERSION}"
-    def peer_cert_chain = engine.state.drop(2).map { |der| OpenSSL::X509::Certificate.new(der) }
-    def peer_cert = peer_cert_chain.first
-    def pending = @text.bytesize
-    def closed? = io.closed?
-    def addr = io.addr
-    def peeraddr = io.peeraddr
-    def setsockopt(...) = io.setsockopt(...)
-    def flush = self
-    def eof? = !fill_until { !@text.empty? }
-    def <<(text) = tap { write(text) }
-    def print(*texts) = write(*texts) && nil
-    def puts(*lines) = print(*(lines.empty? ? [""] : lines.flatten).map { |line| line.to_s.end_with?("\n") ? line : "#{line}\n" })
-    def write(*texts) = texts.sum { |text| @writing.synchronize { io.write(engine.encrypt(text.to_s)) } && text.to_s.bytesize }
-    alias syswrite write
-
-    def post_connection_check(host)
-      (peer_cert && OpenSSL::SSL.verify_certificate_identity(peer_cert, host)) or
-        raise SSLError, "hostname #{host.inspect} does not match the server certificate"
-    end
-
-    def read(size = nil, buffer = nil)
-      fill_until { size && pending >= size }
-      take(size || pending, buffer) unless size&.positive? && @text.empty?
-    end
-
-    def readpartial(size, buffer = nil) = eof? ? raise(EOFError, "end of file reached") : take(size, buffer)
-    alias sysread readpartial
-
-    def read_nonblock(size, buffer = nil, exception: true)
-      fill while @text.empty? && !ended? && io.wait_readable(0)
-      return take(size, buffer) unless @text.empty?
-      return exception ? raise(EOFError, "end of file reached") : nil if ended?
-
-      exception ? raise(SSLErrorWaitReadable, "read would block") : :wait_readable
-    end
-
-    def gets(separator = $/, chomp: false)
-      line = fill_until { @text.include?(separator) } ? take(@text.index(separator) + separator.bytesize) : (read unless @text.empty?)
-      chomp ? line&.chomp(separator) : line
-    end
-
-    def each_line
-      while (line = gets)
-        yield line
+    module SocketForwarder
+      %i[addr peeraddr local_address remote_address getsockopt setsockopt fcntl fileno closed? do_not_reverse_lookup= close_on_exec?
+         close_on_exec= timeout timeout= wait wait_readable wait_writable].each do |name|
+        define_method(name) { |*args| to_io.public_send(name, *args) }
       end
     end
 
-    def close
-      io.write(@engine.farewell) if @engine && !io.closed?
-      nil
-    rescue SystemCallError, IOError
-      nil # the peer has gone first
-    ensure
-      io.close if sync_close
+    module_function
+
+    # RFC 6125. The subject's common name counts only if the certificate lists no host or address.
+    def verify_certificate_identity(certificate, host)
+      listed = certificate.find_extension("subjectAltName")&.then { |extension| DER.as(SSLError) { DER.read(extension.value_der).children } }
+      names, addresses = [0x82, 0x87].map { |tag| listed.to_a.filter_map { |name| name.content if name.tag == tag } }
+      names = certificate.subject.to_a.filter_map { |type, text| text if type == "CN" } if names.empty? && addresses.empty?
+      address = Socket.const_get(:Names).ip_bytes(host)
+      address ? addresses.include?(address) || names.include?(host) : names.any? { |name| SSL.verify_hostname(host, name) }
     end
 
-    private
+    def verify_hostname(host, pattern)
+      return false unless host.ascii_only? && pattern.ascii_only?
 
-    def engine = @engine || raise(SSLError, "SSL session is not started yet")
-    def ended? = engine.ended?
-
-    def handshake(server)
-      @engine ||= Engine.handshake(context.settings(server, hostname)) do |message, wants_answer|
-        io.write(message)
-        io.readpartial(CHUNK) if wants_answer && !io.eof?
-      end
-      @text << @engine.decrypt("") # what came with the last message
-      self
+      (first, *rest), (wild, *fixed) = [host, pattern].map { |name| name.downcase.split(".") }
+      rest == fixed && (fixed.empty? ? first == wild : SSL.verify_wildcard(first, wild))
     end
 
-    def fill
-      raise SSLError, "SSL_read: unexpected eof while reading" if io.eof?
+    def verify_wildcard(label, pattern)
+      before, star, after = pattern.partition("*")
+      return label == pattern if star.empty?
+      return false if after.include?("*") || (label.start_with?("xn--") && pattern != "*")
 
-      @text << engine.decrypt(io.readpartial(CHUNK))
-    end
-
-    def fill_until
-      fill until (enough = yield) || ended?
-      enough
-    end
-
-    def take(size, buffer = nil) = @text.slice!(0, size).then { |text| buffer ? buffer.replace(text) : text }
-  end
-
-  class SSLServer
-    def initialize(server, context)
-      @server = server
-      @context = context
-    end
-
-    def to_io = @server
-    def addr = @server.addr
-    def close = @server.close
-
-    def accept
-      client, = @server.accept
-      SSLSocket.new(client, @context).tap { |secure| secure.sync_close = true }.accept
-    rescue SSLError
-      client.close
-      raise
+      label.size > before.size + after.size && label.start_with?(before) && label.end_with?(after)
     end
   end
 end
+
+%w[suites context handshake socket].each { |part| require "openssl/ssl/#{part}" }
+OpenSSL::SSL.private_constant :Suites, :Handshake

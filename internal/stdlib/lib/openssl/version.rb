@@ -1,4 +1,5 @@
 # frozen_string_literal: true
 
-# A part of the openssl library, which is loaded whole.
-require "openssl"
+module OpenSSL
+  VERSION = "4.0.2"
+end

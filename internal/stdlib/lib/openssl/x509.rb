@@ -1,56 +1,51 @@
 # frozen_string_literal: true
 
-# Certificates and keys, as far as TLS needs them: they can be loaded, but not made.
+require "openssl/der"
+
 module OpenSSL
+  # Certificates, and whether to trust them (RFC 5280).
   module X509
-    class CertificateError < OpenSSLError; end
-    class StoreError < OpenSSLError; end
+    %w[Attribute Certificate CRL Extension Name Request Revoked Store].each { |name| const_set(:"#{name}Error", Class.new(OpenSSLError)) }
 
-    class Certificate
-      attr_reader :subject, :issuer, :not_before, :not_after
+    DEFAULT_CERT_AREA = "/etc/ssl"
+    DEFAULT_CERT_DIR = "/etc/ssl/certs"
+    DEFAULT_CERT_FILE = Primitives.system_roots&.first || "/etc/ssl/cert.pem"
+    DEFAULT_PRIVATE_DIR = "/etc/ssl/private"
+    DEFAULT_CERT_DIR_ENV = "SSL_CERT_DIR"
+    DEFAULT_CERT_FILE_ENV = "SSL_CERT_FILE"
 
-      def initialize(text = nil)
-        raise NotImplementedError, "garv cannot make certificates" unless text
-
-        @der = text.b[/-----BEGIN CERTIFICATE-----(.*?)-----END/m, 1]&.unpack1("m") || text.b
-        @subject, @issuer, *life = SSL::Engine.describe([@der]) || raise(CertificateError, "not a certificate")
-        @not_before, @not_after = life.first(2).map { |seconds| Time.at(seconds).utc }
-      end
-
-      def to_der = @der.dup
-      def to_pem = "-----BEGIN CERTIFICATE-----\n#{[@der].pack('m48')}-----END CERTIFICATE-----\n"
-      alias to_s to_pem
-      def ==(other) = other.is_a?(Certificate) && to_der == other.to_der
+    # Each list counts up from one, or from a number in it.
+    {
+      "V_ERR_" => <<~ERRORS,
+        UNSPECIFIED UNABLE_TO_GET_ISSUER_CERT UNABLE_TO_GET_CRL UNABLE_TO_DECRYPT_CERT_SIGNATURE UNABLE_TO_DECRYPT_CRL_SIGNATURE
+        UNABLE_TO_DECODE_ISSUER_PUBLIC_KEY CERT_SIGNATURE_FAILURE CRL_SIGNATURE_FAILURE CERT_NOT_YET_VALID CERT_HAS_EXPIRED
+        CRL_NOT_YET_VALID CRL_HAS_EXPIRED ERROR_IN_CERT_NOT_BEFORE_FIELD ERROR_IN_CERT_NOT_AFTER_FIELD ERROR_IN_CRL_LAST_UPDATE_FIELD
+        ERROR_IN_CRL_NEXT_UPDATE_FIELD OUT_OF_MEM DEPTH_ZERO_SELF_SIGNED_CERT SELF_SIGNED_CERT_IN_CHAIN UNABLE_TO_GET_ISSUER_CERT_LOCALLY
+        UNABLE_TO_VERIFY_LEAF_SIGNATURE CERT_CHAIN_TOO_LONG CERT_REVOKED 25 PATH_LENGTH_EXCEEDED INVALID_PURPOSE CERT_UNTRUSTED
+        CERT_REJECTED SUBJECT_ISSUER_MISMATCH AKID_SKID_MISMATCH AKID_ISSUER_SERIAL_MISMATCH KEYUSAGE_NO_CERTSIGN UNABLE_TO_GET_CRL_ISSUER
+        UNHANDLED_CRITICAL_EXTENSION KEYUSAGE_NO_CRL_SIGN UNHANDLED_CRITICAL_CRL_EXTENSION INVALID_NON_CA PROXY_PATH_LENGTH_EXCEEDED
+        KEYUSAGE_NO_DIGITAL_SIGNATURE PROXY_CERTIFICATES_NOT_ALLOWED INVALID_EXTENSION INVALID_POLICY_EXTENSION NO_EXPLICIT_POLICY
+        DIFFERENT_CRL_SCOPE UNSUPPORTED_EXTENSION_FEATURE UNNESTED_RESOURCE PERMITTED_VIOLATION EXCLUDED_VIOLATION SUBTREE_MINMAX
+        APPLICATION_VERIFICATION UNSUPPORTED_CONSTRAINT_TYPE UNSUPPORTED_CONSTRAINT_SYNTAX UNSUPPORTED_NAME_SYNTAX
+        CRL_PATH_VALIDATION_ERROR PATH_LOOP SUITE_B_INVALID_VERSION SUITE_B_INVALID_ALGORITHM SUITE_B_INVALID_CURVE
+        SUITE_B_INVALID_SIGNATURE_ALGORITHM SUITE_B_LOS_NOT_ALLOWED SUITE_B_CANNOT_SIGN_P_384_WITH_P_256 HOSTNAME_MISMATCH EMAIL_MISMATCH
+        IP_ADDRESS_MISMATCH DANE_NO_MATCH EE_KEY_TOO_SMALL CA_KEY_TOO_SMALL CA_MD_TOO_WEAK INVALID_CALL STORE_LOOKUP NO_VALID_SCTS
+        PROXY_SUBJECT_NAME_VIOLATION OCSP_VERIFY_NEEDED OCSP_VERIFY_FAILED OCSP_CERT_UNKNOWN 79 INVALID_CA
+      ERRORS
+      "PURPOSE_" => "SSL_CLIENT SSL_SERVER NS_SSL_SERVER SMIME_SIGN SMIME_ENCRYPT CRL_SIGN ANY OCSP_HELPER TIMESTAMP_SIGN",
+      "TRUST_" => "COMPAT SSL_CLIENT SSL_SERVER EMAIL OBJECT_SIGN OCSP_SIGN OCSP_REQUEST TSA"
+    }.each do |prefix, names|
+      names.split.inject(1) { |number, name| name.match?(/\A\d/) ? name.to_i : const_set(prefix + name, number) + 1 }
     end
-
-    # The certificates to trust.
-    class Store
-      attr_reader :pems
-
-      def initialize = (@pems = [])
-      def set_default_paths = (@system = true) && nil
-      def system? = @system
-      def add_cert(certificate) = tap { pems << certificate.to_pem }
-      def add_file(path) = tap { pems << File.binread(path) }
-      def add_path(path) = tap { Dir.glob("*.{[0-9],pem,crt}", base: path) { |name| add_file(File.join(path, name)) } }
-    end
-  end
-
-  module PKey
-    class PKeyError < OpenSSLError; end
-
-    def self.read(text) = PKey.new(text)
-
-    class PKey
-      def initialize(text)
-        @pem = text[/-----BEGIN (?:RSA |EC )?PRIVATE KEY-----.*KEY-----\s*/m] if text.is_a?(String)
-        raise NotImplementedError, "garv only reads private keys in unencrypted PEM" unless @pem
-      end
-
-      def to_pem = @pem.dup
-    end
-
-    class RSA < PKey; end
-    class EC < PKey; end
+    V_OK = 0
+    %w[USE_CHECK_TIME CRL_CHECK CRL_CHECK_ALL IGNORE_CRITICAL X509_STRICT ALLOW_PROXY_CERTS POLICY_CHECK EXPLICIT_POLICY INHIBIT_ANY
+       INHIBIT_MAP NOTIFY_POLICY EXTENDED_CRL_SUPPORT USE_DELTAS CHECK_SS_SIGNATURE TRUSTED_FIRST SUITEB_128_LOS_ONLY SUITEB_192_LOS -
+       PARTIAL_CHAIN NO_ALT_CHAINS NO_CHECK_TIME].each.with_index(1) { |name, bit| const_set(:"V_FLAG_#{name}", 1 << bit) unless name == "-" }
+    V_FLAG_SUITEB_128_LOS = V_FLAG_SUITEB_128_LOS_ONLY | V_FLAG_SUITEB_192_LOS
   end
 end
+
+%w[name extension extension_factory signed certificate crl request store constraints verification].each do |part|
+  require "openssl/x509/#{part}"
+end
+OpenSSL::X509.private_constant :Signed, :GeneralName, :ExtensionText, :Constraints, :Verification
