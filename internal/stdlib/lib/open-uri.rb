@@ -85,7 +85,9 @@ module OpenURI
       check_options(options)
       mode, encoding = (mode || "r").to_s.split(":")
       raise ArgumentError, "encoding specified twice" if encoding && options.key?(:encoding)
-      raise ArgumentError, "invalid access mode #{mode} (#{URI(name).class} resource is read only.)" unless %W[r rb #{File::RDONLY}].include?(mode)
+      unless %W[r rb #{File::RDONLY}].include?(mode)
+        raise ArgumentError, "invalid access mode #{mode} (#{URI(name).class} resource is read only.)"
+      end
 
       io = open_loop(URI(name), options)
       (encoding || options[:encoding])&.then { |chosen| io.set_encoding(chosen) }
@@ -156,7 +158,7 @@ module OpenURI
 
     def fields_for(target, options)
       extra = options[:request_specific_fields]
-      raise ArgumentError, "Invalid request_specific_fields option: #{extra.inspect}" unless extra.nil? || extra.is_a?(Hash) || extra.is_a?(Proc)
+      raise ArgumentError, "Invalid request_specific_fields option: #{extra.inspect}" unless extra in nil | Hash | Proc
 
       options.merge((extra.is_a?(Proc) ? extra.call(target) : extra) || {}).select { |name, _| name.is_a?(String) }
     end

@@ -42,6 +42,8 @@ func hashFunction(name string) func() hash.Hash {
 	switch name {
 	case "MD4":
 		return func() hash.Hash { return digest.Flat{Hash: md4.New()} }
+	case "SHA3-224", "SHA3-256", "SHA3-384", "SHA3-512": // under HMAC, these could not otherwise be cloned
+		return func() hash.Hash { return digest.Flat{Hash: standardHash(name).New()} }
 	case "RIPEMD160":
 		return digest.RIPEMD160
 	case "BLAKE2b512":

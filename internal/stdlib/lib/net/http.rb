@@ -83,7 +83,8 @@ class Net::HTTP < Net::Protocol
     @port = port || Net::HTTP.default_port
     @socket = nil
     @use_ssl = @started = false
-    DEFAULTS.merge(self.class.default_configuration || {}).slice(*DEFAULTS.keys).each { |name, value| instance_variable_set(:"@#{name}", value) }
+    chosen = self.class.default_configuration || {}
+    DEFAULTS.each { |name, value| instance_variable_set(:"@#{name}", chosen.fetch(name, value)) }
   end
 
   def inspect = "#<#{self.class} #{address}:#{port} open=#{started?}>"

@@ -23,7 +23,6 @@ module OpenSSL
 
       def initialize(value, tag, tag_class)
         raise ASN1Error, "invalid tag class" unless tag_class.is_a?(Symbol)
-        raise ASN1Error, "tag number for :UNIVERSAL too large" if tag_class == :UNIVERSAL && tag > 31
 
         @tag, @value, @tag_class, @indefinite_length = tag, value, tag_class, false
       end
@@ -67,8 +66,9 @@ module OpenSSL
       def to_der
         bytes = DER.as(ASN1Error) { content }
         return wrap(bytes, tag, tag_class, is_a?(Constructive)) unless tagging == :EXPLICIT
+        raise ASN1Error, "explicit tagging of unknown tag" unless own_tag
 
-        wrap(wrap(bytes, own_tag || raise(ASN1Error, "explicit tagging of unknown tag"), :UNIVERSAL, is_a?(Constructive)), tag, tag_class, true)
+        wrap(wrap(bytes, own_tag, :UNIVERSAL, is_a?(Constructive)), tag, tag_class, true)
       end
 
       private
@@ -78,6 +78,7 @@ module OpenSSL
 
     class Primitive < ASN1Data
       include Typed
+      undef_method :indefinite_length=, :infinite_length=
 
       private
 
@@ -243,6 +244,11 @@ module OpenSSL
 
     def self.decode(input) = Reader.new(input).only
     def self.traverse(input, &) = Reader.new(input, &).only && nil
-    def self.decode_all(input) = Reader.new(input).then { |reader| [].tap { |all| all << DER.as(ASN1Error) { reader.value } until reader.done? } }
+
+    def self.decode_all(input)
+      reader, values = Reader.new(input), []
+      values << DER.as(ASN1Error) { reader.value } until reader.done?
+      values
+    end
   end
 end

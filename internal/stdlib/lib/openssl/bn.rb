@@ -86,7 +86,11 @@ module OpenSSL
     def set_flags(flags) = (@flags = @flags.to_i | flags) && nil
     def mod_sqr(other) = mod_mul(self, other)
     def mod_inverse(other) = BN.new(Primitives.inverse(@value, modulus(other)) || raise(BNError, "no inverse"))
-    def mod_sqrt(other) = BN.new((modulus(other) == 2 ? @value & 1 : Primitives.square_root(@value, modulus(other))) || raise(BNError, "not a square"))
+
+    def mod_sqrt(other)
+      root = modulus(other) == 2 ? @value & 1 : Primitives.square_root(@value, modulus(other))
+      BN.new(root || raise(BNError, "not a square"))
+    end
 
     %i[+ - * gcd].each { |name| define_method(name) { |other| BN.new(@value.public_send(name, integer(other))) } }
     { add: :+, sub: :-, mul: :* }.each do |name, operator|
@@ -96,7 +100,8 @@ module OpenSSL
     def **(other) = BN.new(@value**integer(other).abs)
 
     def mod_exp(exponent, limit)
-      raise NotImplementedError, "garv has no constant-time BN#mod_exp" if [self, exponent, limit].grep(BN).any? { |one| one.get_flags(CONSTTIME) > 0 }
+      secret = [self, exponent, limit].grep(BN).any? { |one| one.get_flags(CONSTTIME).positive? }
+      raise NotImplementedError, "garv has no constant-time BN#mod_exp" if secret
 
       BN.new(@value.pow(integer(exponent).abs, modulus(limit)))
     end

@@ -9,6 +9,12 @@ module OpenSSL
     BLOCK_SIZE = 16_384
     attr_accessor :sync
 
+    # A String that stays binary, for classes that include this module.
+    class Buffer < String
+      def <<(text) = super(text.b)
+      alias concat <<
+    end
+
     def initialize(*)
       super
       @rbuffer, @wbuffer = "".b, "".b
@@ -77,15 +83,18 @@ module OpenSSL
     end
 
     def flush
-      text, @wbuffer = @wbuffer, "".b
-      sent = 0
-      sent += syswrite(text.byteslice(sent..)) while sent < text.size
+      text, @wbuffer = @wbuffer, "".b # another thread may write meanwhile
+      text = text.byteslice(syswrite(text)..) until text.empty?
       self
+    ensure
+      @wbuffer.prepend(text) if text
     end
 
     def close
       flush
       nil
+    rescue SystemCallError, IOError, SSL::SSLError
+      raise unless sync # then a write has raised it already
     ensure
       sysclose
     end

@@ -18,9 +18,11 @@ module OpenSSL
       end,
       Kind.new("ChaCha20", "chacha20", "stream", 32, 16, 64), Kind.new("ChaCha20-Poly1305", "chacha20", "poly1305", 32, 12, 64)
     ].to_h { |kind| [kind.name.downcase, kind.freeze] }.freeze
-    ALIASES = [128, 192, 256].each_with_object("des3" => "des-ede3-cbc", "des-ede" => "des-ede-ecb", "des-ede3" => "des-ede3-ecb") do |bits, all|
-      all.merge!("aes#{bits}" => "aes-#{bits}-cbc", "id-aes#{bits}-gcm" => "aes-#{bits}-gcm", "id-aes#{bits}-ccm" => "aes-#{bits}-ccm")
-    end.freeze
+    ALIASES = {
+      "des3" => "des-ede3-cbc", "des-ede" => "des-ede-ecb", "des-ede3" => "des-ede3-ecb",
+      **[128, 192, 256].to_h { |bits| ["aes#{bits}", "aes-#{bits}-cbc"] },
+      **[128, 192, 256].product(%w[gcm ccm]).to_h { |bits, mode| ["id-aes#{bits}-#{mode}", "aes-#{bits}-#{mode}"] }
+    }.freeze
     private_constant :Kind, :KINDS, :ALIASES
 
     def self.ciphers = (KINDS.keys + ALIASES.keys).sort
@@ -137,7 +139,11 @@ module OpenSSL
 
     def kind = @kind || raise("Cipher not initialized!")
     def initialize_copy(_other) = (@mode = @mode&.dup)
-    def sized(text, size, title) = Primitives.bytes(text).tap { |bytes| raise ArgumentError, "#{title} must be #{size} bytes" if bytes.size != size }
+
+    def sized(text, size, title)
+      bytes = Primitives.bytes(text)
+      bytes.size == size ? bytes : raise(ArgumentError, "#{title} must be #{size} bytes")
+    end
 
     def direct(encrypting)
       @encrypting, @key, @tag = encrypting, nil, nil
@@ -146,6 +152,7 @@ module OpenSSL
 
     def mode
       raise CipherError, "key not set" unless kind && @key
+      raise CipherError, "iv not set" if authenticated? && !@iv # these modes fail utterly if one is used twice
 
       key = kind.name.start_with?("DES-EDE-") ? @key + @key[0, 8] : @key
       type = { "cbc" => Blocks, "ecb" => Blocks, "gcm" => GCM, "ccm" => CCM, "poly1305" => Poly1305 }.fetch(kind.mode, Stream) unless @mode

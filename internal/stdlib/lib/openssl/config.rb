@@ -9,7 +9,12 @@ module OpenSSL
     DEFAULT_CONFIG_FILE = "/etc/ssl/openssl.cnf"
 
     def self.parse(text) = allocate.tap { |config| config.__send__(:read, text) }.freeze
-    def self.parse_config(io) = parse(io.read).then { |config| config.sections.to_h { |name| [name, config[name]] } }
+
+    def self.parse_config(source)
+      config = parse(source.respond_to?(:read) ? source.read : source)
+      config.sections.to_h { |name| [name, config[name]] }
+    end
+
     singleton_class.alias_method :load, :new
 
     def initialize(path = nil)
@@ -21,7 +26,12 @@ module OpenSSL
     def [](section) = @sections.fetch(section, {}).dup
     def get_value(section, key) = @sections.dig(section, key) || (ENV[key] if section == "ENV") || @sections["default"][key]
     def each = tap { @sections.each { |section, pairs| pairs.each { |key, value| yield [section, key, value] } } }
-    def to_s = @sections.map { |section, pairs| "[ #{section} ]\n#{pairs.map { |key, value| "#{key}=#{value}\n" }.join}\n" }.join
+
+    def to_s
+      filled = @sections.reject { |_, pairs| pairs.empty? }
+      filled.map { |section, pairs| "[ #{section} ]\n#{pairs.map { |key, value| "#{key}=#{value}\n" }.join}\n" }.join
+    end
+
     def inspect = "#<#{self.class} sections=#{sections.inspect}>"
 
     private

@@ -81,6 +81,8 @@ module OpenSSL
 
       def oid_content(name)
         first, second, *rest = (OIDs.dotted(name) or raise Malformed, "invalid object identifier: #{name}").split(".").map(&:to_i)
+        raise Malformed, "invalid object identifier: #{name}" if first < 2 && second >= 40
+
         [(first * 40) + second, *rest].pack("w*")
       end
 
@@ -115,10 +117,12 @@ module OpenSSL
     end
 
     # The contents of the blocks with a label. DER is looked for first, since it may have PEM inside it.
-    def self.contents(text, label)
-      return [text] if text.start_with?("0") && (DER.read(text).to_der == text rescue false)
+    def self.contents(text, label) = der?(text) ? [text] : blocks(text).filter_map { |name, der| der if label === name }
 
-      blocks(text).filter_map { |name, der| der if label === name }
+    def self.der?(text)
+      text.start_with?("0") && DER.read(text).children.all? { |field| field.tag < 0x31 || field.tag >= 0x80 }
+    rescue DER::Malformed
+      false
     end
   end
   private_constant :DER, :PEM

@@ -37,7 +37,7 @@ module OpenSSL
 
       private
 
-      def refuse(options) = options.each_key { |name| raise PKeyError, "command not supported: #{name}" }
+      def refuse(options) = options.empty? || raise(PKeyError, "command not supported: #{options.keys.first}")
       def field(title, bytes) = "#{title}:\n#{DER.hex_lines(bytes, 15, 4)}"
     end
 
@@ -49,7 +49,11 @@ module OpenSSL
       def public_to_der = material.public_info
       def public_to_pem = PEM.write("PUBLIC KEY", public_to_der)
       def private_to_der(cipher = nil, password = nil, &) = Envelope.seal(material.private_info, cipher, password, &)
-      def private_to_pem(cipher = nil, password = nil, &) = PEM.write("#{"ENCRYPTED " if cipher}PRIVATE KEY", private_to_der(cipher, password, &))
+
+      def private_to_pem(cipher = nil, password = nil, &)
+        PEM.write("#{"ENCRYPTED " if cipher}PRIVATE KEY", private_to_der(cipher, password, &))
+      end
+
       def raw_private_key = material.raw_private
       def raw_public_key = material.raw_public
       def derive(peer) = DER.as(PKeyError) { material.derive(key(peer).material) }
@@ -80,9 +84,8 @@ module OpenSSL
         raise TypeError, "wrong argument type #{options.class} (expected Hash)" unless options.nil? || options.is_a?(Hash)
 
         settings = options.to_h { |name, value| [name.to_s, value.to_s] } if options
-        DER.as(PKeyError) do
-          material.public_send(operation, digest && Primitives.hash_name(digest), *texts.map { |text| Primitives.bytes(text) }, settings || {})
-        end
+        bytes = texts.map { |text| Primitives.bytes(text) }
+        DER.as(PKeyError) { material.public_send(operation, digest && Primitives.hash_name(digest), *bytes, settings || {}) }
       end
     end
 
@@ -127,12 +130,13 @@ module OpenSSL
       return EC.generate(type.group) if type.is_a?(EC)
 
       name = type.is_a?(PKey) ? type.oid.sub("rsaEncryption", "RSA") : type.to_s.upcase
-      settings = options.to_h { |key, value| [key.to_s, value.to_s] } if options
-      unknown = settings.to_h.keys - { "RSA" => %w[rsa_keygen_bits rsa_keygen_pubexp], "EC" => %w[ec_paramgen_curve] }.fetch(name, [])
+      settings = (options || {}).to_h { |key, value| [key.to_s, value.to_s] }
+      unknown = settings.keys - { "RSA" => %w[rsa_keygen_bits rsa_keygen_pubexp], "EC" => %w[ec_paramgen_curve] }.fetch(name, [])
       raise PKeyError, "command not supported: #{unknown[0]}" if unknown.any?
 
       case name
-      when "RSA" then RSA.generate(Integer(settings&.[]("rsa_keygen_bits") || 2048), Integer(settings&.[]("rsa_keygen_pubexp") || 65_537), &)
+      when "RSA"
+        RSA.generate(Integer(settings.fetch("rsa_keygen_bits", 2048)), Integer(settings.fetch("rsa_keygen_pubexp", 65_537)), &)
       when "EC" then EC.generate(OpenSSL::PKey.generate_parameters(name, settings).group)
       when "DSA", "DH", "ED448", "X448", "HMAC", "RSA-PSS" then raise NotImplementedError, "garv has no #{name} keys"
       else RawMaterial.new(name, Random.random_bytes(32), nil).key

@@ -49,7 +49,8 @@ module OpenSSL
 
     # RFC 6125. The subject's common name counts only if the certificate lists no host or address.
     def verify_certificate_identity(certificate, host)
-      listed = certificate.find_extension("subjectAltName")&.then { |extension| DER.as(SSLError) { DER.read(extension.value_der).children } }
+      extension = certificate.find_extension("subjectAltName")
+      listed = DER.as(SSLError) { DER.read(extension.value_der).children } if extension
       names, addresses = [0x82, 0x87].map { |tag| listed.to_a.filter_map { |name| name.content if name.tag == tag } }
       names = certificate.subject.to_a.filter_map { |type, text| text if type == "CN" } if names.empty? && addresses.empty?
       address = Socket.const_get(:Names).ip_bytes(host)

@@ -51,13 +51,13 @@ class Resolv::DNS::Config
   # Yields each candidate name with each wait and server, until the block ends without a timeout or NXDomain.
   def resolv(name)
     generate_candidates(name).each do |candidate|
-      (@timeouts || generate_timeouts).product(nameserver_port) do |seconds, (host, port)|
+      answered = (@timeouts || generate_timeouts).product(nameserver_port).any? do |seconds, (host, port)|
         yield candidate, seconds, host, port
-        return
+        true
       rescue Resolv::ResolvTimeout
-        next
+        false
       end
-      raise Resolv::ResolvError, "DNS resolv timeout: #{name}" if settings[:raise_timeout_errors]
+      raise Resolv::ResolvError, "DNS resolv timeout: #{name}" if !answered && settings[:raise_timeout_errors]
 
       break
     rescue NXDomain

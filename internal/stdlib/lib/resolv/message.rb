@@ -40,8 +40,9 @@ class Resolv
 
       def self.create(name)
         return name if name.is_a?(Name)
+        raise ArgumentError, "cannot interpret as DNS name: #{name.inspect}" unless name.is_a?(String)
 
-        name.is_a?(String) ? new(Label.split(name), name.end_with?(".")) : raise(ArgumentError, "cannot interpret as DNS name: #{name.inspect}")
+        new(Label.split(name), name.end_with?("."))
       end
 
       def initialize(labels, absolute = true)
@@ -93,7 +94,10 @@ class Resolv
         @question, @answer, @authority, @additional = [], [], [], []
       end
 
-      def ==(other) = other.is_a?(Message) && [:id, :question, *FLAGS.keys, *SECTIONS].all? { |name| __send__(name) == other.__send__(name) }
+      def ==(other)
+        other.is_a?(Message) && [:id, :question, *FLAGS.keys, *SECTIONS].all? { |name| public_send(name) == other.public_send(name) }
+      end
+
       def add_question(name, type) = question << [Name.create(name), type]
       def each_question = question.each { |entry| yield(*entry) }
       def each_resource = (answer + authority + additional).each { |record| yield(*record) }
@@ -126,7 +130,13 @@ class Resolv
         def to_s = @bytes
         def put_bytes(bytes) = @bytes << bytes.b
         def put_pack(template, *values) = put_bytes(values.pack(template))
-        def put_string(text) = text.bytesize > 255 ? raise(EncodeError, "a string is longer than 255 bytes") : put_pack("Ca*", text.bytesize, text)
+
+        def put_string(text)
+          raise EncodeError, "a string is longer than 255 bytes" if text.bytesize > 255
+
+          put_pack("Ca*", text.bytesize, text)
+        end
+
         def put_string_list(texts) = texts.each { |text| put_string(text) }
         def put_label(label) = label.to_s.bytesize > 63 ? raise(EncodeError, "a label is longer than 63 bytes") : put_string(label.to_s)
         def put_name(name, compress: true) = put_labels(name.to_a, compress:)

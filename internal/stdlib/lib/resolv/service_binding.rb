@@ -20,8 +20,8 @@ class Resolv
 
       # Each has a key, a reader, and ways to take its value from a program, to read it and to write it.
       hints = lambda do |key, type, size|
-        [key, :addresses, ->(list) { list.map { |one| type.create(one) } }, ->(input) { input.get_list { type.new(input.get_bytes(size)) } },
-         ->(list) { list.map(&:address).join }]
+        [key, :addresses, ->(list) { list.map { |one| type.create(one) } },
+         ->(input) { input.get_list { type.new(input.get_bytes(size)) } }, ->(list) { list.map(&:address).join }]
       end
       {
         Mandatory: [:mandatory, :keys, ->(keys) { keys.map(&:to_int) }, ->(input) { input.get_bytes.unpack("n*") },

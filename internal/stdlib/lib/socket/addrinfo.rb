@@ -25,8 +25,9 @@ class Addrinfo
 
   def initialize(address, family = nil, type = nil, protocol = nil)
     family, type, protocol = Names.family(family || 0), Names.type(type || 0), Names.integer(protocol || 0)
-    list = Array.try_convert(address) or return fill(unpack(Names.text(address)), type, protocol, family:)
-    case Names.number(Names.text(list[0]), "address family", "AF_", "PF_")
+    list = Array.try_convert(address)
+    case list && Names.number(Names.text(list[0]), "address family", "AF_", "PF_")
+    when nil then fill(unpack(Names.text(address)), type, protocol, family:)
     when Socket::AF_UNIX then fill(Addrinfo.unix(list[1]).parts, Socket::SOCK_STREAM)
     when Socket::AF_INET, Socket::AF_INET6
       family = Names.family(list[0]) if family.zero?
@@ -114,7 +115,9 @@ class Addrinfo
 
       Addrinfo.getaddrinfo(*args, pfamily, socktype, protocol)[0]
     else
-      args.size == 1 ? Addrinfo.unix(args[0]) : raise(ArgumentError, "UNIX socket needs single path argument but #{args.size} arguments given")
+      raise ArgumentError, "UNIX socket needs single path argument but #{args.size} arguments given" unless args.size == 1
+
+      Addrinfo.unix(args[0])
     end
   end
 

@@ -78,7 +78,9 @@ class Socket
       in ["RIGHTS", _] then data.unpack("i*").join(" ")
       in ["CREDENTIALS", 12] then format("pid=%d uid=%d gid=%d (ucred)", *data.unpack("iII"))
       in ["TIMESTAMP" | "TIMESTAMPNS", 16] then timestamp.strftime(name.end_with?("NS") ? "%F %T.%N" : "%F %T.%6N")
-      in ["PKTINFO", 12] then ip_pktinfo.then { |address, index, local| "#{address.ip_address} #{link(index)} spec_dst:#{local.ip_address}" }
+      in ["PKTINFO", 12]
+        address, index, local = ip_pktinfo
+        "#{address.ip_address} #{link(index)} spec_dst:#{local.ip_address}"
       in ["PKTINFO", 20] then "#{ipv6_pktinfo_addr.ip_address} #{link(ipv6_pktinfo_ifindex)}"
       in ["HOPLIMIT", 4] then int
       else nil

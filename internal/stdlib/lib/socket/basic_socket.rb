@@ -183,10 +183,4 @@ class BasicSocket
   end
 
   def admit_descriptor = admit(Socket).then { |client, from| [client.tap { client.autoclose = false }.fileno, from] }
-
-  def Names.pair(kind, family, type, protocol)
-    ends = [kind.allocate, kind.allocate]
-    ends[0].__send__(:sys_socketpair, ends[1], family(family), type(type || :STREAM), protocol || 0)
-    ends.each { |socket| socket.__send__(:prepare) }
-  end
 end

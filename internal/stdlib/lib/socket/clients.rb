@@ -58,7 +58,9 @@ class BasicSocket
   private
 
   def dial(host, port, from, title, resolv_timeout:, connect_timeout:, open_timeout:, fast_fallback:)
-    raise ArgumentError, "Cannot specify open_timeout along with connect_timeout or resolv_timeout" if open_timeout && (connect_timeout || resolv_timeout)
+    if open_timeout && (connect_timeout || resolv_timeout)
+      raise ArgumentError, "Cannot specify open_timeout along with connect_timeout or resolv_timeout"
+    end
 
     deadline = Race.now + open_timeout if open_timeout
     addresses = Addrinfo.getaddrinfo(host, port, nil, :STREAM, timeout: resolv_timeout || open_timeout)

@@ -16,7 +16,10 @@ class Socket
   def accept_nonblock(exception: true) = addressed(admit(Socket, wait: false)) || unready("accept(2)", exception)
   def sysaccept = addressed(admit_descriptor)
   def recvfrom(size, flags = 0, buffer = nil) = addressed(receive(size, flags, buffer))
-  def recvfrom_nonblock(size, flags = 0, buffer = nil, exception: true) = receive_now(size, flags, buffer, exception) { |*got| addressed(got) }
+
+  def recvfrom_nonblock(size, flags = 0, buffer = nil, exception: true)
+    receive_now(size, flags, buffer, exception) { |*message| addressed(message) }
+  end
 
   def connect_nonblock(remote, exception: true)
     remote = addrinfo(remote)

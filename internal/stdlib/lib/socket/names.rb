@@ -66,6 +66,12 @@ class Socket
         data.bytesize == size ? data : raise(TypeError, "size differ.  expected as sizeof(#{type})=#{size} but #{data.bytesize}")
       end
 
+      def pair(kind, domain, style, protocol)
+        ends = [kind.allocate, kind.allocate]
+        ends[0].__send__(:sys_socketpair, ends[1], family(domain), type(style || :STREAM), protocol || 0)
+        ends.each { |socket| socket.__send__(:prepare) }
+      end
+
       # What every method that takes a block does with its sockets.
       def lend(sockets)
         block_given? ? yield(sockets) : sockets

@@ -16,7 +16,9 @@ class Socket
     KINDS = [[SOCK_STREAM, IPPROTO_TCP, "tcp"], [SOCK_DGRAM, IPPROTO_UDP, "udp"], [SOCK_RAW, nil, nil]].freeze
 
     def self.refuse(code, call = "getaddrinfo")
-      raise ResolutionError.new("#{call}: #{MESSAGES[code]}").tap { |error| error.instance_variable_set(:@error_code, code) }
+      error = ResolutionError.new("#{call}: #{MESSAGES[code]}")
+      error.instance_variable_set(:@error_code, code)
+      raise error
     end
 
     def initialize(host, service, family, flags, timeout)
@@ -50,7 +52,9 @@ class Socket
       Query.refuse(EAI_SOCKTYPE) if kinds.empty?
       numeric = @service.nil? || @service.match?(/\A\d*\z/)
       Query.refuse(EAI_NONAME) if flag?(AI_NUMERICSERV) && !numeric
-      found = kinds.map { |kind, number, name| [kind, number || protocol, numeric ? @service.to_i : name && Names.service_port(@service, name)] }
+      found = kinds.map do |kind, number, name|
+        [kind, number || protocol, numeric ? @service.to_i : name && Names.service_port(@service, name)]
+      end
       found.select { |*, port| port&.between?(0, 65_535) }.tap { |known| Query.refuse(EAI_SERVICE) if known.empty? }
     end
 
@@ -199,7 +203,11 @@ end
 
 class Addrinfo
   class << self
-    def ip(host) = getaddrinfo(host, host ? nil : 0)[0].then { |one| from(one.__send__(:parts), 0, name: one.instance_variable_get(:@name)) }
+    def ip(host)
+      found = getaddrinfo(host, host ? nil : 0)[0]
+      from(found.__send__(:parts), 0, name: found.instance_variable_get(:@name))
+    end
+
     def tcp(host, port) = getaddrinfo(host, port, nil, :STREAM)[0]
     def udp(host, port) = getaddrinfo(host, port, nil, :DGRAM)[0]
     def foreach(*args, timeout: nil, &block) = getaddrinfo(*args, timeout:).each(&block)

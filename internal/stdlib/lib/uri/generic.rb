@@ -69,7 +69,7 @@ module URI
     def authority = ([@user, @password, @host, @port] if @user || @password || @host || @port)
     def decoded_user = @user && URI.decode_uri_component(@user)
     def decoded_password = @password && URI.decode_uri_component(@password)
-    def hostname = host&.start_with?("[") && host.end_with?("]") ? host[1..-2] : host
+    def hostname = host&.match?(/\A\[.*\]\z/) ? host[1..-2] : host
     def hierarchical? = !@path.nil?
     def absolute? = !@scheme.nil?
     alias absolute absolute?
@@ -104,7 +104,7 @@ module URI
     end
 
     def hostname=(name)
-      self.host = name&.include?(":") && !(name.start_with?("[") && name.end_with?("]")) ? "[#{name}]" : name
+      self.host = name&.match?(/\A(?!\[.*\]\z).*:/) ? "[#{name}]" : name
     end
 
     def query=(text)
@@ -123,7 +123,7 @@ module URI
     def normalize = dup.tap(&:normalize!)
 
     def normalize!
-      set_path(+"/") if path&.empty?
+      set_path(+"/") if path == ""
       set_scheme(scheme) if scheme
       set_host(host.downcase) if host && host != host.downcase
     end

@@ -134,7 +134,8 @@ class Net::HTTPGenericRequest
   def form_part(name, value, options = {})
     file = options.fetch(:filename) { File.basename(value.to_path) if value.respond_to?(:to_path) }
     head = "Content-Disposition: form-data; name=".b << quoted(name)
-    head << "; filename=" << quoted(file) << "\r\nContent-Type: #{field_values(options[:content_type] || "application/octet-stream")[0]}" if file
+    type, = field_values(options[:content_type] || "application/octet-stream")
+    head << "; filename=" << quoted(file) << "\r\nContent-Type: #{type}" if file
     unsized = value.respond_to?(:read) && !chunked? && !(value.respond_to?(:size) && value.respond_to?(:pos))
     [head << "\r\n\r\n", unsized ? value.read : value.respond_to?(:read) ? value : value.to_s]
   end

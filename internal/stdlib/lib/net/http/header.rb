@@ -23,7 +23,7 @@ module Net::HTTPHeader
 
   def [](name) = @header[name.to_s.downcase]&.join(", ")
   def get_fields(name) = @header[name.to_s.downcase]&.dup
-  def fetch(name, *default, &) = @header.fetch(name.to_s.downcase, *default, &).then { |found| found.is_a?(Array) ? found.join(", ") : found }
+  def fetch(name, *default, &) = key?(name) ? self[name] : @header.fetch(name.to_s.downcase, *default, &)
   def key?(name) = @header.key?(name.to_s.downcase)
   def delete(name) = @header.delete(name.to_s.downcase)
   def to_hash = @header.dup
@@ -61,7 +61,9 @@ module Net::HTTPHeader
     ranges = text.scan(/(\d*)-(\d*)/).map do |first, last|
       next -last.to_i..-1 if first.empty?
       next first.to_i..-1 if last.empty?
-      raise Net::HTTPHeaderSyntaxError, "last-byte-pos MUST greater than or equal to first-byte-pos but '#{first}-#{last}'" if first.to_i > last.to_i
+      if first.to_i > last.to_i
+        raise Net::HTTPHeaderSyntaxError, "last-byte-pos MUST greater than or equal to first-byte-pos but '#{first}-#{last}'"
+      end
 
       first.to_i..last.to_i
     end

@@ -31,7 +31,8 @@ class Net::HTTPResponse
 
     def read_new(socket)
       line = socket.readline
-      status = %r{\AHTTP(?:/(\d+\.\d+))?\s+(\d{3})(?:\s+(.*))?\z}i.match(line) or raise Net::HTTPBadResponse, "wrong status line: #{line.dump}"
+      status = %r{\AHTTP(?:/(\d+\.\d+))?\s+(\d{3})(?:\s+(.*))?\z}i.match(line)
+      raise Net::HTTPBadResponse, "wrong status line: #{line.dump}" unless status
       response_class(status[2]).new(*status.captures).tap do |response|
         each_response_header(socket) { |name, value| response.add_field(name, value) }
       end
@@ -150,8 +151,8 @@ class Net::HTTPResponse
   # From the Content-Type field, or else a byte order mark, an XML declaration or an HTML meta element.
   def declared_encoding
     start = @body.byteslice(0, 1024).b
-    name = type_params["charset"]&.delete('"') ||
-           { "\xEF\xBB\xBF" => "UTF-8", "\xFE\xFF" => "UTF-16BE", "\xFF\xFE" => "UTF-16LE" }.find { |mark, _| start.start_with?(mark.b) }&.last
+    marks = { "UTF-8" => "\xEF\xBB\xBF".b, "UTF-16BE" => "\xFE\xFF".b, "UTF-16LE" => "\xFF\xFE".b }
+    name = type_params["charset"]&.delete('"') || marks.keys.find { |marked| start.start_with?(marks[marked]) }
     name ||= case content_type&.downcase
              when %r{\Atext/xml|\Aapplication/(?:.+\+)?xml} then start[/\A<\?xml[^>]*\sencoding\s*=\s*["']([\w-]+)/, 1] || "UTF-8"
              when "text/html" then start.gsub(/<!--.*?-->/m, "")[/<meta\s[^>]*charset\s*=\s*["']?([\w-]+)/i, 1]

@@ -122,7 +122,7 @@ module OpenSSL
         attr_reader :group
 
         def initialize(source, encoded = nil)
-          raise TypeError, "wrong argument type #{source.class} (expected OpenSSL/EC/GROUP)" unless source.is_a?(Group) || source.is_a?(Point)
+          raise TypeError, "wrong argument type #{source.class} (expected OpenSSL/EC/GROUP)" unless source in Group | Point
 
           @group, @xy = source.is_a?(Point) ? [source.group, source.xy] : [source, nil]
           @prime, @a, @b = @group.__send__(:equation)
@@ -137,7 +137,12 @@ module OpenSSL
         def invert! = tap { @xy &&= [xy[0], -xy[1] % @prime] }
         def make_affine! = self
         def to_bn(form = group.point_conversion_form) = BN.new(to_octet_string(form), 2)
-        def add(other) = other.is_a?(Point) ? at(sum(xy, other.xy)) : raise(TypeError, "wrong argument type #{other.class} (expected OpenSSL/EC_POINT)")
+
+        def add(other)
+          raise TypeError, "wrong argument type #{other.class} (expected OpenSSL/EC_POINT)" unless other.is_a?(Point)
+
+          at(sum(xy, other.xy))
+        end
 
         def to_octet_string(form)
           raise ArgumentError, "unsupported point conversion form #{form.inspect}" unless FORMS.include?(form)

@@ -6,7 +6,10 @@ module OpenSSL
     class ECMaterial < Material
       attr_reader :group, :secret
 
-      def self.read_public(algorithm, bytes) = EC::Group.new(algorithm[1].to_der).then { |group| new(group, nil, EC::Point.new(group, bytes)) }
+      def self.read_public(algorithm, bytes)
+        group = EC::Group.new(algorithm[1].to_der)
+        new(group, nil, EC::Point.new(group, bytes))
+      end
 
       def self.read_private(algorithm, der)
         key = DER.read(der)
@@ -34,13 +37,17 @@ module OpenSSL
       def verify_raw(_digest, signature, text, options) = refuse(options) && Primitives.verify(public_info, text, signature)
 
       def text
-        "#{secret ? "Private" : "Public"}-Key: (#{bits} bit)\n#{field("priv", scalar) if secret}#{field("pub", public_bytes) if point}#{group.to_text}"
+        fields = "#{field("priv", scalar) if secret}#{field("pub", public_bytes) if point}"
+        "#{secret ? "Private" : "Public"}-Key: (#{bits} bit)\n#{fields}#{group.to_text}"
       end
 
       private
 
       def scalar = Primitives.octets(secret, [group.order.num_bytes, secret.to_bn.num_bytes].max)
-      def structure(curve, with_point) = DER.sequence(DER.integer(1), DER.octets(scalar), curve, (DER.element(0xa1, DER.bits(public_bytes)) if with_point))
+
+      def structure(curve, with_point)
+        DER.sequence(DER.integer(1), DER.octets(scalar), curve, (DER.element(0xa1, DER.bits(public_bytes)) if with_point))
+      end
     end
 
     class EC < PKey
@@ -60,10 +67,14 @@ module OpenSSL
 
       def initialize(source = nil, password = nil, &)
         raise ArgumentError, "OpenSSL::PKey::EC.new cannot be called without arguments; pkeys are immutable with OpenSSL 3.0" unless source
-        return @material = source.material if source.is_a?(EC)
-        return @material = ECMaterial.new(Group.new(source), nil, nil) if source.is_a?(Group) || (source.is_a?(String) && source.b.match?(/\A[\w-]+\z/))
 
-        read(source, password, ECMaterial, &)
+        if source.is_a?(EC)
+          @material = source.material
+        elsif source.is_a?(Group) || (source.is_a?(String) && source.b.match?(/\A[\w-]+\z/))
+          @material = ECMaterial.new(Group.new(source), nil, nil)
+        else
+          read(source, password, ECMaterial, &)
+        end
       rescue Group::Error, Point::Error => e
         raise PKeyError, e.message
       end

@@ -8,7 +8,7 @@ module OpenSSL
         # The material of the first private key, or else of a public key or a curve. It is nil if there is none.
         def open(input, password = nil, &)
           text = DER.source(input)
-          blocks = PEM.blocks(text).select { |label,| label.end_with?(" KEY", "EC PARAMETERS") }
+          blocks = (PEM.der?(text) ? [] : PEM.blocks(text)).select { |label,| label.end_with?(" KEY", "EC PARAMETERS") }
           blocks = blocks.sort_by.with_index { |(label), i| [%w[PRIVATE PUBLIC EC].index { |word| label.include?(word) } || 3, i] }
           _, der, headers = blocks.first || [nil, text, ""]
           cipher, iv = headers.match(/^DEK-Info: *([\w-]+),(\h+)/)&.captures

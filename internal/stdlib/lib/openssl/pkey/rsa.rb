@@ -45,13 +45,16 @@ module OpenSSL
 
       def text
         titles = @d ? %w[modulus publicExponent privateExponent prime1 prime2 exponent1 exponent2 coefficient] : %w[Modulus Exponent]
-        fields = titles.zip(numbers).map { |title, n| n < 2**64 ? "#{title}: #{n} (0x#{n.to_s(16)})\n" : field(title, DER.twos_complement(n)) }
+        fields = titles.zip(numbers).map do |title, number|
+          number < 2**64 ? "#{title}: #{number} (0x#{number.to_s(16)})\n" : field(title, DER.twos_complement(number))
+        end
         "#{@d ? "Private-Key: (#{bits} bit, 2 primes)" : "Public-Key: (#{bits} bit)"}\n#{fields.join}"
       end
 
       def sign_raw(digest, text, options)
         case padding(options, "pkcs1", "pss", "none")
-        when "pkcs1" then bits < 1024 ? private_raw(signature_block(digest, text)) : Primitives.sign(private_info, digest_info(digest, text), nil, nil)
+        when "pkcs1"
+          bits < 1024 ? private_raw(signature_block(digest, text)) : Primitives.sign(private_info, digest_info(digest, text), nil, nil)
         when "pss" then sign_pss(digest || "SHA1", text, options)
         else private_raw(text)
         end
@@ -91,14 +94,21 @@ module OpenSSL
       def size = bits.ceildiv(8)
       def fits?(block) = block.size == size && Primitives.number(block) < @n
       def number(block) = fits?(block) ? Primitives.number(block) : raise(PKeyError, "data does not fit the modulus")
-      def room(text, overhead) = (size - text.size - overhead).tap { |left| raise PKeyError, "data too large for key size" if left.negative? }
+
+      def room(text, overhead)
+        raise PKeyError, "data too large for key size" if text.size + overhead > size
+
+        size - text.size - overhead
+      end
+
       def public_raw(block) = Primitives.octets(number(block).pow(@e, @n), size)
       def signature_block(digest, text) = digest_info(digest, text).then { |info| "\0\1#{"\xFF" * (room(info, 11) + 8)}\0".b + info }
       def mask_hash(options, otherwise) = Primitives.hash_name(options["rsa_mgf1_md"] || otherwise)
 
       def padding(options, *known)
         refuse(options.except(*OPTIONS))
-        options.fetch("rsa_padding_mode", "pkcs1").tap { |mode| raise PKeyError, "illegal or unsupported padding mode" unless known.include?(mode) }
+        mode = options.fetch("rsa_padding_mode", "pkcs1")
+        known.include?(mode) ? mode : raise(PKeyError, "illegal or unsupported padding mode")
       end
 
       # The input is blinded, so that the time taken does not depend on what an attacker has chosen.
@@ -150,7 +160,9 @@ module OpenSSL
       def sign_pss(digest, hash, options)
         length = salt_size(hash, options) || (body_size(hash) - 1)
         raise PKeyError, "data too large for key size" unless length.between?(0, body_size(hash) - 1)
-        return Primitives.sign(private_info, hash, digest, length) if length.positive? && bits >= 1024 && mask_hash(options, digest) == digest
+        if length.positive? && bits >= 1024 && mask_hash(options, digest) == digest
+          return Primitives.sign(private_info, hash, digest, length)
+        end
 
         salt = Random.random_bytes(length)
         seal = salted(digest, hash, salt)
@@ -180,7 +192,11 @@ module OpenSSL
       def initialize(source = nil, detail = nil, &block)
         raise ArgumentError, "OpenSSL::PKey::RSA.new cannot be called without arguments; pkeys are immutable with OpenSSL 3.0" unless source
 
-        source.is_a?(Integer) ? @material = RSAMaterial.generate(source, (detail || 65_537).to_i, &block) : read(source, detail, RSAMaterial, &block)
+        if source.is_a?(Integer)
+          @material = RSAMaterial.generate(source, (detail || 65_537).to_i, &block)
+        else
+          read(source, detail, RSAMaterial, &block)
+        end
       end
 
       alias to_s export

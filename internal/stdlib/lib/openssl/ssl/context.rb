@@ -4,11 +4,14 @@ module OpenSSL
   module SSL
     # The settings that connections share. Those about sessions are kept, but have no effect since no session is ever resumed.
     class SSLContext
-      DEFAULT_PARAMS = { verify_mode: VERIFY_PEER, verify_hostname: true, options: (OP_ALL & ~OP_DONT_INSERT_EMPTY_FRAGMENTS) | OP_NO_COMPRESSION }
+      DEFAULT_PARAMS = {
+        verify_mode: VERIFY_PEER, verify_hostname: true, options: (OP_ALL & ~OP_DONT_INSERT_EMPTY_FRAGMENTS) | OP_NO_COMPRESSION
+      }
       DEFAULT_CERT_STORE = X509::Store.new.tap(&:set_default_paths)
       METHODS = %w[SSLv23 SSLv2 SSLv3 TLSv1 TLSv1_1 TLSv1_2].product(["", "_client", "_server"]).map { |name| name.join.to_sym }.freeze
-      { OFF: 0, CLIENT: 1, SERVER: 2, BOTH: 3, NO_AUTO_CLEAR: 0x80, NO_INTERNAL_LOOKUP: 0x100, NO_INTERNAL_STORE: 0x200, NO_INTERNAL: 0x300 }
-        .each { |name, bits| const_set(:"SESSION_CACHE_#{name}", bits) }
+      {
+        OFF: 0, CLIENT: 1, SERVER: 2, BOTH: 3, NO_AUTO_CLEAR: 0x80, NO_INTERNAL_LOOKUP: 0x100, NO_INTERNAL_STORE: 0x200, NO_INTERNAL: 0x300
+      }.each { |name, bits| const_set(:"SESSION_CACHE_#{name}", bits) }
 
       attr_accessor :cert, :key, :extra_chain_cert, :client_ca, :ca_file, :ca_path, :cert_store, :verify_mode, :verify_depth,
                     :verify_callback, :verify_hostname, :client_cert_cb, :servername_cb, :renegotiation_cb, :keylog_cb, :alpn_protocols,
@@ -60,7 +63,8 @@ module OpenSSL
 
         text = Array(list).map { |entry| Array(entry).first }.join(":")
         self.security_level = text[/@SECLEVEL=(\d)/, 1]&.to_i || @security_level
-        @suites = Suites.select(text.gsub(/@SECLEVEL=\d/, "")).tap { |found| raise SSLError, "SSL_CTX_set_cipher_list: no cipher match" if found.empty? }
+        suites = Suites.select(text.gsub(/@SECLEVEL=\d/, ""))
+        suites.empty? ? raise(SSLError, "SSL_CTX_set_cipher_list: no cipher match") : @suites = suites
       end
 
       def ciphersuites=(list)
@@ -126,7 +130,7 @@ module OpenSSL
       def store(server) = @trust || (verify_mode || server ? X509::Store.new : DEFAULT_CERT_STORE)
 
       def versions
-        off = { TLS1_VERSION => OP_NO_TLSv1, TLS1_1_VERSION => OP_NO_TLSv1_1, TLS1_2_VERSION => OP_NO_TLSv1_2, TLS1_3_VERSION => OP_NO_TLSv1_3 }
+        off = (TLS1_VERSION..TLS1_3_VERSION).zip([OP_NO_TLSv1, OP_NO_TLSv1_1, OP_NO_TLSv1_2, OP_NO_TLSv1_3]).to_h
         highest = version_number(max_version) || TLS1_3_VERSION
         lowest = version_number(min_version) || (security_level.zero? ? TLS1_VERSION : TLS1_2_VERSION)
         lowest = [lowest, TLS1_2_VERSION].max if security_level.positive? && highest >= TLS1_2_VERSION

@@ -20,12 +20,15 @@ module OpenSSL
       end
 
       # Raises if it has failed, or has agreed on a suite that is not allowed: Go offers all those of TLS 1.3.
-      def conclude(title)
+      def conclude
         raise @raised if @raised
-        raise SSLError, "#{title}: #{@reason || event[1].sub("remote error: tls:", "tls alert").delete_prefix("tls: ")}" if event in [:failed, *]
+
+        if event in [:failed, why]
+          raise SSLError, "#{yield}: #{@reason || why.sub("remote error: tls:", "tls alert").delete_prefix("tls: ")}"
+        end
 
         version, suite, _, _, log = engine.state
-        raise SSLError, "#{title}: no shared cipher" if version == TLS1_3_VERSION && context.__send__(:modern_suites)&.none?(suite)
+        raise SSLError, "#{yield}: no shared cipher" if version == TLS1_3_VERSION && context.__send__(:modern_suites)&.none?(suite)
 
         log.each_line(chomp: true) { |line| context.keylog_cb&.call([@socket, line]) }
       end
@@ -43,9 +46,8 @@ module OpenSSL
       end
 
       def hello(name, offered)
-        @socket.hostname = name unless name.empty?
         chosen = context.servername_cb&.call([@socket, name]) unless name.empty?
-        raise ArgumentError, "servername_cb must return an OpenSSL::SSL::SSLContext object or nil" unless chosen.nil? || chosen.is_a?(SSLContext)
+        raise ArgumentError, "servername_cb must return an OpenSSL::SSL::SSLContext object or nil" unless chosen in nil | SSLContext
 
         @context = chosen.tap(&:setup) if chosen
         @own_certificate = context.cert
@@ -69,7 +71,8 @@ module OpenSSL
         check = X509::StoreContext.new(store, peer_chain[0], peer_chain.drop(1))
         limits = check.__send__(:settings)
         limits[:purpose] ||= @server ? X509::PURPOSE_SSL_CLIENT : X509::PURPOSE_SSL_SERVER
-        limits.merge!(depth: context.verify_depth, level: context.security_level, callback: judge(context.verify_callback || store.verify_callback))
+        limits.merge!(depth: context.verify_depth, level: context.security_level)
+        limits[:callback] = judge(context.verify_callback || store.verify_callback)
         trusted = check.verify
         @verify_result = check.error
         return true if trusted || context.__send__(:mode, @server) == VERIFY_NONE

@@ -15,7 +15,9 @@ module OpenSSL
 
       undef_method :initialize_copy
 
-      def self.open(host, port, local_host = nil, local_port = nil, context: nil) = new(TCPSocket.open(host, port, local_host, local_port), *context)
+      def self.open(host, port, local_host = nil, local_port = nil, context: nil)
+        new(TCPSocket.open(host, port, local_host, local_port), context || SSLContext.new)
+      end
 
       def initialize(io, context = SSLContext.new, sync_close: false)
         raise TypeError, "wrong argument type #{io.class} (expected File)" unless io.respond_to?(:to_io)
@@ -101,15 +103,17 @@ module OpenSSL
 
         Primitives.as(SSLError) do
           @handshake ||= Handshake.new(self, server)
-          until (wait = @handshake.event[0] == :failed ? apologise : drain(@handshake.engine)).is_a?(Symbol) || @handshake.event[0] != :read
-            wait = next_record(@handshake.engine) or raise SSLError, "#{title(server)}: unexpected eof while reading"
-            break if wait.is_a?(Symbol)
+          while @handshake.event in [:read]
+            step = drain(@handshake.engine)
+            step = next_record(@handshake.engine) unless step.is_a?(Symbol)
+            return step if step.is_a?(Symbol)
 
-            @handshake.advance
+            step ? @handshake.advance : raise(SSLError, "#{title(server)}: unexpected eof while reading")
           end
-          next wait if wait.is_a?(Symbol)
+          step = @handshake.event[0] == :failed ? apologise : drain(@handshake.engine)
+          return step if step.is_a?(Symbol)
 
-          @handshake.conclude(title(server))
+          @handshake.conclude { title(server) }
           @established = true
           self
         end
@@ -149,12 +153,13 @@ module OpenSSL
         raise ArgumentError, "negative string size (or size too big)" if size.negative?
 
         while @text.empty? && size.positive?
-          @text = Primitives.as(SSLError) { engine.decrypt } || (return (@text = "".b) && nil)
-          break unless @text.empty?
+          text = Primitives.as(SSLError) { engine.decrypt } or return
+          break @text = text unless text.empty?
 
           case next_record(engine)
           in Symbol => wait then return wait
-          in nil then return context.options.anybits?(OP_IGNORE_UNEXPECTED_EOF) ? nil : raise(SSLError, "SSL_read: unexpected eof while reading")
+          in nil if context.options.anybits?(OP_IGNORE_UNEXPECTED_EOF) then return
+          in nil then raise SSLError, "SSL_read: unexpected eof while reading"
           else next
           end
         end
@@ -164,12 +169,11 @@ module OpenSSL
 
       # As with OpenSSL, a write that must wait has already taken its text, and has to be repeated with the same.
       def transmit(text)
-        unless @taken
-          piece = (String.try_convert(text) || String.new(text)).byteslice(0, 4 * BLOCK_SIZE)
-          Primitives.as(SSLError) { engine.encrypt(piece) }
-          @taken = piece.bytesize
-        end
-        drain(engine).then { |wait| wait.is_a?(Symbol) ? wait : @taken.tap { @taken = nil } }
+        piece = (String.try_convert(text) || String.new(text)).byteslice(0, 4 * BLOCK_SIZE).b
+        raise SSLError, "SSL_write: bad write retry" if @taken && !piece.start_with?(@taken)
+
+        @taken ||= Primitives.as(SSLError) { engine.encrypt(piece) } && piece
+        drain(engine).then { |wait| wait.is_a?(Symbol) ? wait : @taken.size.tap { @taken = nil } }
       end
 
       def drain(engine)

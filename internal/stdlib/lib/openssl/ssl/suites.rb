@@ -20,12 +20,18 @@ module OpenSSL
         %w[CHACHA20] => /CHACHA/, %w[SHA SHA1 SSLv3 TLSv1 TLSv1.0] => /SHA\z/, %w[SHA256] => /\d-SHA256/, %w[TLSv1.2] => /\d\z/
       }.flat_map { |words, pattern| words.product([pattern]) }.to_h.freeze
       GROUPS = {
-        23 => %w[secp256r1 prime256v1 P-256], 24 => %w[secp384r1 P-384], 25 => %w[secp521r1 P-521], 29 => %w[x25519], 4588 => %w[X25519MLKEM768]
+        23 => %w[secp256r1 prime256v1 P-256], 24 => %w[secp384r1 P-384], 25 => %w[secp521r1 P-521], 29 => %w[x25519],
+        4588 => %w[X25519MLKEM768]
       }.freeze
 
       def self.describe(number)
         name = MODERN[number] || OLDER[number]
-        version = MODERN[number] ? "TLSv1.3" : { /\AE.*SHA\z/ => "TLSv1.0", /SHA\z/ => "SSLv3", // => "TLSv1.2" }.find { |form, _| form.match?(name) }.last
+        version = case name
+                  when /\ATLS/ then "TLSv1.3"
+                  when /\AE.*SHA\z/ then "TLSv1.0"
+                  when /SHA\z/ then "SSLv3"
+                  else "TLSv1.2"
+                  end
         [name.dup, version, *[name.match?(/AES_?128/) ? 128 : 256] * 2]
       end
 

@@ -6,7 +6,8 @@ module OpenSSL
       LABEL = "CERTIFICATE"
       ERROR = CertificateError
       private_constant :LABEL, :ERROR
-      Signed.declare(self, version: Integer, serial: BN, subject: Name, issuer: Name, not_before: Time, not_after: Time, extensions: [Extension])
+      Signed.declare(self, version: Integer, serial: BN, subject: Name, issuer: Name, not_before: Time, not_after: Time,
+                           extensions: [Extension])
       include Extension::SubjectKeyIdentifier
       include Extension::AuthorityKeyIdentifier
       include Extension::CRLDistributionPoints
@@ -23,7 +24,11 @@ module OpenSSL
       def add_extension(extension) = extension.tap { self.extensions += [extension] }
       def tbs_bytes = body.dup
       def pretty_print(printer) = printer.text(inspect)
-      def inspect = "#<#{self.class}: #{%i[subject issuer serial not_before not_after].map { |name| "#{name}=#{field(name).inspect}" }.join(", ")}>"
+
+      def inspect
+        shown = %i[subject issuer serial not_before not_after].map { |name| "#{name}=#{field(name).inspect}" }
+        "#<#{self.class}: #{shown.join(", ")}>"
+      end
 
       def public_key=(key)
         change(:key, key.public_to_der)

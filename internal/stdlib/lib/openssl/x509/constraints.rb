@@ -48,8 +48,8 @@ module OpenSSL
       def names(leaf)
         found = @nodes["subjectAltName"]&.children&.map { |name| [name.tag, name.content] } || []
         entries = @certificate.subject.to_a
-        hosts = entries.filter_map { |type, text| [0x82, text] if type == "CN" && text.match?(/\A[\w*.-]+\z/) } if leaf && !found.assoc(0x82)
-        [*found, *hosts, *entries.filter_map { |type, text| [0x81, text] if type == "emailAddress" },
+        hosts = entries.filter_map { |type, text| [0x82, text] if type == "CN" && text.match?(/\A[\w*.-]+\z/) }
+        [*found, *(hosts if leaf && !found.assoc(0x82)), *entries.filter_map { |type, text| [0x81, text] if type == "emailAddress" },
          *([[0xa4, @certificate.subject.to_der]] if entries.any?)]
       end
 
@@ -60,10 +60,10 @@ module OpenSSL
         return V_ERR_SUBTREE_MINMAX if (permitted + excluded).any? { |tree| tree.children.size > 1 }
 
         names.each do |tag, name|
-          inside, outside = [permitted, excluded].map { |trees| trees.filter_map { |tree| within?(tag, name, tree[0].content) && 1 || 0 if tree[0].tag == tag } }
+          inside, outside = [permitted, excluded].map { |trees| trees.filter_map { |tree| tree[0].content if tree[0].tag == tag } }
           return V_ERR_UNSUPPORTED_CONSTRAINT_TYPE if (inside + outside).any? && ![0x81, 0x82, 0x86, 0x87, 0xa4].include?(tag)
-          return V_ERR_PERMITTED_VIOLATION if inside.any? && inside.sum.zero?
-          return V_ERR_EXCLUDED_VIOLATION if outside.sum.positive?
+          return V_ERR_PERMITTED_VIOLATION if inside.any? && inside.none? { |base| within?(tag, name, base) }
+          return V_ERR_EXCLUDED_VIOLATION if outside.any? { |base| within?(tag, name, base) }
         end
         nil
       end
@@ -77,7 +77,9 @@ module OpenSSL
         when 0x82 then base.empty? || on_host?(name, base) || on_host?(name, ".#{base}")
         when 0x81 then base.include?("@") ? name.casecmp?(base) : on_host?(name.rpartition("@").last, base)
         when 0x86 then on_host?(name[%r{://(?:[^/?#]*@)?([^:/?#]+)}, 1] || raise(DER::Malformed), base)
-        when 0x87 then base.size == name.size * 2 && (Primitives.number(name) ^ Primitives.number(base[0, name.size])).nobits?(Primitives.number(base[name.size..]))
+        when 0x87
+          network, mask = base.unpack("a#{name.size}a*").map { |bytes| Primitives.number(bytes) }
+          base.size == name.size * 2 && (Primitives.number(name) ^ network).nobits?(mask)
         when 0xa4 then Name.new(name).__send__(:canonical).start_with?(Name.new(base).__send__(:canonical))
         end
       end

@@ -35,17 +35,28 @@ module OpenSSL
       LABEL = "X509 CRL"
       ERROR = CRLError
       private_constant :LABEL, :ERROR
-      Signed.declare(self, version: Integer, issuer: Name, last_update: Time, next_update: Time, revoked: [Revoked], extensions: [Extension])
+      Signed.declare(self, version: Integer, issuer: Name, last_update: Time, next_update: Time, revoked: [Revoked],
+                           extensions: [Extension])
       include Extension::AuthorityKeyIdentifier
 
       def add_extension(extension) = extension.tap { self.extensions += [extension] }
-      def add_revoked(entry) = entry.tap { change(:revoked, [*fields[:revoked], convert(entry, Revoked)].sort_by { |one| one.serial.to_i }) }
+
+      def add_revoked(entry)
+        change(:revoked, [*fields[:revoked], convert(entry, Revoked)].sort_by { |one| one.serial.to_i })
+        entry
+      end
 
       def to_text
-        head = ["Version #{version + 1} (0x#{version})", "Signature Algorithm: #{signature_algorithm}", "Issuer: #{issuer.to_s(Name::COMPAT)}",
-                "Last Update: #{date(last_update)}", "Next Update: #{date(next_update)}\n"].join("\n")
+        head = <<~TEXT
+          Version #{version + 1} (0x#{version})
+          Signature Algorithm: #{signature_algorithm}
+          Issuer: #{issuer.to_s(Name::COMPAT)}
+          Last Update: #{date(last_update)}
+          Next Update: #{date(next_update)}
+        TEXT
         entries = revoked.map do |entry|
-          "    Serial Number: #{entry.serial.to_s(16)}\n        Revocation Date: #{date(entry.time)}\n#{extensions_text("CRL entry", entry.extensions)}"
+          "    Serial Number: #{entry.serial.to_s(16)}\n        Revocation Date: #{date(entry.time)}\n" +
+            extensions_text("CRL entry", entry.extensions)
         end
         "Certificate Revocation List (CRL):\n#{indented(head, 8)}#{extensions_text("CRL", extensions)}" \
           "#{entries.empty? ? "No Revoked Certificates." : "Revoked Certificates:"}\n#{entries.join}#{signature_text}"
@@ -66,7 +77,9 @@ module OpenSSL
       end
 
       def read_entry(node)
-        Revoked.new.tap { |entry| entry.serial, entry.time, entry.extensions = node[0].integer, node[1].time, read_extensions(node.children[2]) }
+        entry = Revoked.new
+        entry.serial, entry.time, entry.extensions = node[0].integer, node[1].time, read_extensions(node.children[2])
+        entry
       end
 
       def write_body(fields)

@@ -48,7 +48,9 @@ module OpenSSL
 
         def of(oid, node)
           case oid
-          when "basicConstraints" then "CA:#{node.tagged(1) && node[0].content != "\0" ? "TRUE" : "FALSE"}#{", pathlen:#{node.tagged(2).integer}" if node.tagged(2)}"
+          when "basicConstraints"
+            authority = node.tagged(0x01) && node[0].content != "\0"
+            "CA:#{authority ? "TRUE" : "FALSE"}#{", pathlen:#{node.tagged(0x02).integer}" if node.tagged(0x02)}"
           when *BITS.keys then BITS[oid].values_at(*flags(oid, node)).join(", ")
           when "extendedKeyUsage" then node.children.map { |usage| long(usage) }.join(", ")
           when "subjectAltName", "issuerAltName" then names(node).join(", ")
@@ -77,7 +79,8 @@ module OpenSSL
 
         def constraints(node)
           node.children.map do |list|
-            [list.tag == 0xa0 ? "Permitted:" : "Excluded:", *list.children.map { |tree| GeneralName.text(tree[0]).sub("IP Address", "IP") }].join("\n  ")
+            trees = list.children.map { |tree| GeneralName.text(tree[0]).sub("IP Address", "IP") }
+            [list.tag == 0xa0 ? "Permitted:" : "Excluded:", *trees].join("\n  ")
           end.join("\n")
         end
       end

@@ -72,7 +72,8 @@ module OpenSSL
 
       def basic_constraints(fields)
         invalid if fields.except("CA", "pathlen").any? || !fields.fetch("CA", "N").to_s.match?(/\A(?:true|false|y|yes|n|no)\z/i)
-        DER.sequence((DER.element(0x01, "\xFF") if fields["CA"]&.match?(/\A[ty]/i)), fields["pathlen"]&.then { |limit| DER.integer(Integer(limit)) })
+        authority = DER.element(0x01, "\xFF") if fields["CA"]&.match?(/\A[ty]/i)
+        DER.sequence(authority, fields["pathlen"] && DER.integer(Integer(fields["pathlen"])))
       end
 
       def bit_string(known, names)
@@ -90,8 +91,8 @@ module OpenSSL
         key = issuer.subject_key_identifier if wanted["keyid"] == "always" || (wanted["keyid"] && !own)
         key ||= own ? key_hash(issuer) : invalid if wanted["keyid"] == "always"
         named = wanted["issuer"] == "always" || (wanted["issuer"] && !key && !own)
-        names = [DER.element(0xa1, DER.element(0xa4, issuer.issuer.to_der)), DER.element(0x82, DER.twos_complement(issuer.serial.to_i))] if named
-        DER.sequence(key && DER.element(0x80, key), *names)
+        names = [DER.element(0xa1, DER.element(0xa4, issuer.issuer.to_der)), DER.element(0x82, DER.twos_complement(issuer.serial.to_i))]
+        DER.sequence(key && DER.element(0x80, key), *(names if named))
       end
 
       def access(way, kind = nil, value) = DER.sequence(DER.oid(way), general_name(kind, value))
@@ -103,15 +104,20 @@ module OpenSSL
 
       def name_constraints(rules)
         lists = rules.group_by { |name,| { "permitted" => 0xa0, "excluded" => 0xa1 }[name[/\A\w+/]] or invalid }
-        DER.sequence(*lists.sort.map { |tag, list| DER.element(tag, *list.map { |name, value| DER.sequence(general_name(name[/;(.*)/, 1], value)) }) })
+        trees = lists.transform_values { |list| list.map { |name, value| DER.sequence(general_name(name[/;(.*)/, 1], value)) } }
+        DER.sequence(*trees.sort.map { |tag, list| DER.element(tag, *list) })
       end
 
       def general_names(text)
         items(text).flat_map do |kind, value|
           next [general_name(kind, value)] unless value == "copy"
-          next DER.read(issuer_certificate.find_extension("subjectAltName")&.value_der || DER.sequence).children.map(&:to_der) if kind == "issuer"
 
-          (subject_certificate || subject_request || invalid).subject.to_a.filter_map { |type, mail| general_name("email", mail) if type == "emailAddress" }
+          if kind == "issuer"
+            DER.read(issuer_certificate&.find_extension("subjectAltName")&.value_der || DER.sequence).children.map(&:to_der)
+          else
+            entries = (subject_certificate || subject_request || invalid).subject.to_a
+            entries.filter_map { |type, mail| general_name("email", mail) if type == "emailAddress" }
+          end
         end
       end
 

@@ -15,12 +15,13 @@ module OpenSSL
         "C" => 19, "countryName" => 19, "serialNumber" => 19, "dnQualifier" => 19, "DC" => 22, "domainComponent" => 22, "emailAddress" => 22
       ).freeze
       # The encodings of the string types, by tag.
-      CHARSETS = { 12 => "UTF-8", 19 => "ISO-8859-1", 20 => "ISO-8859-1", 22 => "ISO-8859-1", 26 => "ISO-8859-1", 28 => "UTF-32BE", 30 => "UTF-16BE" }.freeze
+      CHARSETS = { 12 => "UTF-8", 28 => "UTF-32BE", 30 => "UTF-16BE", **[19, 20, 22, 26].product(["ISO-8859-1"]).to_h }.freeze
       private_constant :CHARSETS
 
       module RFC2253DN
         escape = "\\\\(?:\\h\\h|[,=+<>\\#;\\\\\" ])"
-        ENTRY = /\G([A-Za-z][A-Za-z0-9]*|\d+(?:\.\d+)*)=(?:\#((?:\h\h)+)|"((?:[^\\"]|#{escape})*)"|(?!["\#])((?:[^\\",=+<>\#;]|#{escape})*))/
+        ENTRY = /\G([A-Za-z][A-Za-z0-9]*|\d+(?:\.\d+)*)=
+                 (?:\#((?:\h\h)+) | "((?:[^\\"]|#{escape})*)" | (?!["\#])((?:[^\\",=+<>\#;]|#{escape})*))/x
         private_constant :ENTRY
 
         def self.scan(text)
@@ -32,7 +33,8 @@ module OpenSSL
             raise NameError, "malformed RDN: #{text.byteslice(0, at)}=>#{text.byteslice(at..)}" unless found && [nil, ","].include?(after)
 
             type, hex, *plain = found.captures
-            value, tag = hex ? DER.as(NameError) { DER.read([hex].pack("H*")).then { |node| [node.content, node.tag] } } : unescape(plain.join)
+            node = DER.as(NameError) { DER.read([hex].pack("H*")) } if hex
+            value, tag = node ? [node.content, node.tag] : unescape(plain.join)
             entries.unshift([type, value.force_encoding(text.encoding), *tag])
             return entries unless after
 
@@ -57,13 +59,7 @@ module OpenSSL
       def initialize(source = nil, template = OBJECT_TYPE_TEMPLATE)
         @sets = []
         entries = Array.try_convert(source || [])
-        return entries.each { |type, value, tag| add_entry(type, value, tag || template[type]) } if entries
-
-        DER.as(NameError) do
-          node = DER.read(DER.source(source))
-          @sets = node.children.map { |set| set.children.map { |entry| [entry[0].oid, entry[1].content, entry[1].tag] } }
-          @der = node.to_der
-        end
+        entries ? entries.each { |type, value, tag| add_entry(type, value, tag || template[type]) } : DER.as(NameError) { read(source) }
       end
 
       def to_a = @sets.flatten(1).map { |type, value, tag| [type.dup, value.dup, tag] }
@@ -79,7 +75,9 @@ module OpenSSL
 
       def to_s(format = nil)
         case format
-        when nil then @sets.map { |set| "/#{set.map { |type, value| "#{type}=#{visible(value.gsub(%r{[/+]}, '\\\\\0'), "\\x")}" }.join("+")}" }.join
+        when nil
+          parts = @sets.map { |set| set.map { |type, value| "#{type}=#{value.gsub(%r{[/+]}, '\\\\\0')}" }.join("+") }
+          visible(parts.map { |part| "/#{part}" }.join, "\\x")
         when COMPAT then spell(", ", "+") { |type, text| "#{type}=#{visible(text, "\\x")}" }
         when RFC2253 then visible(to_utf8, "\\")
         when ONELINE then spell(", ", " + ") { |type, text| "#{type} = #{visible(quote(text), "\\")}" }
@@ -96,7 +94,7 @@ module OpenSSL
         loc = owners.size unless loc.between?(0, owners.size)
         joined = set.negative? ? (owners[loc - 1] if loc.positive?) : (owners[loc] if set.positive?)
         @sets, @der, @canonical = @sets.map(&:dup), nil, nil
-        joined ? @sets[joined].insert(loc - owners.index(joined), entry) : @sets.insert(owners[loc] || -1, [entry])
+        joined ? @sets[joined].push(entry).sort_by! { |one| encode([one]) } : @sets.insert(owners[loc] || -1, [entry])
         self
       end
 
@@ -104,9 +102,11 @@ module OpenSSL
 
       # The form in which names are compared: UTF-8, in lower case, with single spaces.
       def canonical
-        @canonical || @sets.map do |set|
-          encode(set.map { |type, value, tag| CHARSETS[tag] ? [type, utf8(value, tag).split.join(" ").b.downcase, 12] : [type, value, tag] })
-        end.join.b.tap { |bytes| @canonical = bytes unless frozen? }
+        return @canonical if @canonical
+
+        fold = ->(type, value, tag) { CHARSETS[tag] ? [type, utf8(value, tag).split.join(" ").b.downcase, 12] : [type, value, tag] }
+        bytes = @sets.map { |set| encode(set.map { |entry| fold.call(*entry) }) }.join.b
+        frozen? ? bytes : @canonical = bytes
       end
 
       private
@@ -116,6 +116,12 @@ module OpenSSL
       def escape(text) = text.gsub(/[,+"\\<>;]|\A[ #]| \z/, '\\\\\0').gsub(/[\x00-\x1f\x7f]/) { |byte| format("\\%02X", byte.ord) }
       def quote(text) = text.gsub(/["\\]/, '\\\\\0').then { |safe| text.match?(/[,+<>;]|\A[ #]| \z/) ? "\"#{safe}\"" : safe }
       def visible(text, mark) = text.b.gsub(/[^ -~]/) { |byte| format("%s%02X", mark, byte.ord) }
+
+      def read(source)
+        node = DER.read(DER.source(source))
+        @sets = node.children.map { |set| set.children.map { |entry| [entry[0].oid, entry[1].content, entry[1].tag] } }
+        @der = node.to_der
+      end
 
       def spell(between, within, reverse: false)
         sets = reverse ? @sets.reverse.map(&:reverse) : @sets

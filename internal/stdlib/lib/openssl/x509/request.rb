@@ -7,9 +7,11 @@ module OpenSSL
       include OpenSSL::Marshal
 
       def initialize(source = nil, value = nil)
-        return self.oid, self.value = source, value if value
-
-        DER.as(AttributeError) { DER.read(DER.source(source)).then { |node| @oid, @value = node[0].oid, node[1].to_der } } if source
+        if value
+          self.oid, self.value = source, (value.is_a?(String) ? ASN1.decode(value) : value)
+        elsif source
+          DER.as(AttributeError) { DER.read(DER.source(source)).then { |node| @oid, @value = node[0].oid, node[1].to_der } }
+        end
       end
 
       def oid = @oid.dup
@@ -25,7 +27,7 @@ module OpenSSL
       def value=(set)
         raise TypeError, "wrong argument (#{set.class})! (Expected kind of OpenSSL::ASN1::ASN1Data)" unless set.is_a?(ASN1::ASN1Data)
 
-        @value = set.tag == ASN1::SET ? set.to_der : raise(AttributeError, "attribute value must be ASN1::Set")
+        @value = set.is_a?(ASN1::Set) ? set.to_der : raise(AttributeError, "attribute value must be ASN1::Set")
       end
     end
 

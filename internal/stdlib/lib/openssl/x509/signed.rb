@@ -16,11 +16,12 @@ module OpenSSL
       end
 
       def initialize(source = nil)
-        return @fields = blank.merge(algorithm: DER.sequence(DER.oid("0.0")), signature: DER.bits("")) unless source
-
-        @der = PEM.contents(DER.source(source), /\A(?:NEW |X509 |TRUSTED )?#{label}\z/).first or
-          raise error, "PEM_read_bio_X509: no start line (Expecting: #{label})"
-        fields
+        if source
+          @der = PEM.contents(DER.source(source), /\A(?:NEW |X509 )?#{label}\z/).first
+          @der ? fields : raise(error, "PEM_read_bio_X509: no start line (Expecting: #{label})")
+        else
+          @fields = blank.merge(algorithm: DER.sequence(DER.oid("0.0")), signature: DER.bits(""))
+        end
       end
 
       def to_der = DER.sequence(body, fields[:algorithm], fields[:signature])
@@ -93,7 +94,10 @@ module OpenSSL
 
       def date(time) = time ? time.strftime("%b %e %T %Y GMT") : "NONE"
       def indented(text, depth) = text.gsub(/^(?=.)/, " " * depth)
-      def key_text = indented("Subject Public Key Info:\n    Public Key Algorithm: #{public_key.oid}\n#{indented(public_key.to_text, 8)}", 8)
+
+      def key_text
+        indented("Subject Public Key Info:\n    Public Key Algorithm: #{public_key.oid}\n#{indented(public_key.to_text, 8)}", 8)
+      end
 
       def extensions_text(title, list)
         rows = list.map { |one| "#{OIDs.long(one.oid) || one.oid}: #{"critical" if one.critical?}\n#{indented(one.value.chomp, 4)}\n" }
