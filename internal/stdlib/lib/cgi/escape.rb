@@ -6,6 +6,7 @@ class CGI
   # Escaping for URLs and HTML.
   module Escape
     @@accept_charset = Encoding::UTF_8
+    TABLE_FOR_ESCAPE_HTML__ = { "'" => "&#39;", "&" => "&amp;", '"' => "&quot;", "<" => "&lt;", ">" => "&gt;" }.freeze
 
     def escape(text) = percent_encode(text, /[^ \w.~-]+/n).tr(" ", "+").force_encoding(String.new(text).encoding)
     def escapeURIComponent(text) = percent_encode(text, /[^\w.~-]+/n).force_encoding(String.new(text).encoding)

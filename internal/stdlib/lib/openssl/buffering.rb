@@ -22,7 +22,7 @@ module OpenSSL
       @sync = @io.sync
     end
 
-    def eof? = @rbuffer.empty? && !fill
+    def eof? = @rbuffer.empty? && !fill_buffer
     alias eof eof?
     def getc = read(1)
     def getbyte = read(1)&.ord
@@ -31,7 +31,7 @@ module OpenSSL
     def readline(separator = $/) = gets(separator) || at_end
     def readlines(separator = $/) = to_enum(:each, separator).to_a
     def ungetc(char) = @rbuffer.prepend(char.chr.b) && nil
-    def readpartial(size, buffer = nil) = @rbuffer.empty? && size != 0 ? sysread(size, buffer) : take(size, buffer)
+    def readpartial(size, buffer = nil) = @rbuffer.empty? && size != 0 ? sysread(size, buffer) : take_buffered(size, buffer)
     def <<(text) = tap { write(text) }
     def print(*texts) = write(*texts) && nil
     def printf(template, *values) = print(format(template, *values))
@@ -39,13 +39,13 @@ module OpenSSL
     def write_nonblock(text, exception: true) = flush && syswrite_nonblock(text, exception:)
 
     def read(size = nil, buffer = nil)
-      nil until (size && @rbuffer.size >= size) || !fill
-      text = take(size || @rbuffer.size, buffer)
+      nil until (size && @rbuffer.size >= size) || !fill_buffer
+      text = take_buffered(size || @rbuffer.size, buffer)
       text unless text.empty? && size&.positive?
     end
 
     def read_nonblock(size, buffer = nil, exception: true)
-      @rbuffer.empty? && size != 0 ? sysread_nonblock(size, buffer, exception:) : take(size, buffer)
+      @rbuffer.empty? && size != 0 ? sysread_nonblock(size, buffer, exception:) : take_buffered(size, buffer)
     end
 
     def gets(separator = $/, limit = nil, chomp: false)
@@ -55,11 +55,11 @@ module OpenSSL
       searched = 0
       until (at = pattern && @rbuffer.index(pattern, searched)) || (limit && @rbuffer.size >= limit)
         searched = [@rbuffer.size - pattern.size, 0].max if pattern.is_a?(String)
-        break unless fill
+        break unless fill_buffer
       end
       return if @rbuffer.empty? && limit != 0
 
-      line = take([at ? at + (pattern.is_a?(String) ? pattern : $&).size : @rbuffer.size, *limit].min, nil)
+      line = take_buffered([at ? at + (pattern.is_a?(String) ? pattern : $&).size : @rbuffer.size, *limit].min, nil)
       chomp && pattern ? line.chomp(pattern.is_a?(String) ? pattern : line[pattern].to_s) : line
     end
 
@@ -103,14 +103,14 @@ module OpenSSL
 
     def at_end = raise(EOFError, "end of file reached")
 
-    def fill
+    def fill_buffer
       !@eof && (@rbuffer << sysread(BLOCK_SIZE))
     rescue EOFError
       @eof = true
       false
     end
 
-    def take(size, buffer)
+    def take_buffered(size, buffer)
       text = @rbuffer.byteslice(0, size) or raise ArgumentError, "negative length #{size} given"
       @rbuffer = @rbuffer.byteslice(text.size..)
       buffer ? buffer.replace(text.force_encoding(buffer.encoding)) : text

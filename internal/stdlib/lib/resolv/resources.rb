@@ -93,7 +93,7 @@ class Resolv
         next unless scope == IN
 
         type.const_set(:ClassValue, IN::ClassValue)
-        ClassHash[[number, IN::ClassValue]] = type
+        ClassHash[[number, IN::ClassValue]] = const_set(:"Type#{number}_Class#{IN::ClassValue}", type) # its name in CRuby's dumps
       end
       { NS: 2, CNAME: 5, PTR: 12 }.each { |name, number| define.call(self, name, number, DomainName) }
       define.call(self, :SOA, 6, mname: :name, rname: :name, serial: "N", refresh: "N", retry: "N", expire: "N", minimum: "N")

@@ -134,7 +134,7 @@ class Addrinfo
   def connect_internal(local, timeout = nil, &)
     socket = opened do |fresh|
       fresh.bind(local) if local
-      fresh.__send__(:connect_to, self, timeout)
+      fresh.__send__(:connect_socket, self, timeout)
     end
     Names.lend(socket, &)
   end

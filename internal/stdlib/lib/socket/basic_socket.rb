@@ -6,7 +6,7 @@ class BasicSocket
 
   class << self
     def do_not_reverse_lookup = @@do_not_reverse_lookup
-    def for_fd(descriptor) = allocate.__send__(:sys_adopt, descriptor).__send__(:prepare)
+    def for_fd(descriptor) = allocate.__send__(:sys_adopt, descriptor).__send__(:prepare_socket)
 
     def do_not_reverse_lookup=(never)
       @@do_not_reverse_lookup = never ? true : false
@@ -14,8 +14,8 @@ class BasicSocket
   end
 
   def do_not_reverse_lookup = !@reverse_lookup
-  def local_address = address(sys_name(false))
-  def remote_address = address(sys_name(true))
+  def local_address = address_of_parts(sys_name(false))
+  def remote_address = address_of_parts(sys_name(true))
   def getsockname = local_address.to_sockaddr
   def getpeername = remote_address.to_sockaddr
   def close_read = sys_close_half(false)
@@ -35,7 +35,7 @@ class BasicSocket
     kind = { Socket::AF_INET => "IPv4", Socket::AF_INET6 => "IPv6" }[family]
     raise SocketError, "unbound #{kind || "Unix"} socket" if kind ? port.zero? : host.empty?
 
-    address([family, { "0.0.0.0" => "127.0.0.1", "::" => "::1", "::ffff:0.0.0.0" => "::1" }.fetch(host, host), port])
+    address_of_parts([family, { "0.0.0.0" => "127.0.0.1", "::" => "::1", "::ffff:0.0.0.0" => "::1" }.fetch(host, host), port])
   end
 
   def getsockopt(level, name)
@@ -60,13 +60,13 @@ class BasicSocket
     sys_getsockopt(0, Socket::LOCAL_PEERCRED).unpack("x4Ix4I")
   end
 
-  def send(message, flags = 0, to = nil) = transmit(true, message, flags, to, to ? "sendto(2)" : "send(2)")
-  def sendmsg(message, flags = 0, to = nil, *controls) = transmit(true, message, flags, to, "sendmsg(2)", controls)
-  def recv(size, flags = 0, buffer = nil) = receive(size, flags, buffer)&.first
+  def send(message, flags = 0, to = nil) = send_data(true, message, flags, to, to ? "sendto(2)" : "send(2)")
+  def sendmsg(message, flags = 0, to = nil, *controls) = send_data(true, message, flags, to, "sendmsg(2)", controls)
+  def recv(size, flags = 0, buffer = nil) = receive_data(size, flags, buffer)&.first
   def recvmsg(size = nil, flags = 0, room = nil, scm_rights: false) = receive_message(true, size, flags, room, scm_rights)
 
   def sendmsg_nonblock(message, flags = 0, to = nil, *controls, exception: true)
-    transmit(false, message, flags, to, "sendmsg(2)", controls) ||
+    send_data(false, message, flags, to, "sendmsg(2)", controls) ||
       (exception ? raise(IO::EAGAINWaitWritable, "sendmsg(2) would block") : :wait_writable)
   end
 
@@ -80,19 +80,19 @@ class BasicSocket
   private
 
   def integer_option(name) = sys_getsockopt(Socket::SOL_SOCKET, name).unpack1("i")
-  def address(parts) = Addrinfo.__send__(:from, parts, integer_option(Socket::SO_TYPE))
-  def addrinfo(address) = address.is_a?(Addrinfo) ? address : Addrinfo.new(Names.text(address))
-  def create(family, type, protocol = 0) = sys_socket(family, type, protocol) && prepare
+  def address_of_parts(parts) = Addrinfo.__send__(:from, parts, integer_option(Socket::SO_TYPE))
+  def to_addrinfo(address) = address.is_a?(Addrinfo) ? address : Addrinfo.new(Names.text(address))
+  def open_socket(family, type, protocol = 0) = sys_socket(family, type, protocol) && prepare_socket
   def unready(call, exception) = exception ? raise(IO::EAGAINWaitReadable, "#{call} would block") : :wait_readable
   def bind_to(local, title = local.inspect_sockaddr) = sys_bind(local.__send__(:parts), "bind(2) for #{title}")
 
-  def prepare
+  def prepare_socket
     @reverse_lookup = true unless @@do_not_reverse_lookup
     binmode
   end
 
   # Repeats the block until it need not wait.
-  def persist(writing, flags = 0)
+  def until_ready(writing, flags = 0)
     until (result = yield)
       raise Errno::EAGAIN, writing ? "sendto(2)" : "recvfrom(2)" if flags.anybits?(Socket::MSG_DONTWAIT)
 
@@ -101,20 +101,20 @@ class BasicSocket
     result
   end
 
-  def transmit(wait, message, flags, to, call, controls = [])
+  def send_data(wait, message, flags, to, call, controls = [])
     flags = Names.integer(flags || 0)
     fields = controls.flat_map do |control|
       level, type, data = Array.try_convert(control) || [control.level, control.type, control.data]
       [Names.level(level), Names.control(Names.level(level), type), data]
     end
-    args = [message, flags, to && addrinfo(to).__send__(:parts), call, *fields]
-    wait ? persist(true, flags) { sys_send(*args) } : sys_send(*args)
+    args = [message, flags, to && to_addrinfo(to).__send__(:parts), call, *fields]
+    wait ? until_ready(true, flags) { sys_send(*args) } : sys_send(*args)
   end
 
   # The data and its sender, or nil at the end of a stream.
-  def receive(size, flags, buffer)
+  def receive_data(size, flags, buffer)
     flags = Names.integer(flags || 0)
-    delivered(persist(false, flags) { sys_receive(size, flags, 0, false, "recvfrom(2)") }, buffer)
+    delivered(until_ready(false, flags) { sys_receive(size, flags, 0, false, "recvfrom(2)") }, buffer)
   end
 
   def receive_now(size, flags, buffer, exception)
@@ -131,10 +131,11 @@ class BasicSocket
   def receive_message(wait, size, flags, room, keep)
     flags = Names.integer(flags || 0)
     attempt = -> { sys_receive(size || whole_size(flags), flags, room || 4096, keep, "recvmsg(2)") }
-    message = wait ? persist(false, flags, &attempt) : attempt.call or return false
+    message = wait ? until_ready(false, flags, &attempt) : attempt.call or return false
     data, from, outcome, controls = delivered(message, nil) || (return nil)
     family = sys_name(false)[0]
-    [data, address(from), outcome, *controls.map { |control| Socket::AncillaryData.new(family, *control).__send__(:received, keep) }]
+    ancillary = controls.map { |control| Socket::AncillaryData.new(family, *control).__send__(:received, keep) }
+    [data, address_of_parts(from), outcome, *ancillary]
   end
 
   # Room for the next datagram, which only a Unix socket can make longer than 64 KB.
@@ -146,16 +147,16 @@ class BasicSocket
     peeked && peeked[2].nobits?(Socket::MSG_TRUNC) ? usual : 1 << 20
   end
 
-  def connect_to(remote, limit = nil, title = remote.inspect_sockaddr)
+  def connect_socket(remote, limit = nil, title = remote.inspect_sockaddr)
     call = "connect(2) for #{title}"
     sleep 0.01 while (done = sys_connect(remote.__send__(:parts), call)).nil? # a Unix server's queue is full
     return done if done
 
     limit ? wait_writable(limit) || raise(IO::TimeoutError, "user specified timeout for #{remote.inspect_sockaddr}") : sys_wait(true)
-    connected(call)
+    connect_outcome(call)
   end
 
-  def connected(call)
+  def connect_outcome(call)
     code = integer_option(Socket::SO_ERROR)
     code.zero? ? 0 : raise(SystemCallError.new(call, code))
   end
@@ -163,7 +164,7 @@ class BasicSocket
   # Opens the socket for each address in turn, until the block succeeds with one.
   def first_working(addresses)
     addresses.each do |candidate|
-      opened = create(candidate.afamily, candidate.socktype)
+      opened = open_socket(candidate.afamily, candidate.socktype)
       yield candidate
       opened = nil
       break
@@ -178,8 +179,8 @@ class BasicSocket
   # A socket of kind for the next client, and the client's address as parts.
   def admit(kind, wait: true)
     client = kind.allocate
-    from = wait ? persist(false) { sys_accept(client) } : sys_accept(client)
-    [client.__send__(:prepare), from] if from
+    from = wait ? until_ready(false) { sys_accept(client) } : sys_accept(client)
+    [client.__send__(:prepare_socket), from] if from
   end
 
   def admit_descriptor = admit(Socket).then { |client, from| [client.tap { client.autoclose = false }.fileno, from] }

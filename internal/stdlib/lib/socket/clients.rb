@@ -42,7 +42,7 @@ class BasicSocket
     end
 
     def succeeded?(socket)
-      socket.__send__(:connected, @running[socket])
+      socket.__send__(:connect_outcome, @running[socket])
     rescue SystemCallError => e
       drop(socket, e)
     end
@@ -57,7 +57,7 @@ class BasicSocket
 
   private
 
-  def dial(host, port, from, title, resolv_timeout:, connect_timeout:, open_timeout:, fast_fallback:)
+  def dial_host(host, port, from, title, resolv_timeout:, connect_timeout:, open_timeout:, fast_fallback:)
     if open_timeout && (connect_timeout || resolv_timeout)
       raise ArgumentError, "Cannot specify open_timeout along with connect_timeout or resolv_timeout"
     end
@@ -70,12 +70,12 @@ class BasicSocket
     end
     if fast_fallback && addresses.size > 1
       deadline ||= Race.now + connect_timeout if connect_timeout
-      Race.new(addresses, title).run(deadline, local) { |winner| sys_take(winner) && prepare } or
+      Race.new(addresses, title).run(deadline, local) { |winner| sys_take(winner) && prepare_socket } or
         raise IO::TimeoutError, "user specified timeout for #{host}:#{port}"
     else
       first_working(addresses) do |remote|
         local.call(self, remote)
-        connect_to(remote, deadline ? [deadline - Race.now, 0].max : connect_timeout, title || remote.inspect_sockaddr)
+        connect_socket(remote, deadline ? [deadline - Race.now, 0].max : connect_timeout, title || remote.inspect_sockaddr)
       end
     end
   end
@@ -88,7 +88,7 @@ class Socket
     def tcp(host, port, local_host = nil, local_port = nil, connect_timeout: nil, resolv_timeout: nil, open_timeout: nil,
             fast_fallback: tcp_fast_fallback, &block)
       limits = { connect_timeout:, resolv_timeout:, open_timeout:, fast_fallback: }
-      Names.lend(allocate.__send__(:dial, host, port, [local_host, local_port], nil, **limits), &block)
+      Names.lend(allocate.__send__(:dial_host, host, port, [local_host, local_port], nil, **limits), &block)
     end
 
     def tcp_fast_fallback
@@ -106,5 +106,5 @@ class Socket
 
   private
 
-  def dial_path(address) = first_working([address]) { connect_to(address, nil, address.unix_path) }
+  def dial_path(address) = first_working([address]) { connect_socket(address, nil, address.unix_path) }
 end

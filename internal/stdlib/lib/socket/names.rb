@@ -69,7 +69,7 @@ class Socket
       def pair(kind, domain, style, protocol)
         ends = [kind.allocate, kind.allocate]
         ends[0].__send__(:sys_socketpair, ends[1], family(domain), type(style || :STREAM), protocol || 0)
-        ends.each { |socket| socket.__send__(:prepare) }
+        ends.each { |socket| socket.__send__(:prepare_socket) }
       end
 
       # What every method that takes a block does with its sockets.

@@ -28,12 +28,12 @@ module OpenSSL
         super()
       end
 
-      def connect = finish { shake(false) }
-      def accept = finish { shake(true) }
-      def connect_nonblock(exception: true) = attempt(shake(false), exception)
-      def accept_nonblock(exception: true) = attempt(shake(true), exception)
-      def sysread(size, buffer = nil) = finish { receive(size, buffer) } || at_end
-      def syswrite(text) = @writing.synchronize { finish { transmit(text) } }
+      def connect = until_ready { shake(false) }
+      def accept = until_ready { shake(true) }
+      def connect_nonblock(exception: true) = unless_waiting(shake(false), exception)
+      def accept_nonblock(exception: true) = unless_waiting(shake(true), exception)
+      def sysread(size, buffer = nil) = until_ready { tls_read(size, buffer) } || at_end
+      def syswrite(text) = @writing.synchronize { until_ready { tls_write(text) } }
       def close_read = nil
       def close_write = stop
 
@@ -72,17 +72,17 @@ module OpenSSL
       private
 
       def engine = @established ? @handshake.engine : raise(SSLError, "SSL session is not started yet")
-      def sysread_nonblock(size, buffer = nil, exception: true) = attempt(receive(size, buffer), exception) || (at_end if exception)
-      def syswrite_nonblock(text, exception: true) = attempt(@writing.synchronize { transmit(text) }, exception)
+      def sysread_nonblock(size, buffer = nil, exception: true) = unless_waiting(tls_read(size, buffer), exception) || (at_end if exception)
+      def syswrite_nonblock(text, exception: true) = unless_waiting(@writing.synchronize { tls_write(text) }, exception)
 
-      def finish
+      def until_ready
         while (result = yield).is_a?(Symbol)
           to_io.public_send(result, to_io.timeout) or raise IO::TimeoutError, "Timed out while waiting to become #{result[5..]}!"
         end
         result
       end
 
-      def attempt(result, exception)
+      def unless_waiting(result, exception)
         return result unless exception && result.is_a?(Symbol)
 
         result == :wait_readable ? raise(SSLErrorWaitReadable, "read would block") : raise(SSLErrorWaitWritable, "write would block")
@@ -93,7 +93,7 @@ module OpenSSL
         return unless @established && !io.closed? && !@writing.locked?
 
         engine.farewell
-        drain(engine) && nil
+        send_records(engine) && nil
       rescue SystemCallError, IOError
         nil # the peer has gone first
       end
@@ -104,28 +104,28 @@ module OpenSSL
         Primitives.as(SSLError) do
           @handshake ||= Handshake.new(self, server)
           while @handshake.event in [:read]
-            step = drain(@handshake.engine)
+            step = send_records(@handshake.engine)
             step = next_record(@handshake.engine) unless step.is_a?(Symbol)
             return step if step.is_a?(Symbol)
 
-            step ? @handshake.advance : raise(SSLError, "#{title(server)}: unexpected eof while reading")
+            step ? @handshake.advance : raise(SSLError, "#{failure_title(server)}: unexpected eof while reading")
           end
-          step = @handshake.event[0] == :failed ? apologise : drain(@handshake.engine)
+          step = @handshake.event[0] == :failed ? apologise : send_records(@handshake.engine)
           return step if step.is_a?(Symbol)
 
-          @handshake.conclude { title(server) }
+          @handshake.conclude { failure_title(server) }
           @established = true
           self
         end
       end
 
       def apologise
-        drain(@handshake.engine) && nil
+        send_records(@handshake.engine) && nil
       rescue SystemCallError
         nil # the reason for the failure matters more
       end
 
-      def title(server)
+      def failure_title(server)
         peer = begin
           to_io.remote_address.inspect_sockaddr
         rescue SystemCallError, NoMethodError
@@ -149,7 +149,7 @@ module OpenSSL
       # What is not TLS at all goes to the engine at once, to be refused.
       def record_size = @record.size >= HEADER && @record.getbyte(0).between?(20, 23) ? HEADER + @record.unpack1("x3n") : HEADER
 
-      def receive(size, buffer)
+      def tls_read(size, buffer)
         raise ArgumentError, "negative string size (or size too big)" if size.negative?
 
         while @text.empty? && size.positive?
@@ -168,15 +168,15 @@ module OpenSSL
       end
 
       # As with OpenSSL, a write that must wait has already taken its text, and has to be repeated with the same.
-      def transmit(text)
+      def tls_write(text)
         piece = (String.try_convert(text) || String.new(text)).byteslice(0, 4 * BLOCK_SIZE).b
         raise SSLError, "SSL_write: bad write retry" if @taken && !piece.start_with?(@taken)
 
         @taken ||= Primitives.as(SSLError) { engine.encrypt(piece) } && piece
-        drain(engine).then { |wait| wait.is_a?(Symbol) ? wait : @taken.size.tap { @taken = nil } }
+        send_records(engine).then { |wait| wait.is_a?(Symbol) ? wait : @taken.size.tap { @taken = nil } }
       end
 
-      def drain(engine)
+      def send_records(engine)
         @outbox << engine.output
         until @outbox.empty?
           sent = to_io.write_nonblock(@outbox, exception: false)
