@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require "uri"
+require "net/http"
 require "stringio"
 require "time"
 require "open-uri/meta"
@@ -127,7 +127,6 @@ module OpenURI
       raise "Non-HTTP proxy URI: #{proxy[0]}" if proxy && !proxy[0].instance_of?(URI::HTTP)
       raise ArgumentError, "userinfo not supported.  [RFC3986]" if target.userinfo
 
-      require "net/http"
       request = Net::HTTP::Get.new(target.is_a?(URI::HTTP) ? target.request_uri : target.to_s, fields_for(target, options))
       request.basic_auth(*options[:http_basic_authentication]) if options[:http_basic_authentication]
       response = client(target, proxy, options).start { |http| http.request(request) { |head| download(head, buffer, options) } }
