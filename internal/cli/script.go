@@ -12,6 +12,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/system/disk"
 	"github.com/garv-vm/garv/internal/core/system/errno"
 	"github.com/garv-vm/garv/internal/core/system/stream"
+	"github.com/garv-vm/garv/internal/stdlib"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -113,7 +114,11 @@ func findOnPath(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
-	for _, directory := range append(filepath.SplitList(os.Getenv("RUBYPATH")), filepath.SplitList(os.Getenv("PATH"))...) {
+	directories := filepath.SplitList(os.Getenv("RUBYPATH"))
+	for _, home := range stdlib.GemPath() { // before PATH, where a script of that name may be another Ruby's
+		directories = append(directories, filepath.Join(home, "bin"))
+	}
+	for _, directory := range append(directories, filepath.SplitList(os.Getenv("PATH"))...) {
 		if info, err := os.Stat(filepath.Join(directory, name)); err == nil && !info.IsDir() {
 			return filepath.Join(directory, name)
 		}

@@ -12,6 +12,8 @@ type subcommand struct {
 func subcommands() []subcommand {
 	return []subcommand{
 		{"irb", "read and run Ruby interactively", irbCommand},
+		{"gem", "run RubyGems, which is installed on first use", packagerCommand("gem")},
+		{"bundle", "run Bundler, likewise", packagerCommand("bundle")},
 		{"trace", "print each instruction as it runs", traceCommand},
 		{"step", "step through a run in the terminal", stepCommand},
 		{"explore", "write a web page that steps through a run", exploreCommand},

@@ -85,7 +85,7 @@ func nameErrorLocalVariables(_ *vm.Thread, self *vm.Exception) (vm.Value, error)
 func installDidYouMean(t *vm.Thread) error {
 	names := object.NewArray()
 	err := fs.WalkDir(sources, "lib", func(path string, _ fs.DirEntry, err error) error {
-		if name, ok := strings.CutSuffix(strings.TrimPrefix(path, "lib/"), ".rb"); ok {
+		if name, ok := strings.CutSuffix(strings.TrimPrefix(path, "lib/"), ".rb"); ok && !isPartOf(name, "garv") && !isPartOf(name, "adapters") {
 			names.Push(object.Str(name))
 		}
 		return err

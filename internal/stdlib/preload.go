@@ -1,11 +1,7 @@
 package stdlib
 
 import (
-	"os"
-	"strings"
-
 	"github.com/garv-vm/garv/internal/core/kernel"
-	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -15,7 +11,8 @@ import (
 
 // preloaded pairs each such constant with the library that defines it.
 var preloaded = [...][2]string{
-	{"Gem", "rubygems"}, {"DidYouMean", "did_you_mean"}, {"RbConfig", "rbconfig"}, {"Monitor", "monitor"}, {"MonitorMixin", "monitor"},
+	{"Gem", "rubygems"}, {"DidYouMean", "did_you_mean"}, {"RbConfig", "rbconfig"}, {"CROSS_COMPILING", "rbconfig"},
+	{"Monitor", "monitor"}, {"MonitorMixin", "monitor"},
 }
 
 // features records what --disable has turned off.
@@ -31,7 +28,7 @@ func preload(m *vm.VM) {
 		c.ModuleFunction("pp", vm.Ranged(0, vm.Unlimited, kernelPP))
 		c.Private("gem", vm.Ranged(1, vm.Unlimited, kernelGem))
 	})
-	kernel.LoaderOf(m).Missing = findInGems
+	kernel.LoaderOf(m).Gems = gemStates.Of(m)
 	installAdvice(m)
 }
 
@@ -78,24 +75,4 @@ func kernelPP(t *vm.Thread, _ vm.Value, args []vm.Value) (vm.Value, error) {
 
 func kernelGem(t *vm.Thread, _ vm.Value, args []vm.Value) (vm.Value, error) {
 	return callLibrary(t, embeddedPath("rubygems"), "Gem", "activate", args...)
-}
-
-// extensionsOfCRuby are the libraries that CRuby has in C and garv lacks.
-const extensionsOfCRuby = " continuation fiddle nkf prism/prism racc/cparse rbs_extension syslog_ext "
-
-// findInGems is the last resort of require. Without gems to look through, it loads nothing.
-func findInGems(t *vm.Thread, name string) (bool, error) {
-	if rubygems := embeddedPath("rubygems"); !states.Of(t.VM).noGems && !strings.HasPrefix(name, "/") && !strings.HasPrefix(name, ".") && hasGems(t) {
-		if found, err := callLibrary(t, rubygems, "Gem", "try_activate", object.Str(name)); err != nil || found.Truthy() {
-			return err == nil, err
-		}
-	}
-	if strings.Contains(extensionsOfCRuby, " "+strings.TrimSuffix(name, ".so")+" ") {
-		return false, kernel.ExtensionError(t, name)
-	}
-	return false, nil
-}
-
-func hasGems(t *vm.Thread) bool {
-	return host.Of(t.VM).Has(host.Files|host.Environment) && os.Getenv("GEM_HOME")+os.Getenv("GEM_PATH") != ""
 }

@@ -72,6 +72,7 @@ var extensions = map[string]func(*vm.Thread) error{
 
 	"coverage":     coverage.Install,
 	"did_you_mean": installDidYouMean,
+	"garv/gems":    installGems,
 	"etc":          platform.InstallEtc,
 	"fcntl":        platform.InstallFcntl,
 	"io/console":   console.Install,

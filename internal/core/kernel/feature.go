@@ -30,8 +30,8 @@ type Loader struct {
 	Path *object.Array
 	// Embedded, if set, finds a library by a name such as "json" or "net/http".
 	Embedded func(name string) (Library, bool)
-	// Missing, if set, may extend Path when a feature is not found, and reports whether it has.
-	Missing func(t *vm.Thread, name string) (bool, error)
+	// Gems, if set, has its say in each require.
+	Gems Gems
 
 	features  *object.Array // $LOADED_FEATURES, which Ruby code may change at will
 	indexed   []Value       // the features that index was made from
@@ -40,6 +40,17 @@ type Loader struct {
 	loading   map[string]*loading
 
 	realDirectories map[string]string
+}
+
+// Gems is the part of require that knows of installed gems.
+type Gems interface {
+	// Redirect is told that the feature name is about to be loaded from path, which
+	// is "" if it was not found. It reports whether it has changed the load path.
+	Redirect(t *vm.Thread, name, path string) (again bool, err error)
+	// IsWhole reports whether a built-in feature also stands in for the Ruby half of its namesake.
+	IsWhole(feature string) bool
+	// Loaded is told of each file that has been required.
+	Loaded(t *vm.Thread, path string) error
 }
 
 type loading struct {
@@ -140,9 +151,15 @@ func locate(m *vm.VM, directory, file string) string {
 }
 
 func (l *Loader) exists(t *vm.Thread, path string) bool {
-	fs := disk.Available(t.VM)
-	if _, ok := l.embedded(path); ok || fs == nil {
-		return ok
+	_, embedded := l.embedded(path)
+	return embedded || Exists(t.VM, path)
+}
+
+// Exists reports whether m can see a file at path.
+func Exists(m *vm.VM, path string) bool {
+	fs := disk.Available(m)
+	if fs == nil {
+		return false
 	}
 	stat, err := fs.Stat(path, true)
 	return err == nil && stat.Type() != posix.TypeDir
@@ -158,21 +175,38 @@ func (l *Loader) search(t *vm.Thread, directories []string, file string) string 
 }
 
 // standIn returns the built-in library to load in place of the file found at
-// path, or else path. One stands in for a C extension of its name, and for its
-// namesake in CRuby's own library, which rests on such extensions.
+// path, or else path. One stands in for a C extension of its name, and for the
+// Ruby half of a library that garv has whole.
 func (l *Loader) standIn(t *vm.Thread, path, file string) string {
 	if isExtension(path) {
 		return cmp.Or(l.search(t, []string{EmbeddedRoot}, file), path)
 	}
-	for _, entry := range l.Path.Elems() {
-		if directory, ok := entry.AsString(); ok && strings.HasPrefix(path, directory.View()) {
-			builtIn := filepath.Join(EmbeddedRoot, path[directory.Len():])
-			if _, ok := l.embedded(builtIn); ok && (l.exists(t, directory.View()+"/bundled_gems.rb") || l.exists(t, directory.View()+"/enc/encdb.so")) {
-				return builtIn
-			}
+	directory, relative := strings.CutSuffix(path, "/"+file)
+	builtIn := filepath.Join(EmbeddedRoot, file)
+	if !relative || l.Gems == nil || !l.Gems.IsWhole(strings.TrimSuffix(file, ".rb")) || !l.exists(t, builtIn) || !hasCHalf(t.VM, directory) {
+		return path
+	}
+	return builtIn
+}
+
+// hasCHalf tells CRuby's library, and the lib of a gem with an extension, from a program's own folder.
+func hasCHalf(m *vm.VM, directory string) bool {
+	if _, err := disk.Available(m).Stat(filepath.Join(directory, "..", "ext"), true); err == nil && filepath.Base(directory) == "lib" {
+		return true
+	}
+	return Exists(m, directory+"/bundled_gems.rb") || Exists(m, directory+"/enc/encdb.so") || gemOf(directory) != ""
+}
+
+// gemOf returns the name and version of the installed gem that path lies in, or "".
+func gemOf(path string) string {
+	parts := strings.Split(path, "/")
+	for i := len(parts) - 1; i > 0; i-- {
+		_, version, _ := strings.Cut(strings.TrimLeft(parts[i], "-"), "-")
+		if (parts[i-1] == "gems" || i > 2 && parts[i-3] == "extensions") && strings.ContainsAny(version, "0123456789") {
+			return parts[i]
 		}
 	}
-	return path
+	return ""
 }
 
 // resolve reports whether a feature is loaded, and if not, returns its file or "".
@@ -189,7 +223,7 @@ func (l *Loader) resolve(t *vm.Thread, name string) (path string, loaded bool, e
 		if path = l.search(t, directories, file); path != "" {
 			path = l.standIn(t, path, file)
 			earlier, known := l.realPaths[RealPath(t.VM, path)]
-			return path, known && l.index[earlier], nil
+			return path, l.index[path] || known && l.index[earlier], nil
 		}
 	}
 	return "", l.index[name], nil

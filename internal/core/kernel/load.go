@@ -75,9 +75,13 @@ func loadError(t *vm.Thread, name string) error {
 	return t.NewError(t.Classes.LoadError, "cannot load such file -- %s", name).With("path", object.Str(name))
 }
 
-// ExtensionError returns the LoadError for a feature that is written in C.
-func ExtensionError(t *vm.Thread, name string) error {
-	return t.NewError(t.Classes.LoadError, "cannot load such file -- %s (it is a C extension, and garv runs only Ruby code)", name)
+// ExtensionError returns the LoadError for the feature name, whose file at path is written in C.
+func ExtensionError(t *vm.Thread, name, path string) error {
+	what := "a C extension"
+	if gem := gemOf(path); gem != "" {
+		what = "the C extension of " + gem
+	}
+	return t.NewError(t.Classes.LoadError, "cannot load such file -- %s (it is %s, and garv runs only Ruby code)", name, what).With("path", object.Str(name))
 }
 
 func kernelRequire(t *vm.Thread, _, v Value) (Value, error) {
@@ -132,10 +136,10 @@ func Require(t *vm.Thread, name string) (Value, error) {
 	l := LoaderOf(t.VM)
 	for {
 		path, loaded, err := l.resolve(t, name)
-		if path == "" && !loaded && err == nil && l.Missing != nil {
-			if retry, err := l.Missing(t, name); err != nil {
+		if !loaded && err == nil && l.Gems != nil {
+			if again, err := l.Gems.Redirect(t, name, path); err != nil {
 				return object.Nil, err
-			} else if retry {
+			} else if again {
 				continue
 			}
 		}
@@ -144,6 +148,8 @@ func Require(t *vm.Thread, name string) (Value, error) {
 			return object.False, err
 		case path == "":
 			return object.Nil, loadError(t, name)
+		case isExtension(path):
+			return object.Nil, ExtensionError(t, name, path)
 		case load == nil:
 			return object.True, l.require(t, path)
 		case load.thread == t:
@@ -175,6 +181,9 @@ func (l *Loader) require(t *vm.Thread, path string) error {
 		l.features.Push(object.Str(path).Freeze())
 		l.realPaths[RealPath(t.VM, path)] = path
 	}
+	if err == nil && l.Gems != nil {
+		err = l.Gems.Loaded(t, path)
+	}
 	return err
 }
 
@@ -186,7 +195,7 @@ func (l *Loader) run(t *vm.Thread, path string, wrap *object.Class) (err error) 
 		err = library.Install(t)
 	case embedded:
 	case isExtension(path):
-		return ExtensionError(t, path)
+		return ExtensionError(t, path, path)
 	default:
 		fs, err := disk.Of(t)
 		if err != nil {

@@ -1,8 +1,11 @@
 # frozen_string_literal: true
 
-# Finds and activates the gems that are installed under GEM_HOME and GEM_PATH. It installs nothing.
+require_relative "garv/gems"
+
+# The small RubyGems: it finds and activates installed gems, choosing versions as the real one does. Whatever
+# else is asked of it loads the real one in its place, if that is installed.
 module Gem
-  VERSION = "4.0.6"
+  VERSION = Garv::Gems::VERSION
 
   %i[Version Requirement Specification Deprecate].each { autoload it, File.join(__dir__, "rubygems/#{it.downcase}.rb") }
 
@@ -17,7 +20,7 @@ module Gem
   class MissingSpecVersionError < MissingSpecError; end
   class ConflictError < LoadError; end
 
-  # The platform that a gem is built for. Only those of plain Ruby run here.
+  # The platform that a gem is built for.
   Platform = Struct.new(:cpu, :os) do
     def self.local = new(*RUBY_PLATFORM.split("-", 2))
     def to_s = to_a.compact.join("-")
@@ -43,9 +46,10 @@ module Gem
   end
 
   class << self
-    def path = ENV.values_at("GEM_HOME", "GEM_PATH").compact.flat_map { it.split(File::PATH_SEPARATOR) }.reject(&:empty?).uniq
-    def dir = ENV.fetch("GEM_HOME") { default_dir }
-    def default_dir = File.join(RbConfig::CONFIG["libdir"], "garv/gems")
+    def path = Garv::Gems.path
+    def dir = path.first || default_dir
+    def default_dir = Garv::Gems.default_home
+    alias user_dir default_dir
     def bindir = File.join(dir, "bin")
     def user_home = Dir.home
     def ruby = RbConfig.ruby
@@ -60,45 +64,50 @@ module Gem
 
     # Every script that RubyGems installs calls this, which acts only if the variable is set.
     def use_gemdeps(file = ENV.fetch("RUBYGEMS_GEMDEPS", nil))
-      raise NotImplementedError, "garv does not resolve a Gemfile" if file
+      ::Gem.use_gemdeps(file) if file && Garv::Gems.load_real_for("rubygems/request_set")
     end
 
-    # Implements Kernel#gem. A library that is built in needs no gem, whatever version is asked for.
+    # Implements Kernel#gem.
     def activate(name, *requirements)
       name, requirements = name.name, name.requirement if name.is_a?(Dependency)
-      requirement = Requirement.create(*requirements)
-      active = loaded_specs[name]
-      if active && !requirement.satisfied_by?(active.version)
-        raise ConflictError, "can't activate #{name} (#{requirement}), already activated #{active.full_name}"
-      end
-      return false if active || (built_in?(name) && Specification.find_all_by_name(name, requirement).all? { it.extensions.any? })
+      return Garv::Gems.load_real && Kernel.instance_method(:gem).bind_call(self, name, *requirements.map(&:to_s)) if name == "bundler"
 
-      Specification.find_by_name(name, requirement).activate
+      requirement = Requirement.create(*requirements)
+      active = loaded_specs[name] or return Specification.find_by_name(name, requirement).activate
+      return false if requirement.satisfied_by?(active.version)
+
+      raise LoadError, "can't activate #{name} (#{requirement}), already activated #{active.full_name}"
     end
 
-    # Activates the newest gem that has a file to require, and reports whether there was a new one.
+    # Activates the best gem that has a file to require, and reports whether there was a new one.
     def try_activate(feature) = Specification.find_inactive_by_path(feature)&.activate || false
+
+    # Before a built-in library is loaded: chooses between it and the installed gems of its name, once.
+    def activate_if_newer(name) = !loaded_specs.key?(name) && Specification.find_by_name(name).activate
 
     def find_files(pattern, load_path = true) = files_among(Specification.to_a, pattern, load_path)
     def find_latest_files(pattern, load_path = true) = files_among(Specification.latest_specs, pattern, load_path)
 
     def bin_path(name, program, *requirements)
+      return ::Gem.bin_path(name, program, *requirements) if name == "bundler" && Garv::Gems.load_real
+
       found = (loaded_specs[name] || Specification.find_by_name(name, *requirements)).bin_file(program)
       File.file?(found) ? found : raise(GemNotFoundException, "can't find gem #{name} with executable #{program}")
     end
 
     def activate_bin_path(name, program = name, *requirements)
       activate(name, *requirements)
-      bin_path(name, program, *requirements)
+      ::Gem.bin_path(name, program, *requirements)
     end
 
     def activate_and_load_bin_path(...) = load(activate_bin_path(...))
 
+    def const_missing(name) = real? ? ::Gem.const_get(name) : super
+
     private
 
-    def built_in?(name)
-      [name, name.tr("-", "/")].any? { $LOADED_FEATURES.include?("#{it}.rb") || $LOAD_PATH.resolve_feature_path(File.join(__dir__, it)) }
-    end
+    def method_missing(name, ...) = real? ? ::Gem.public_send(name, ...) : super # rubocop:disable Style/MissingRespondToMissing
+    def real? = Garv::Gems.load_real || !equal?(::Gem)
 
     def files_among(specs, pattern, load_path)
       directories = (load_path ? $LOAD_PATH.map { File.expand_path(it) } : []) | specs.flat_map(&:full_require_paths)

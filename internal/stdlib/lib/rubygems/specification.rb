@@ -1,66 +1,10 @@
 # frozen_string_literal: true
 
+require_relative "installed"
+
 module Gem
   # The description of a gem, and the catalogue of those that are installed.
   class Specification
-    # An installed gem. The name of its directory says enough to search it; its gemspec is run only if more is asked.
-    class Installed
-      attr_reader :name, :version, :full_gem_path
-      alias gem_dir full_gem_path
-
-      def self.at(home, directory)
-        found = directory.match(/\A(.+?)-(\d+(?:\.[0-9a-zA-Z]+)*)(?:-[a-z].*)?\z/)
-        found && new(home, directory, found[1], Version.new(found[2]))
-      end
-
-      def initialize(home, directory, name, version)
-        @home = File.expand_path(home)
-        @full_gem_path = File.join(@home, "gems", directory)
-        @name = name
-        @version = version
-      end
-
-      def full_name = File.basename(full_gem_path)
-      def loaded_from = File.join(@home, "specifications", "#{full_name}.gemspec")
-      def activated? = equal?(Gem.loaded_specs[name])
-      def bin_file(program) = File.join(full_gem_path, bindir, program)
-      def inspect = "#<Gem::Specification name=#{name} version=#{version}>"
-
-      def full_require_paths
-        @full_require_paths ||= begin
-          header = File.foreach(loaded_from, mode: "rb").first(2).last.to_s if File.file?(loaded_from)
-          listed = header&.[](/\A# stub: \S+ \S+ \S+ (.+?)\r?$/, 1)&.force_encoding("UTF-8")&.split("\0") || require_paths
-          built = Dir.glob("extensions/*/*/#{full_name}", base: @home).map { File.join(@home, it) }
-          listed.map { File.expand_path(it, full_gem_path) } + built
-        end
-      end
-
-      def contains_requirable_file?(feature)
-        full_require_paths.product(["", ".rb", ".so"]).any? { |base, suffix| File.file?(File.join(base, feature + suffix)) }
-      end
-
-      # Puts the gem on the load path, after the gems that it needs. One that is not installed at all may
-      # be part of Ruby itself, so it is left for require to find or miss.
-      def activate
-        return false if Gem.loaded_specs.key?(name)
-
-        Gem.loaded_specs[name] = self
-        runtime_dependencies.each { Gem.activate(it) if Specification.find_all_by_name(it.name).any? }
-        $LOAD_PATH.concat(full_require_paths - $LOAD_PATH)
-        true
-      rescue Gem::LoadError
-        Gem.loaded_specs.delete(name)
-        raise
-      end
-
-      private
-
-      def details = @details ||= Specification.load(loaded_from) || Specification.new(name, version)
-      def method_missing(name, ...) = details.respond_to?(name) ? details.public_send(name, ...) : super
-      def respond_to_missing?(name, _include_private) = details.respond_to?(name)
-    end
-    private_constant :Installed
-
     class << self
       include Enumerable
 
@@ -74,9 +18,12 @@ module Gem
         installed.select { it.name == name && requirement.satisfied_by?(it.version) }
       end
 
+      # A prerelease is chosen only if one is asked for, or nothing else will do.
       def find_by_name(name, *requirements)
-        found = find_all_by_name(name, *requirements)
-        found.find(&:activated?) || found.first || raise(missing(name, Requirement.create(*requirements)))
+        requirement = Requirement.create(*requirements)
+        found = find_all_by_name(name, requirement)
+        found = found.sort_by.with_index { |spec, i| [spec.version, -i] }.reverse if requirement.prerelease?
+        found.find(&:activated?) || (found.find(&:fits?) if found.size > 1) || found.first || raise(missing(name, requirement))
       end
 
       def find_by_path(feature) = installed.find { it.contains_requirable_file?(feature) }
@@ -85,17 +32,26 @@ module Gem
       def find_inactive_by_path(feature)
         stem = feature[/\A[a-z0-9]*/i]
         candidates = installed.reject { Gem.loaded_specs.key?(it.name) }.partition { it.name.start_with?(stem) }.flatten(1)
-        candidates.find { it.contains_requirable_file?(feature) }
+        first = candidates.find { it.contains_requirable_file?(feature) } or return
+        candidates.find { it.name == first.name && it.contains_requirable_file?(feature) && it.fits? } || first
       end
 
       private
 
-      # By name, and then the newest first, with prereleases last.
+      # By name, and then the newest first, with prereleases last. A built-in library comes before a gem of its version.
       def installed
         @installed = nil unless @homes == Gem.path
-        @installed ||= (@homes = Gem.path).flat_map { |home| Dir.glob("*", base: File.join(home, "gems")).map { [home, it] } }
-                                          .filter_map { Installed.at(*it) }.reject { Dir.empty?(it.full_gem_path) }
-                                          .sort { |a, b| [a.name, rank(a), b.version] <=> [b.name, rank(b), a.version] }
+        @installed ||= (Garv::Gems::BUILT_IN.map { |name, version| BuiltIn.new(name, version) } + on_disk(@homes = Gem.path))
+                       .each_with_index.sort { |(a, i), (b, j)| [a.name, rank(a), b.version, i] <=> [b.name, rank(b), a.version, j] }
+                       .map(&:first).uniq { [it.name, it.version] }
+      end
+
+      # A folder with no gemspec was unpacked by hand, or is what an interrupted install has left beside a good one.
+      def on_disk(homes)
+        all = homes.flat_map { |home| Dir.glob("*/", base: File.join(home, "gems")).filter_map { Installed.at(home, it.chop) } }
+        all.group_by(&:name).flat_map do |_, versions|
+          versions.select(&:described?).then { it.any? ? it : versions.reject { |gem| Dir.empty?(gem.full_gem_path) } }
+        end
       end
 
       def rank(spec) = spec.version.prerelease? ? 1 : 0

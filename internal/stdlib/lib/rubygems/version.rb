@@ -43,6 +43,7 @@ module Gem
     end
 
     def <=>(other)
+      other = other.to_s if other.class.name == Version.name && !other.is_a?(Version) # of the real RubyGems, which has since taken over
       other = Version.new(other) if other.is_a?(String) && Version.correct?(other)
       return unless other.is_a?(Version)
 
