@@ -11,12 +11,16 @@ SPECS ?= language core
 # For suites: checkouts of libraries, such as ruby/csv.
 SUITES ?=
 
+# These let garv see which signals its parent has ignored: see internal/core/system/process/inherited.
+TAGS = -tags linkname
+LINK = -checklinkname=0
+
 MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
 
 .PHONY: all dist site test test-browser lint lint-js lint-ruby bench-explorer bench conformance suites clean
 
 all:
-	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/...
+	CGO_ENABLED=0 $(GO) build $(TAGS) -ldflags=$(LINK) -o bin/ ./cmd/...
 
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
@@ -24,7 +28,7 @@ dist: site
 	rm -rf dist
 	for platform in $(PLATFORMS); do \
 		name=garv-$${platform%/*}-$${platform#*/}; \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO) build -trimpath -ldflags=-s -o dist/$$name/ ./cmd/... && \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO) build -trimpath $(TAGS) -ldflags='-s $(LINK)' -o dist/$$name/ ./cmd/... && \
 		cp -R README.md LICENSE docs dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
 	done
 	tar -czf dist/garv-playground.tar.gz site
@@ -33,7 +37,7 @@ site:
 	$(GO) run ./internal/tools/explorer/playground -o site
 
 test:
-	$(GO) test ./...
+	$(GO) test $(TAGS) -ldflags=$(LINK) ./...
 
 # These two need chromium.
 test-browser:
@@ -44,9 +48,9 @@ bench-explorer:
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	$(GO) vet -tags browser ./...
+	$(GO) vet -tags browser,linkname ./...
 	GOOS=js GOARCH=wasm $(GO) vet ./internal/tools/explorer/playground/wasm
-	$(GO) tool staticcheck -tags browser ./...
+	$(GO) tool staticcheck -tags browser,linkname ./...
 
 lint-ruby:
 	rubocop

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -58,5 +59,54 @@ func TestACompiledProgramRuns(t *testing.T) {
 	}
 	if got := garv(t, directory, "", "compile", "lib/shop.rb", "-o", "lib/shop.rb"); got.Status != 1 {
 		t.Errorf("compiling over the source gives %+v", got)
+	}
+}
+
+func runBuilt(t *testing.T, app string) string {
+	command := exec.Command(app)
+	command.Env = []string{asGarv + "=1"}
+	got, err := command.CombinedOutput()
+	if err != nil {
+		t.Errorf("%v: %s", err, got)
+	}
+	return string(got)
+}
+
+func TestBuildTakesInGemsButNothingHidden(t *testing.T) {
+	gems := files{
+		"gems/top-1.0/lib/top.rb": `require "low"; print File.read(File.join(__dir__, "../data/word"))`, "gems/top-1.0/data/word": "top ",
+		"specifications/top-1.0.gemspec": `Gem::Specification.new("top", "1.0") { it.add_dependency("low", "< 3") }`,
+		"gems/low-1.0/lib/low.rb":        "print 'low 1 '", "gems/low-2.0/lib/low.rb": "print 'low 2 '", "gems/low-3.0/lib/low.rb": "print 'low 3 '",
+	}.writeTo(t, newUser(t))
+	directory := files{
+		"app.rb": `require "top"; Dir.chdir("/") { print Dir.glob("**/*", File::FNM_DOTMATCH, base: __dir__).grep_v(/<gems>|\A\.\z/).join(" ") }`,
+		".env":   "secret", ".git/config": "secret", "conf/.key": "secret", "conf/.named": "", "conf/plain": "",
+	}.writeTo(t, t.TempDir())
+	for _, output := range []string{"earlier", "app"} {
+		if got := garv(t, directory, "", "build", "app.rb", "-o", output, "--include", ".", "--include", "conf/.named"); got != (outcome{}) {
+			t.Fatalf("%+v", got)
+		}
+	}
+	if err := os.RemoveAll(gems); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := runBuilt(t, filepath.Join(directory, "app")), "low 2 top app.rb conf conf/.named conf/plain"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestBuildSaysWhatItCannotFind(t *testing.T) {
+	newUser(t)
+	for source, want := range map[string]outcome{
+		`require_relative "gone"`:                        {Status: 1, Stderr: `app.rb:1: cannot find the file for require_relative "gone"`},
+		`def late = require_relative("gone")`:            {Status: 1, Stderr: `require_relative "gone"`},
+		`require "json"; require "gone"`:                 {Status: 1, Stderr: `require "gone"`},
+		`begin; require "gone"; rescue LoadError; end`:   {Stderr: `warning`},
+		`require_relative "gone" if File.exist?("gone")`: {Stderr: `warning`},
+	} {
+		got := garv(t, files{"app.rb": source}.writeTo(t, t.TempDir()), "", "build", "app.rb")
+		if got.Status != want.Status || !strings.Contains(got.Stderr, want.Stderr) {
+			t.Errorf("%s: got %+v, want %+v", source, got, want)
+		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -17,98 +16,37 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/garv-vm/garv/compiler"
-	"github.com/garv-vm/garv/insns"
-	"github.com/garv-vm/garv/internal/core/system/disk"
-	"github.com/garv-vm/garv/iseq"
+	"github.com/garv-vm/garv/internal/core"
+	"github.com/garv-vm/garv/internal/core/kernel"
+	"github.com/garv-vm/garv/internal/host"
+	"github.com/garv-vm/garv/internal/stdlib"
 	"github.com/garv-vm/garv/vm"
 )
 
-// A built executable is garv's own, followed by a zip archive and a trailer:
-//
-//	| garv | archive | size of the archive, 8 bytes | builtMark |
-//
-// When it runs, the archive appears as the read-only folder appRoot.
-const (
-	builtMark = "garvApp1"
-	appRoot   = "/<app>"
-)
-
-// manifest is the archive's comment. Its paths are names in the archive.
-type manifest struct {
-	Main     string   `json:"main"`
-	LoadPath []string `json:"load_path"`
-	Home     string   `json:"home"` // the working directory of the build
-}
-
-// ownArchive returns the archive of the running executable, or nil if it is plain garv.
-func ownArchive() *zip.Reader {
-	self, err := os.Executable()
-	if err != nil {
-		return nil
-	}
-	file, err := os.Open(self)
-	if err != nil {
-		return nil
-	}
-	var trailer [8 + len(builtMark)]byte
-	end, _ := file.Seek(-int64(len(trailer)), io.SeekEnd)
-	if _, err := file.Read(trailer[:]); err == nil && string(trailer[8:]) == builtMark {
-		size := int64(binary.LittleEndian.Uint64(trailer[:]))
-		if archive, err := zip.NewReader(io.NewSectionReader(file, end-size, size), size); err == nil {
-			return archive
-		}
-	}
-	file.Close()
-	return nil
-}
-
-// runBuilt runs the program in archive. Every argument is the program's own.
-func runBuilt(archive *zip.Reader, args []string) int {
-	var m manifest
-	if err := json.Unmarshal([]byte(archive.Comment), &m); err != nil {
-		return exitStatus(err)
-	}
-	var switches []string
-	for _, directory := range m.LoadPath {
-		switches = append(switches, "-I", path.Join(appRoot, directory))
-	}
-	return withVM(slices.Concat(switches, []string{"--", path.Join(appRoot, m.Main)}, args), func(t *vm.Thread, o *options) error {
-		disk.Mount(t.VM, disk.Overlay(disk.Available(t.VM), archive, func(file string) (string, bool) {
-			if filepath.IsAbs(file) {
-				name, inside := strings.CutPrefix(filepath.Clean(file)+"/", appRoot+"/")
-				return path.Clean(name), inside
-			}
-			// A relative path that the disk lacks means what it meant during the build.
-			name := path.Join(m.Home, file)
-			_, onDisk := os.Lstat(file)
-			_, inArchive := fs.Stat(archive, name)
-			return name, onDisk != nil && inArchive == nil
-		}))
-		return runScript(t, o)
-	})
-}
-
-// A bundle is the files that a program needs, by absolute path.
+// A bundle is what goes into a built executable. In its maps, a name that ends with a slash is a folder.
 type bundle struct {
-	files    map[string][]byte
+	files    map[string][]byte // the program's own, by absolute path
+	gems     map[string][]byte // by name in gemFolder
 	loadPath []string
+	gemfile  string
+	read     map[string]bool // the Ruby files that have been followed, and whether each is sure to run
+	needs    []need
+	manifest manifest
 }
 
 func buildCommand(args []string) int {
 	flags := flag.NewFlagSet("garv build", flag.ContinueOnError)
 	output := flags.String("o", "", "write to `FILE` (default: the program's name, without .rb)")
-	b, includes := bundle{files: map[string][]byte{}}, []string{}
-	for name, option := range map[string]struct {
-		list *[]string
-		help string
-	}{"I": {&b.loadPath, "look for required files in `DIR`, as in RUBYLIB"}, "include": {&includes, "also take in all of `PATH`"}} {
-		flags.Func(name, option.help, func(value string) error {
+	b, includes := bundle{files: map[string][]byte{}, gems: map[string][]byte{}, read: map[string]bool{}}, []string{}
+	pathsTo := func(list *[]string) func(string) error {
+		return func(value string) error {
 			absolute, err := filepath.Abs(value)
-			*option.list = append(*option.list, absolute)
+			*list = append(*list, absolute)
 			return err
-		})
+		}
 	}
+	flags.Func("I", "look for required files in `DIR`, as in RUBYLIB", pathsTo(&b.loadPath))
+	flags.Func("include", "also take in all of `PATH`, but for hidden files", pathsTo(&includes))
 	source, status, ok := parseAround(flags, args)
 	if !ok {
 		return status
@@ -118,82 +56,112 @@ func buildCommand(args []string) int {
 			b.loadPath = append(b.loadPath, absolute)
 		}
 	}
-	main, err := filepath.Abs(source)
-	if err == nil {
-		err = b.addRuby(main)
-	}
-	for _, included := range includes {
-		err = cmp.Or(err, b.addAll(included))
-	}
-	var executable []byte
-	if err == nil {
-		executable, err = b.link(main)
-	}
+	executable, err := b.build(source, includes)
 	if err == nil {
 		err = writeOutput(cmp.Or(*output, strings.TrimSuffix(source, ".rb")), source, executable, 0o755)
 	}
 	return exitStatus(err)
 }
 
-// addRuby adds a file, and those that it requires or loads by a literal name.
-func (b *bundle) addRuby(file string) (err error) {
-	if _, known := b.files[file]; known {
-		return nil
+func (b *bundle) build(source string, includes []string) ([]byte, error) {
+	main, err := filepath.Abs(source)
+	if err != nil {
+		return nil, err
 	}
-	if b.files[file], err = os.ReadFile(file); err != nil {
-		return err
+	if err := b.addRuby(main, true); err != nil {
+		return nil, err
 	}
-	program, err := compiler.Compile(b.files[file], compiler.Options{Kind: compiler.Top, Path: file})
+	for _, included := range includes {
+		if err := b.include(included); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.addGems(main); err != nil {
+		return nil, err
+	}
+	return b.link(main)
+}
+
+// walk visits root and all in it. It leaves out hidden files, which hold secrets
+// and history, and executables that were built earlier; root itself may be either.
+func walk(root string, visit func(file string, contents []byte)) error {
+	target, err := filepath.EvalSymlinks(root)
 	if err != nil {
 		return err
 	}
-	for pending := []*iseq.ISeq{program.ISeq}; len(pending) > 0 && err == nil; pending = pending[1:] {
-		for i := 1; i < len(pending[0].Insns) && err == nil; i++ {
-			err = b.follow(file, &pending[0].Insns[i-1], &pending[0].Insns[i])
-		}
-		pending = slices.AppendSeq(pending, pending[0].Children())
-	}
-	return err
-}
-
-func (b *bundle) follow(file string, argument, call *iseq.Insn) error {
-	name, isLiteral := argument.Ref.(iseq.String)
-	if call.Op != insns.OptSendWithoutBlock || !isLiteral {
-		return nil
-	}
-	// A program often puts its own folder, or lib beside it, on the load path as it runs.
-	here := filepath.Dir(file)
-	directories := slices.Concat(b.loadPath, []string{here, filepath.Join(here, "lib"), filepath.Join(here, "..", "lib"), filepath.Join(here, "..")})
-	switch call.Call().Name {
-	case "require_relative":
-		directories = []string{here}
-	case "require", "load", "autoload":
-	default:
-		return nil
-	}
-	for _, directory := range directories {
-		found := filepath.Join(directory, strings.TrimSuffix(name.Bytes, ".rb")+".rb")
-		if info, err := os.Stat(found); err == nil && info.Mode().IsRegular() {
-			return b.addRuby(found)
-		}
-	}
-	return nil // it is in the standard library, or optional
-}
-
-func (b *bundle) addAll(root string) error {
-	return filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+	return filepath.WalkDir(target, func(file string, entry fs.DirEntry, err error) error {
+		name := root + strings.TrimPrefix(file, target)
+		hidden := err == nil && file != target && strings.HasPrefix(entry.Name(), ".")
+		switch {
+		case hidden && entry.IsDir():
+			return filepath.SkipDir
+		case hidden || err != nil:
 			return err
-		}
-		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-			return fmt.Errorf("%s is neither a file nor a folder", file)
-		}
-		if filepath.Ext(file) == ".rb" && b.addRuby(file) == nil {
+		case entry.IsDir():
+			visit(name+"/", nil)
 			return nil
 		}
-		b.files[file], err = os.ReadFile(file)
+		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is neither a file nor a folder", name)
+		}
+		contents, err := os.ReadFile(file)
+		if err == nil && (file == target || !bytes.HasSuffix(contents, []byte(builtMark))) {
+			visit(name, contents)
+		}
 		return err
 	})
+}
+
+func (b *bundle) include(root string) error {
+	return walk(root, func(file string, contents []byte) {
+		b.files[file] = contents
+		if filepath.Ext(file) == ".rb" {
+			_ = b.addRuby(file, false) // one that does not compile may be a template, and goes in as it is
+		}
+	})
+}
+
+// findGemfile returns the Gemfile beside main or, as for bin/app, one folder up; or "".
+func findGemfile(main string) string {
+	places := []string{os.Getenv("BUNDLE_GEMFILE"), filepath.Join(main, "../Gemfile")}
+	if folder := filepath.Base(filepath.Dir(main)); folder == "bin" || folder == "exe" {
+		places = append(places, filepath.Join(main, "../../Gemfile"))
+	}
+	for _, gemfile := range places {
+		if info, err := os.Stat(gemfile); err == nil && info.Mode().IsRegular() {
+			absolute, _ := filepath.Abs(gemfile)
+			return absolute
+		}
+	}
+	return ""
+}
+
+// addGems takes in the program's bundle, or without a Gemfile, the gems that it requires.
+func (b *bundle) addGems(main string) error {
+	var features []string
+	for _, n := range b.needs {
+		if n.method != "require_relative" {
+			features = append(features, n.name)
+		}
+	}
+	b.gemfile = findGemfile(main)
+	t := vm.New(func(m *vm.VM) { host.Of(m).GrantAll() }, core.Install, stdlib.Install)
+	defer func() { _, _ = kernel.RunExitHandlers(t, nil) }()
+	plan, err := stdlib.PlanGems(t, b.gemfile, features)
+	if err != nil {
+		return err
+	}
+	for name, text := range plan.Texts {
+		b.gems[name] = []byte(text)
+	}
+	for name, source := range plan.Copies {
+		err = cmp.Or(err, walk(source, func(file string, contents []byte) { b.gems[name+strings.TrimPrefix(file, source)] = contents }))
+	}
+	for _, source := range plan.Files {
+		err = cmp.Or(err, walk(source, func(file string, contents []byte) { b.files[file] = contents }))
+	}
+	b.loadPath, b.manifest.Environment = append(b.loadPath, plan.LoadPath...), plan.Environment
+	return cmp.Or(err, b.checkNeeds(plan.Missing))
 }
 
 // link returns the executable. Names in its archive start at the deepest folder that holds every file.
@@ -209,28 +177,56 @@ func (b *bundle) link(main string) ([]byte, error) {
 		}
 	}
 	home, err := os.Getwd()
-	m := manifest{Main: nameOf(main), Home: nameOf(home)}
+	if err != nil {
+		return nil, err
+	}
+	m := &b.manifest
+	m.Main, m.Home, m.HasGems = nameOf(main), nameOf(home), len(b.gems) > 0
+	if b.gemfile != "" {
+		m.Environment["BUNDLE_GEMFILE"] = path.Join(appRoot, nameOf(b.gemfile))
+	}
 	for _, directory := range b.loadPath {
 		if filepath.IsLocal(nameOf(directory)) {
 			m.LoadPath = append(m.LoadPath, nameOf(directory))
 		}
 	}
-	if err == nil {
-		b.files[main], err = encodeProgram(b.files[main], path.Join(appRoot, m.Main), path.Join(appRoot, m.Main))
+	b.files[main], err = encodeProgram(b.files[main], path.Join(appRoot, m.Main), path.Join(appRoot, m.Main))
+	if err != nil {
+		return nil, err
 	}
-	var archive bytes.Buffer
-	writer := zip.NewWriter(&archive)
-	for _, file := range slices.Sorted(maps.Keys(b.files)) {
-		entry, failure := writer.Create(nameOf(file))
-		if err = cmp.Or(err, failure); err == nil {
-			_, err = entry.Write(b.files[file])
+	entries := map[string][]byte{}
+	for file, contents := range b.files {
+		if name := nameOf(file); !strings.HasSuffix(file, "/") {
+			entries[name] = contents
+		} else if name != "." {
+			entries[name+"/"] = nil
 		}
 	}
-	comment, _ := json.Marshal(m) // it is only strings
+	for name, contents := range b.gems {
+		entries[gemFolder+"/"+name] = contents
+	}
+	archive, err := pack(entries, m)
 	self, failure := os.Executable()
-	if err = cmp.Or(err, failure, writer.SetComment(string(comment)), writer.Close()); err != nil {
+	if err = cmp.Or(err, failure); err != nil {
 		return nil, err
 	}
 	garv, err := os.ReadFile(self)
-	return slices.Concat(garv, archive.Bytes(), binary.LittleEndian.AppendUint64(nil, uint64(archive.Len())), []byte(builtMark)), err
+	return slices.Concat(garv, archive, binary.LittleEndian.AppendUint64(nil, uint64(len(archive))), []byte(builtMark)), err
+}
+
+func pack(entries map[string][]byte, m *manifest) ([]byte, error) {
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		entry, err := writer.Create(name)
+		if err == nil {
+			_, err = entry.Write(entries[name])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	comment, _ := json.Marshal(m) // it is only strings
+	err := cmp.Or(writer.SetComment(string(comment)), writer.Close())
+	return archive.Bytes(), err
 }

@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +27,7 @@ type gems struct {
 	real      bool     // the real RubyGems has taken over
 	installed []string // the folders of all installed gems, by name
 	listed    string   // the path that installed was read from
-	extraPath []string // the gems inside a built executable
+	packed    string   // the folder of gems inside a built executable
 }
 
 var gemStates = vm.NewState[gems]()
@@ -54,14 +55,16 @@ func GemPath() []string {
 	return distinct
 }
 
-// UseGems has m look for gems in path alone, whatever its environment says.
-func UseGems(m *vm.VM, path []string) { gemStates.Of(m).extraPath = path }
+// PackedGems has m look for gems in one read-only folder alone, whatever its environment says.
+func PackedGems(m *vm.VM, folder string) { gemStates.Of(m).packed = folder }
 
 func (g *gems) path(m *vm.VM) []string {
-	if g.extraPath == nil && host.Of(m).Has(host.Files|host.Environment) {
+	if g.packed != "" {
+		return []string{g.packed}
+	} else if host.Of(m).Has(host.Files | host.Environment) {
 		return GemPath()
 	}
-	return g.extraPath
+	return nil
 }
 
 // has reports whether the folder of some installed gem starts with prefix.
@@ -171,6 +174,26 @@ func RunPackager(t *vm.Thread, command string) error {
 	return err
 }
 
+// A GemPlan is the gems that a built executable needs. lib/garv/packing.rb describes its fields.
+type GemPlan struct {
+	Copies, Texts, Environment map[string]string
+	Files, Missing             []string
+	LoadPath                   []string `json:"load_path"`
+}
+
+// PlanGems finds the gems of gemfile, or if that is "", those that have features. It uses t's VM up.
+func PlanGems(t *vm.Thread, gemfile string, features []string) (plan GemPlan, err error) {
+	args := []vm.Value{object.Str(gemfile)}
+	for _, feature := range features {
+		args = append(args, object.Str(feature))
+	}
+	v, err := callGems(t, "packing_plan", args...)
+	if text, ok := v.AsString(); ok && err == nil {
+		err = json.Unmarshal(text.Bytes(), &plan)
+	}
+	return plan, err
+}
+
 // installGems gives lib/garv/gems.rb what only Go knows.
 func installGems(t *vm.Thread) error {
 	t.DefineModule("Garv")
@@ -184,6 +207,7 @@ func installGems(t *vm.Thread) error {
 	}
 	t.DefineConstant(module, "BUILT_IN", rows.Value().Freeze())
 	t.DefineConstant(module, "EXTENSIONS", supplied.Value().Freeze())
+	t.DefineConstant(module, "PACKED", object.Bool(gemStates.Of(t.VM).packed != ""))
 	t.Methods(module, func(c *vm.Methods) {
 		c.Singleton().Define("default_home", vm.Fixed0(gemsDefaultHome))
 		c.Singleton().Define("path", vm.Fixed0(gemsPath))
@@ -194,8 +218,8 @@ func installGems(t *vm.Thread) error {
 }
 
 func gemsDefaultHome(t *vm.Thread, _ vm.Value) (vm.Value, error) {
-	if inside := gemStates.Of(t.VM).extraPath; inside != nil {
-		return object.Str(inside[0]), nil
+	if packed := gemStates.Of(t.VM).packed; packed != "" {
+		return object.Str(packed), nil
 	}
 	return object.Str(DefaultGemHome()), host.Require(t, host.Environment)
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/garv-vm/garv/internal/core/system/errno"
+	"github.com/garv-vm/garv/internal/core/system/process/inherited"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
@@ -50,7 +51,8 @@ func CatchSignals(m *vm.VM) {
 	var caught []syscall.Signal
 	for _, sig := range slices.Concat(raising[:], fatalSignals) {
 		switch {
-		case signal.Ignored(sig): // as under nohup; Go keeps that only for SIGHUP and SIGINT
+		case inherited.Ignored(sig): // as under nohup
+			signal.Ignore(sig)
 			s.commands[sig] = ignore
 		case slices.Contains(raising[:], sig):
 			caught = append(caught, sig)

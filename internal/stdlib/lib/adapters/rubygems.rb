@@ -48,8 +48,12 @@ module Garv
     Gem.singleton_class.prepend(Places)
     [Gem::Specification, Gem::StubSpecification].each { it.prepend(NothingToBuild) }
 
-    commands = [File.join(Scaffold.path, "bin"), Gem.default_bindir]
-    others = ENV.fetch("PATH", "").split(File::PATH_SEPARATOR)
-    ENV["PATH"] = (commands.first(1) | others | commands).join(File::PATH_SEPARATOR) unless others.include?(commands.first)
+    if PACKED
+      %w[GEM_HOME GEM_PATH].each { ENV.delete(it) }
+    else
+      ours = File.join(Scaffold.path, "bin")
+      others = ENV.fetch("PATH", "").split(File::PATH_SEPARATOR)
+      ENV["PATH"] = [ours, *others, Gem.default_bindir].uniq.join(File::PATH_SEPARATOR) unless others.include?(ours)
+    end
   end
 end

@@ -7,6 +7,7 @@ module Garv
     VERSION = "4.0.16"
 
     autoload :Bootstrap, File.join(__dir__, "bootstrap.rb")
+    autoload :Packing, File.join(__dir__, "packing.rb")
     autoload :Scaffold, File.join(__dir__, "scaffold.rb")
 
     class << self
@@ -31,6 +32,8 @@ module Garv
         Gem::GemRunner.new.run(ARGV.dup)
       end
 
+      def packing_plan(...) = Packing.plan(...)
+
       # Is load_real for a feature that was not found. Without RubyGems, it says how to get that.
       def load_real_for(feature)
         return load_real(find) if find
@@ -47,7 +50,7 @@ module Garv
 
         @rubygems_lib = lib
         @bundler_lib = [File.expand_path("../bundler/lib", lib), lib].find { File.file?(File.join(it, "bundler.rb")) }
-        ENV["GARV_RUBYGEMS"] = lib # for programs that this one starts
+        ENV["GARV_RUBYGEMS"] = lib unless PACKED # for programs that this one starts
         active = step_aside
         # RubyGems puts each gem just before sitelibdir: after the program's own folders, and before its own.
         $LOAD_PATH.concat([RbConfig::CONFIG["sitelibdir"], lib, *bundler_lib].uniq - $LOAD_PATH)
@@ -59,6 +62,7 @@ module Garv
       # Returns the folder of the RubyGems to use, or nil.
       def find(*nearby)
         return if path.empty? # a VM that may not look
+        return newest_copy if PACKED
 
         [*nearby, *$LOAD_PATH, ENV.fetch("GARV_RUBYGEMS", nil)].compact.map { File.expand_path(it) }.find { rubygems?(it) } || newest_copy
       end

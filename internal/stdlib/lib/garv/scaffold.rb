@@ -11,26 +11,30 @@ module Garv
     # They are written once for each executable and copy of RubyGems. Only core classes are used here: a
     # library that was loaded now could not be replaced by the version that a Gemfile asks for.
     module Scaffold
+      IN_EXECUTABLE = "support/packed" # where "garv build" puts the default gems
+
       class << self
-        def path = @path ||= write(files)
+        def path = @path ||= PACKED ? File.join(Gems.default_home, IN_EXECUTABLE) : write(files)
+        def default_gems = BUILT_IN.to_h { |name, version, feature| spec(name, version, ["#{feature}.rb"]) }.merge(bundler_files)
 
         private
 
         def files
           quoted = "'#{RbConfig.ruby.gsub("'") { "'\\''" }}'"
-          specs = BUILT_IN.to_h { |name, version, feature| spec(name, version, ["#{feature}.rb"]) }
           commands = %w[gem bundle].to_h { ["bin/#{it}", "#!/bin/sh\nexec #{quoted} #{it} \"$@\"\n"] }
-          { "executable" => RbConfig.ruby, **specs, **commands, **bundler_files }
+          { "executable" => RbConfig.ruby, **default_gems, **commands }
         end
 
         def bundler_files
           lib = Gems.bundler_lib or return {}
           version = File.read(File.join(lib, "bundler/version.rb"))[/VERSION = "([^"]+)"/, 1]
-          start = "require \"bundler\"\nrequire \"bundler/friendly_errors\"\n" \
-                  "Bundler.with_friendly_errors { require \"bundler/cli\"; Bundler::CLI.start(ARGV, debug: true) }\n"
+          start = <<~RUBY
+            %w[bundler bundler/friendly_errors bundler/cli].each { require it }
+            Bundler.with_friendly_errors { Bundler::CLI.start(ARGV, debug: true) }
+          RUBY
           own = File.expand_path("../exe/bundle", lib) # the copy in a Ruby's library has none
           [spec("bundler", version, %w[bundler.rb bundler/setup.rb bundler/inline.rb], %w[bundle]),
-           ["gems/bundler-#{version}/exe/bundle", File.file?(own) ? "load #{own.dump}\n" : start]].to_h
+           ["gems/bundler-#{version}/exe/bundle", File.file?(own) ? File.read(own) : start]].to_h
         end
 
         def spec(name, version, features, executables = [])

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"archive/zip"
+	"encoding/binary"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/garv-vm/garv/internal/core/system/disk"
+	"github.com/garv-vm/garv/internal/stdlib"
+	"github.com/garv-vm/garv/vm"
+)
+
+// A built executable is garv's own, followed by a zip archive and a trailer:
+//
+//	| garv | archive | size of the archive, 8 bytes | builtMark |
+//
+// When it runs, the archive appears as the read-only folder appRoot.
+const (
+	builtMark = "garvApp1"
+	appRoot   = "/<app>"
+	gemFolder = "<gems>" // in the archive
+)
+
+// manifest is the archive's comment. Its paths are names in the archive.
+type manifest struct {
+	Main        string            `json:"main"`
+	LoadPath    []string          `json:"load_path"`
+	Home        string            `json:"home"` // the working directory of the build
+	HasGems     bool              `json:"has_gems"`
+	Environment map[string]string `json:"environment"` // for Bundler
+}
+
+// archiveSize reads the trailer of a built executable. It returns where that starts, and 0 for any other file.
+func archiveSize(file *os.File) (end, size int64) {
+	var trailer [8 + len(builtMark)]byte
+	end, _ = file.Seek(-int64(len(trailer)), io.SeekEnd)
+	if _, err := file.Read(trailer[:]); err != nil || string(trailer[8:]) != builtMark {
+		return 0, 0
+	}
+	return end, int64(binary.LittleEndian.Uint64(trailer[:]))
+}
+
+// ownArchive returns the archive of the running executable, or nil if it is plain garv.
+func ownArchive() *zip.Reader {
+	self, err := os.Executable()
+	if err != nil {
+		return nil
+	}
+	file, err := os.Open(self)
+	if err != nil {
+		return nil
+	}
+	if end, size := archiveSize(file); size > 0 {
+		if archive, err := zip.NewReader(io.NewSectionReader(file, end-size, size), size); err == nil {
+			return archive
+		}
+	}
+	file.Close()
+	return nil
+}
+
+// runBuilt runs the program in archive. Every argument is the program's own.
+func runBuilt(archive *zip.Reader, args []string) int {
+	var m manifest
+	if err := json.Unmarshal([]byte(archive.Comment), &m); err != nil {
+		return exitStatus(err)
+	}
+	var switches []string
+	for _, directory := range m.LoadPath {
+		switches = append(switches, "-I", path.Join(appRoot, directory))
+	}
+	for name, value := range m.Environment {
+		if err := os.Setenv(name, value); err != nil {
+			return exitStatus(err)
+		}
+	}
+	return withVM(slices.Concat(switches, []string{"--", path.Join(appRoot, m.Main)}, args), func(t *vm.Thread, o *options) error {
+		disk.Mount(t.VM, disk.Overlay(disk.Available(t.VM), archive, func(file string) (string, bool) {
+			if filepath.IsAbs(file) {
+				name, inside := strings.CutPrefix(filepath.Clean(file)+"/", appRoot+"/")
+				return path.Clean(name), inside
+			}
+			// A relative path that the disk lacks means what it meant during the build.
+			name := path.Join(m.Home, file)
+			_, onDisk := os.Lstat(file)
+			_, inArchive := fs.Stat(archive, name)
+			return name, onDisk != nil && inArchive == nil
+		}))
+		if m.HasGems {
+			stdlib.PackedGems(t.VM, path.Join(appRoot, gemFolder))
+		}
+		return runScript(t, o)
+	})
+}
