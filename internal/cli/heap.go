@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -23,17 +24,15 @@ const minimumHeadroom, generousLimit = 16 << 20, 128 << 20
 // A pacer sets when Go's collector is next to run.
 type pacer struct {
 	mutex            sync.Mutex
-	chosen           int  // the percentage, if the user has set GOGC
-	disabled, stress bool // as Ruby's GC has been told
+	chosen           int   // the percentage, if the user has set GOGC
+	limit            int64 // from GOMEMLIMIT
+	disabled, stress bool  // as Ruby's GC has been told
 }
 
 // tuneCollector keeps m within the memory that the process may have, and sets the collector's pace after each cycle.
 func tuneCollector(m *vm.VM) {
-	if m.LimitToProcess() {
-		// This has Go hand idle pages back, which a cgroup would count. It lies within the margin that Room leaves.
-		debug.SetMemoryLimit(min(int64(heap.Room()/16*17), debug.SetMemoryLimit(-1)))
-	}
-	p := new(pacer)
+	m.LimitToProcess()
+	p := &pacer{limit: debug.SetMemoryLimit(-1)}
 	if os.Getenv("GOGC") != "" {
 		p.chosen = cmp.Or(debug.SetGCPercent(100), 1)
 	}
@@ -75,6 +74,10 @@ func (p *pacer) setPace(live int) {
 	}
 	heap.Approach(live + headroom)
 	debug.SetGCPercent(percent)
+	if room < math.MaxInt {
+		// This has Go hand idle pages back, which a cgroup would count. It lies within the margin that Room leaves.
+		debug.SetMemoryLimit(min(int64(room+room/16), p.limit))
+	}
 }
 
 // dieOfRefusal ends a program that has been refused memory where no exception could be raised.
