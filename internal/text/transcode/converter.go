@@ -108,7 +108,7 @@ func NewPath(steps []Step, flags Flags) (*Converter, bool) {
 		}
 		c.stages = append(c.stages, s)
 		c.copiesASCII = c.copiesASCII && step.Decorator == 0 && s.finish == nil &&
-			step.From.ASCIICompatible() && step.To.ASCIICompatible()
+			step.From.ASCIICompatible() && step.To.ASCIICompatible() && step.From != charset.StatelessISO2022JP
 	}
 	return c, true
 }

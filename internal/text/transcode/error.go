@@ -50,7 +50,7 @@ func (e *Error) Error() string {
 // spell some in capitals, which shows in messages.
 func StageName(e charset.Encoding) string {
 	name := e.Name()
-	if strings.HasPrefix(name, "mac") || e.SingleByte() && strings.HasPrefix(name, "Windows") {
+	if strings.HasPrefix(name, "mac") || e == charset.SJISDoCoMo || e.SingleByte() && strings.HasPrefix(name, "Windows") {
 		return strings.ToUpper(name)
 	}
 	return name

@@ -23,8 +23,15 @@ func isJISPair(a, b charset.Encoding) bool {
 	return a == charset.EUCJP && b == charset.ShiftJIS || a == charset.ShiftJIS && b == charset.EUCJP
 }
 
-// inJISX0208 rules out the rows that Microsoft added.
-func inJISX0208(char []byte) bool { return char[0] != 0xad && char[0] < 0xf5 }
+// isCarrierPair reports whether both are the UTF-8 of a mobile carrier. Their emoji map to each other directly.
+func isCarrierPair(a, b charset.Encoding) bool { return isCarrier(a) && isCarrier(b) }
+
+func isCarrier(e charset.Encoding) bool {
+	return e == charset.UTF8DoCoMo || e == charset.UTF8KDDI || e == charset.UTF8SoftBank
+}
+
+// shiftsMode reports whether ISO-2022-JP keeps a byte for itself.
+func shiftsMode(c byte) bool { return c == escape || c == shiftIn || c == shiftOut }
 
 // appendEUC appends a Shift_JIS character as EUC-JP.
 func appendEUC(dst, char []byte) ([]byte, bool) {
@@ -80,6 +87,8 @@ func convertJIS(s *stage, dst, src []byte) ([]byte, int, Result) {
 		dst, ok = appendEUC(dst, char)
 	case s.To == charset.ShiftJIS:
 		dst, ok = appendShiftJIS(dst, char)
+	case shiftsMode(char[0]):
+		ok = false
 	case n == 1:
 		dst = append(dst, char...)
 	case s.From == charset.EUCJP && char[0] > 0xa0:
@@ -93,90 +102,6 @@ func convertJIS(s *stage, dst, src []byte) ([]byte, int, Result) {
 		return dst, n, Undefined
 	}
 	return dst, n, Finished
-}
-
-// jisSymbols are the cells where the JIS standard and Microsoft, whom x/text
-// follows, chose different characters.
-var jisSymbols = [...]struct {
-	euc string
-	r   rune
-}{
-	{"\xa1\xbd", '\u2014'}, {"\xa1\xc1", '\u301c'}, {"\xa1\xc2", '\u2016'}, {"\xa1\xdd", '\u2212'},
-	{"\xa1\xf1", '\u00a2'}, {"\xa1\xf2", '\u00a3'}, {"\xa2\xcc", '\u00ac'}, {"\xa1\xbd", '\u2015'},
-}
-
-// jisCodec maps EUC-JP or Shift_JIS as the JIS standard does.
-type jisCodec struct {
-	euc   *multiByte
-	shift bool
-}
-
-func (j jisCodec) decode(char []byte) (rune, bool) {
-	if j.shift {
-		var ok bool
-		if char, ok = appendEUC(j.euc.in[:0], char); !ok {
-			return 0, false
-		}
-	}
-	for _, symbol := range jisSymbols {
-		if symbol.euc == string(char) {
-			return symbol.r, true
-		}
-	}
-	return j.euc.decode(char)
-}
-
-func (j jisCodec) encode(dst []byte, r rune) ([]byte, bool) {
-	var buffer [3]byte
-	char, ok := j.euc.encode(buffer[:0], r)
-	for _, symbol := range jisSymbols {
-		if symbol.r == r {
-			char, ok = append(buffer[:0], symbol.euc...), true
-			break
-		}
-		ok = ok && symbol.euc != string(char)
-	}
-	switch {
-	case !ok && !j.shift && (r == '№' || 0x4e00 <= r && r < 0xa000):
-		return j.euc.search(dst, r, 0x8fa2a1, 0x8fedfe) // JIS X 0212
-	case !ok:
-		return dst, false
-	case j.shift:
-		return appendShiftJIS(dst, char)
-	}
-	return append(dst, char...), true
-}
-
-// windows31J adds the rows left to users, which map to the private use area.
-type windows31J struct{ *multiByte }
-
-const (
-	userRows     = 0xf0
-	privateUse   = 0xe000
-	cellsPerLead = 188
-)
-
-func (w windows31J) decode(char []byte) (rune, bool) {
-	if len(char) < 2 || char[0] < userRows || char[0] > userRows+9 {
-		return w.multiByte.decode(char)
-	}
-	cell := rune(char[1]-0x40) - rune(char[1]>>7)
-	return privateUse + rune(char[0]-userRows)*cellsPerLead + cell, true
-}
-
-func (w windows31J) encode(dst []byte, r rune) ([]byte, bool) {
-	if i := r - privateUse; 0 <= i && i < 10*cellsPerLead {
-		trail := 0x40 + byte(i%cellsPerLead)
-		if trail >= 0x7f {
-			trail++
-		}
-		return append(dst, userRows+byte(i/cellsPerLead), trail), true
-	}
-	out, ok := w.multiByte.encode(dst, r)
-	if ok && (out[len(dst)] == 0xed || out[len(dst)] == 0xee) {
-		return w.search(dst, r, 0xfa40, 0xfc4b) // Windows writes IBM's codes, not NEC's copies
-	}
-	return out, ok
 }
 
 // fromISO2022 reads one escape sequence, which sets the mode, or one character.
@@ -195,13 +120,19 @@ func fromISO2022(s *stage, dst, src []byte) ([]byte, int, Result) {
 			return dst, 0, InvalidBytes
 		}
 		return dst, 3, Finished
+	case microsoft && c == shiftOut:
+		s.state = modeKana
+		return dst, 1, Finished
+	case microsoft && c == shiftIn:
+		s.state = modeASCII
+		return dst, 1, Finished
 	case microsoft && (s.state == modeKana && 0x21 <= c && c <= 0x5f || 0xa1 <= c && c <= 0xdf):
 		return append(dst, kanaPrefix, c|0x80), 1, Finished
 	case c >= 0x80 || c == shiftIn || c == shiftOut:
 		return dst, 0, InvalidBytes
 	case s.state == modeASCII:
 		return append(dst, c), 1, Finished
-	case c <= ' ' || c > '~':
+	case c <= ' ' || c > '~' || microsoft && !inMicrosoftRows(c):
 		return dst, 0, InvalidBytes
 	case len(src) < 2:
 		return dst, 0, Incomplete
@@ -216,13 +147,25 @@ func fromISO2022(s *stage, dst, src []byte) ([]byte, int, Result) {
 	return append(dst, src[0]|0x80, src[1]|0x80), 2, Finished
 }
 
+func inMicrosoftRows(c byte) bool {
+	return c <= 0x28 || c == 0x2d || 0x30 <= c && c <= 0x74 || 0x79 <= c && c <= 0x7c
+}
+
 func toISO2022(s *stage, dst, src []byte) ([]byte, int, Result) {
 	n, result := s.next(src)
 	if result.Failed() {
 		return dst, n, result
 	}
 	char, mode := src[:n], rune(modeKanji)
+	if s.To == charset.CP50220 {
+		var isKana bool
+		if dst, isKana = s.widenKana(dst, char); isKana {
+			return dst, n, Finished
+		}
+	}
 	switch c := char[0]; {
+	case shiftsMode(c):
+		return dst, n, Undefined
 	case c < 0x80:
 		mode = modeASCII
 	case c == kanjiPrefix:
@@ -241,7 +184,39 @@ func toISO2022(s *stage, dst, src []byte) ([]byte, int, Result) {
 	return dst, n, Finished
 }
 
-func finishISO2022(s *stage, dst []byte) []byte { return s.enterMode(dst, modeASCII) }
+func finishISO2022(s *stage, dst []byte) []byte { return s.enterMode(s.writeKana(dst, 0), modeASCII) }
+
+// wideKana holds the two bytes of JIS X 0208 for each half-width katakana, from 0xA1 on.
+const wideKana = "!#!V!W!\"!&%r%!%#%%%'%)%c%e%g%C!<%\"%$%&%(%*%+%-%/%1%3%5%7%9%;%=%?%A%D%F%H%J%K%L%M%N%O%R%U%X%[%^%_%`%a%b%d%f%h%i%j%k%l%m%o%s!+!,"
+
+// widenKana handles char if it is a half-width katakana, which CP50220 lacks.
+// Each waits in s.kana, since a sound mark after it makes one character with it.
+func (s *stage) widenKana(dst, char []byte) (_ []byte, isKana bool) {
+	const voiced, semiVoiced = 0xde, 0xdf
+	if char[0] != kanaPrefix || char[1] > semiVoiced {
+		return s.writeKana(dst, 0), false
+	}
+	kaToTo, haToHo := 0xb6 <= s.kana && s.kana <= 0xc4, 0xca <= s.kana && s.kana <= 0xce
+	switch {
+	case char[1] == voiced && (kaToTo || haToHo):
+		return s.writeKana(dst, 1), true
+	case char[1] == semiVoiced && haToHo:
+		return s.writeKana(dst, 2), true
+	}
+	dst = s.writeKana(dst, 0)
+	s.kana = char[1]
+	return dst, true
+}
+
+// writeKana writes the katakana that is waiting, if any, or the form that lies some cells after it.
+func (s *stage) writeKana(dst []byte, cells byte) []byte {
+	if s.kana == 0 {
+		return dst
+	}
+	wide := wideKana[2*(s.kana-0xa1):]
+	s.kana = 0
+	return append(s.enterMode(dst, modeKanji), wide[0], wide[1]+cells)
+}
 
 func (s *stage) enterMode(dst []byte, mode rune) []byte {
 	if s.state == mode {

@@ -13,71 +13,69 @@ import (
 func singleByteCodec(e charset.Encoding) codec {
 	switch e {
 	case charset.ISO8859_1:
-		return table{charmap.ISO8859_1, true}
+		return byteMap{charmap.ISO8859_1, true}
 	case charset.ISO8859_2:
-		return table{charmap.ISO8859_2, true}
+		return byteMap{charmap.ISO8859_2, true}
 	case charset.ISO8859_3:
-		return table{charmap.ISO8859_3, true}
+		return byteMap{charmap.ISO8859_3, true}
 	case charset.ISO8859_4:
-		return table{charmap.ISO8859_4, true}
+		return byteMap{charmap.ISO8859_4, true}
 	case charset.ISO8859_5:
-		return table{charmap.ISO8859_5, true}
+		return byteMap{charmap.ISO8859_5, true}
 	case charset.ISO8859_6:
-		return table{charmap.ISO8859_6, true}
+		return byteMap{charmap.ISO8859_6, true}
 	case charset.ISO8859_7:
-		return table{charmap.ISO8859_7, true}
+		return byteMap{charmap.ISO8859_7, true}
 	case charset.ISO8859_8:
-		return table{charmap.ISO8859_8, true}
+		return byteMap{charmap.ISO8859_8, true}
 	case charset.ISO8859_9:
-		return table{charmap.ISO8859_9, true}
+		return byteMap{charmap.ISO8859_9, true}
 	case charset.ISO8859_10:
-		return table{charmap.ISO8859_10, true}
+		return byteMap{charmap.ISO8859_10, true}
 	case charset.ISO8859_13:
-		return table{charmap.ISO8859_13, true}
+		return byteMap{charmap.ISO8859_13, true}
 	case charset.ISO8859_14:
-		return table{charmap.ISO8859_14, true}
+		return byteMap{charmap.ISO8859_14, true}
 	case charset.ISO8859_15:
-		return table{charmap.ISO8859_15, true}
+		return byteMap{charmap.ISO8859_15, true}
 	case charset.ISO8859_16:
-		return table{charmap.ISO8859_16, true}
+		return byteMap{charmap.ISO8859_16, true}
 	case charset.KOI8R:
-		return table{charmap.KOI8R, false}
+		return byteMap{charmap.KOI8R, false}
 	case charset.Windows874:
-		return table{charmap.Windows874, false}
+		return byteMap{charmap.Windows874, false}
 	case charset.IBM437:
-		return table{charmap.CodePage437, false}
+		return byteMap{charmap.CodePage437, false}
 	case charset.CP850:
-		return table{charmap.CodePage850, false}
+		return byteMap{charmap.CodePage850, false}
 	case charset.IBM852, charset.CP852:
-		return table{charmap.CodePage852, false}
+		return byteMap{charmap.CodePage852, false}
 	case charset.IBM855, charset.CP855:
-		return table{charmap.CodePage855, false}
+		return byteMap{charmap.CodePage855, false}
 	case charset.IBM860:
-		return table{charmap.CodePage860, false}
+		return byteMap{charmap.CodePage860, false}
 	case charset.IBM862:
-		return table{charmap.CodePage862, false}
+		return byteMap{charmap.CodePage862, false}
 	case charset.IBM863:
-		return table{charmap.CodePage863, false}
+		return byteMap{charmap.CodePage863, false}
 	case charset.IBM865:
-		return table{charmap.CodePage865, false}
+		return byteMap{charmap.CodePage865, false}
 	case charset.IBM866:
-		return table{charmap.CodePage866, false}
+		return byteMap{charmap.CodePage866, false}
 	case charset.Windows1250:
-		return table{charmap.Windows1250, false}
+		return byteMap{charmap.Windows1250, false}
 	case charset.Windows1251:
-		return table{charmap.Windows1251, false}
+		return byteMap{charmap.Windows1251, false}
 	case charset.Windows1252:
-		return table{charmap.Windows1252, false}
+		return byteMap{charmap.Windows1252, false}
 	case charset.Windows1253:
-		return table{charmap.Windows1253, false}
+		return byteMap{charmap.Windows1253, false}
 	case charset.Windows1254:
-		return table{charmap.Windows1254, false}
-	case charset.Windows1255:
-		return table{charmap.Windows1255, false}
+		return byteMap{charmap.Windows1254, false}
 	case charset.Windows1256:
-		return table{charmap.Windows1256, false}
+		return byteMap{charmap.Windows1256, false}
 	case charset.Windows1257:
-		return table{charmap.Windows1257, false}
+		return byteMap{charmap.Windows1257, false}
 	}
 	// x/text lacks these, or has later revisions of them.
 	switch e {
@@ -163,13 +161,13 @@ func singleByteCodec(e charset.Encoding) codec {
 	return nil
 }
 
-// table uses a character map of x/text.
-type table struct {
+// byteMap uses a character map of x/text.
+type byteMap struct {
 	*charmap.Charmap
 	controls bool // bytes 0x80 to 0x9F are the C1 control characters
 }
 
-func (t table) decode(char []byte) (rune, bool) {
+func (t byteMap) decode(char []byte) (rune, bool) {
 	if t.controls && char[0] < 0xa0 {
 		return rune(char[0]), true
 	}
@@ -177,7 +175,7 @@ func (t table) decode(char []byte) (rune, bool) {
 	return r, r != utf8.RuneError
 }
 
-func (t table) encode(dst []byte, r rune) ([]byte, bool) {
+func (t byteMap) encode(dst []byte, r rune) ([]byte, bool) {
 	if t.controls && r < 0xa0 {
 		return append(dst, byte(r)), true
 	}

@@ -2,6 +2,7 @@ package transcode
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -26,6 +27,7 @@ type stage struct {
 	finish  func(s *stage, dst []byte) []byte // nil if the stage has no state
 	source  charset.Encoding                  // the byte structure of the input
 	state   rune
+	kana    byte // see widenKana
 	buffer  []byte
 }
 
@@ -37,6 +39,14 @@ func Neighbor(e charset.Encoding) (charset.Encoding, bool) {
 		return charset.StatelessISO2022JP, true
 	case charset.StatelessISO2022JP:
 		return charset.EUCJP, true
+	case charset.ISO2022JPKDDI:
+		return charset.StatelessISO2022JPKDDI, true
+	case charset.StatelessISO2022JPKDDI, charset.SJISKDDI:
+		return charset.UTF8KDDI, true
+	case charset.SJISDoCoMo:
+		return charset.UTF8DoCoMo, true
+	case charset.SJISSoftBank:
+		return charset.UTF8SoftBank, true
 	case charset.CP50220, charset.CP50221:
 		return charset.CP51932, true
 	case charset.IBM037:
@@ -44,7 +54,7 @@ func Neighbor(e charset.Encoding) (charset.Encoding, bool) {
 	case charset.UTF16, charset.UTF32:
 		return charset.UTF8, true
 	}
-	return charset.UTF8, e != charset.UTF8 && codecFor(e) != nil
+	return charset.UTF8, e != charset.UTF8 && (codecFor(e) != nil || hasTable(e.Name()))
 }
 
 // Steps returns the shortest way between two encodings, or nil. Neighbor makes
@@ -58,7 +68,7 @@ func Steps(from, to charset.Encoding) []Step {
 		up, down = up[:len(up)-1], down[:len(down)-1]
 	}
 	down = down[:len(down)-1]
-	if len(up) > 1 && len(down) > 0 && isJISPair(up[len(up)-2], down[len(down)-1]) {
+	if len(up) > 1 && len(down) > 0 && isShortCut(up[len(up)-2], down[len(down)-1]) {
 		up = up[:len(up)-1]
 	}
 	slices.Reverse(down)
@@ -69,6 +79,9 @@ func Steps(from, to charset.Encoding) []Step {
 	}
 	return steps
 }
+
+// isShortCut reports whether two encodings next to the root convert to each other directly.
+func isShortCut(a, b charset.Encoding) bool { return isJISPair(a, b) || isCarrierPair(a, b) }
 
 func toRoot(e charset.Encoding) []charset.Encoding {
 	chain := []charset.Encoding{e}
@@ -101,9 +114,13 @@ func newStage(step Step) (stage, bool) {
 		s.convert = fromISO2022
 	case to.Dummy():
 		s.convert, s.finish = toISO2022, finishISO2022
-	case from != charset.UTF8 && to != charset.UTF8:
+	case !from.Unicode() && !to.Unicode():
 		s.convert = convertJIS
 	default:
+		if m, ok := mappingFor(from, to); ok {
+			s.convert = m.convert
+			break
+		}
 		decoder, encoder := codecFor(from), codecFor(to)
 		if decoder == nil || encoder == nil {
 			return s, false
@@ -117,7 +134,7 @@ func newStage(step Step) (stage, bool) {
 
 // next returns the length of the first character of src, or a failure.
 func (s *stage) next(src []byte) (int, Result) {
-	switch n := s.source.PreciseLen(src); {
+	switch n := charLen(s.source, src); {
 	case n > 0:
 		return n, Finished
 	case n < 0, len(src) < s.source.MinLen():
@@ -152,7 +169,7 @@ func (s *stage) invalidSpan(src []byte) (bad, read int) {
 			if _, _, r := s.convert(&probe, nil, src[:read]); r != Incomplete {
 				break
 			}
-		} else if s.source.PreciseLen(src[:read]) >= 0 {
+		} else if charLen(s.source, src[:read]) >= 0 {
 			break
 		}
 	}
@@ -206,7 +223,7 @@ func compose(s *stage, dst, src []byte) ([]byte, int, Result) {
 	}
 	r, _ := utf8.DecodeRune(src)
 	if s.state != 0 {
-		if both := []rune(norm.NFC.String(string([]rune{s.state, r}))); len(both) == 1 && decomposes(both[0]) {
+		if both := []rune(norm.NFC.String(string([]rune{s.state, r}))); len(both) == 1 && endsWith(both[0], r) {
 			s.state = both[0]
 			return dst, n, Finished
 		}
@@ -218,6 +235,11 @@ func compose(s *stage, dst, src []byte) ([]byte, int, Result) {
 	return dst, n, Finished
 }
 
+// endsWith reports whether mark comes last when r is decomposed. UTF8-MAC neither reorders marks nor replaces them.
+func endsWith(r, mark rune) bool {
+	return decomposes(r) && strings.HasSuffix(norm.NFD.String(string(r)), string(mark))
+}
+
 func finishComposing(s *stage, dst []byte) []byte {
 	if s.state != 0 {
 		dst, s.state = utf8.AppendRune(dst, s.state), 0
@@ -227,7 +249,11 @@ func finishComposing(s *stage, dst []byte) []byte {
 
 // decomposes reports whether macOS file names hold r in decomposed form.
 func decomposes(r rune) bool {
-	return r < 0x2000 || 0x3000 <= r && r < 0xac00 || 0xfb00 <= r && r <= 0xffff
+	const whole = "\u0390\u03b0\u1f71\u1f73\u1f75\u1f77\u1f79\u1f7b\u1f7d\u1fbb\u1fc9\u1fcb\u1fdb\u1feb\u1fee\u1ff9\u1ffb"
+	if 0x1b00 <= r && r < 0x1b80 || strings.ContainsRune(whole, r) { // Balinese is later than Apple's table
+		return false
+	}
+	return r < 0x2000 || 0x3000 <= r && r < 0xd800 || 0xfb00 <= r && r <= 0xffff
 }
 
 func decompose(s *stage, dst, src []byte) ([]byte, int, Result) {
