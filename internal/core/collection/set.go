@@ -132,12 +132,7 @@ func (s *Set) remove(t *vm.Thread, v Value) (removed bool, err error) {
 // eachElement visits the elements of a Set, an Array or anything enumerable.
 func eachElement(t *vm.Thread, from Value, visit func(Value) error) (err error) {
 	if s, ok := AsSet(from); ok {
-		for v := range s.table.All() {
-			if err := visit(v); err != nil {
-				return err
-			}
-		}
-		return nil
+		return s.walk(t, visit)
 	}
 	if a, ok := from.AsArray(); ok {
 		for i := 0; i < a.Len() && err == nil; i++ {
@@ -263,15 +258,21 @@ func setDelete(t *vm.Thread, self *Set, v Value) (Value, error) {
 }
 
 func setAddNew(t *vm.Thread, self *Set, v Value) (Value, error) {
-	return self.ifChanged(t, v, self.put)
+	return self.ifChanged(t, v, false, self.put)
 }
 
 func setDeletePresent(t *vm.Thread, self *Set, v Value) (Value, error) {
-	return self.ifChanged(t, v, self.drop)
+	return self.ifChanged(t, v, true, self.drop)
 }
 
-// ifChanged returns s if change alters its size, and otherwise nil.
-func (s *Set) ifChanged(t *vm.Thread, v Value, change func(*vm.Thread, Value) error) (Value, error) {
+// ifChanged returns s if change, which needs v to be present or not, has anything to do. Otherwise it returns nil.
+func (s *Set) ifChanged(t *vm.Thread, v Value, present bool, change func(*vm.Thread, Value) error) (Value, error) {
+	if s.overrides(t, idInclude) {
+		if found, err := s.holds(t, v); found != present || err != nil {
+			return object.Nil, err
+		}
+		return s.Value(), change(t, v)
+	}
 	before := s.table.Len()
 	if err := change(t, v); err != nil || s.table.Len() == before {
 		return object.Nil, err
@@ -350,6 +351,9 @@ func setDeleteIf(t *vm.Thread, self *Set) (Value, error)   { return self.filter(
 func (s *Set) filter(t *vm.Thread, keep bool, unchanged Value) (Value, error) {
 	if !t.BlockGiven() {
 		return t.Enumerator(ownSize)
+	}
+	if s.overrides(t, idEach) {
+		return s.filterThroughEach(t, keep, unchanged)
 	}
 	return deleteEntries(t, s.Value(), &s.table, unchanged, func(v, _ Value) (bool, error) {
 		verdict, err := t.Yield(v)

@@ -31,7 +31,7 @@ func setIntersection(t *vm.Thread, self *Set, other Value) (Value, error) {
 		self, other = larger, self.Value()
 	}
 	return common.Value(), eachElement(t, other, func(v Value) error {
-		if found, err := self.has(t, v); !found {
+		if found, err := self.holds(t, v); !found {
 			return err
 		}
 		return common.put(t, v)
@@ -49,8 +49,12 @@ func setXor(t *vm.Thread, self *Set, other Value) (Value, error) {
 		return object.Nil, err
 	}
 	return result.Value(), eachElement(t, toggled.Value(), func(v Value) error {
-		if removed, err := result.remove(t, v); removed || err != nil {
+		found, err := result.holds(t, v)
+		if err != nil {
 			return err
+		}
+		if found {
+			return result.drop(t, v)
 		}
 		return result.put(t, v)
 	})
@@ -58,12 +62,14 @@ func setXor(t *vm.Thread, self *Set, other Value) (Value, error) {
 
 // anyIn reports whether whole has, or lacks if present is false, some element of s.
 func (s *Set) anyIn(t *vm.Thread, whole *Set, present bool) (bool, error) {
-	for v := range s.table.All() {
-		if found, err := whole.has(t, v); found == present || err != nil {
-			return true, err
-		}
+	err := s.walk(t, func(v Value) error {
+		found, err := whole.holds(t, v)
+		return enoughIf(found == present, err)
+	})
+	if err == errEnough {
+		return true, nil
 	}
-	return false, nil
+	return err != nil, err
 }
 
 // setContainment reports whether outer has all the elements of inner, and at least extra more.

@@ -6,13 +6,14 @@ import (
 )
 
 // Set was once written in Ruby, and its subclasses count on the way it was:
-// every element came in through add and left through delete. So a direct
+// every element came in through add, left through delete, and was found through
+// each and include?. So a direct
 // subclass, but for Set::CoreSet, includes Set::SubclassCompatible, which keeps
 // that promise and the former inspect.
 
 const compatibleModule = "Set::SubclassCompatible"
 
-var idDelete = object.Intern("delete")
+var idDelete, idInclude = object.Intern("delete"), object.Intern("include?")
 
 func defineSetConstants(m *vm.VM, set *object.Class) {
 	m.DefineClass("Set::CoreSet", set)
@@ -72,4 +73,49 @@ func (s *Set) drop(t *vm.Thread, v Value) (err error) {
 		_, err = s.remove(t, v)
 	}
 	return err
+}
+
+// holds looks for v on behalf of a method other than include?.
+func (s *Set) holds(t *vm.Thread, v Value) (bool, error) {
+	if s.overrides(t, idInclude) {
+		return truth(t.Call(s.Value(), idInclude, v))
+	}
+	return s.has(t, v)
+}
+
+// walk visits the elements on behalf of a method other than each.
+func (s *Set) walk(t *vm.Thread, visit func(Value) error) error {
+	if s.overrides(t, idEach) {
+		return walkOwnEach(t, s, visit)
+	}
+	for v := range s.table.All() {
+		if err := visit(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func walkOwnEach(t *vm.Thread, s *Set, visit func(Value) error) error {
+	_, err := walk(t, s.Value(), anyArity, func(_ *vm.Thread, it item) error { return visit(it.value()) })
+	return err
+}
+
+// filterThroughEach is filter for a subclass that has an each of its own.
+func (s *Set) filterThroughEach(t *vm.Thread, keep bool, unchanged Value) (Value, error) {
+	doomed := object.NewArray()
+	err := s.walk(t, func(v Value) error {
+		verdict, err := t.Yield(v)
+		if verdict.Truthy() != keep {
+			doomed.Push(v)
+		}
+		return err
+	})
+	for i := 0; i < doomed.Len() && err == nil; i++ {
+		_, err = s.remove(t, doomed.At(i))
+	}
+	if doomed.Len() == 0 {
+		return unchanged, err
+	}
+	return s.Value(), err
 }

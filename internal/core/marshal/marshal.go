@@ -78,7 +78,7 @@ func Install(m *vm.VM) {
 	m.DefineConstant(module, "MINOR_VERSION", object.Int(minorVersion))
 	m.Methods(module, func(c *vm.Methods) {
 		c.ModuleFunction("dump", vm.Ranged(1, 3, marshalDump))
-		c.Singleton().Define("load", vm.WithKeywords(1, 2, marshalLoad), "restore")
+		c.Singleton().Define("load", vm.WithKeywords(1, 2, marshalLoad).Reporting(-2), "restore")
 	})
 }
 

@@ -142,8 +142,8 @@ func totalTime(m *vm.VM) int {
 func gcCount(*vm.Thread, Value) (Value, error)         { return object.Int(metric(cycles)), nil }
 func gcTotalTime(t *vm.Thread, _ Value) (Value, error) { return object.Int(totalTime(t.VM)), nil }
 
-var statNames = []string{"count", "time", "heap_allocated_pages", "heap_live_slots", "heap_free_slots",
-	"total_allocated_objects", "total_freed_objects", "minor_gc_count", "major_gc_count", "compact_count"}
+var statNames = []string{"count", "time", "heap_allocated_pages", "heap_available_slots", "heap_live_slots", "heap_free_slots",
+	"total_allocated_objects", "total_freed_objects", "malloc_increase_bytes", "minor_gc_count", "major_gc_count", "compact_count"}
 
 // stat returns one figure of GC.stat.
 func stat(m *vm.VM, name string) (n int, known bool) {
@@ -159,6 +159,11 @@ func stat(m *vm.VM, name string) (n int, known bool) {
 		return metric(liveObjects), true
 	case "heap_free_slots": // Go has many sizes of slot, so this takes the mean
 		return metric(unusedBytes) / max(metric(objectBytes)/max(metric(liveObjects), 1), 1), true
+	case "heap_available_slots":
+		free, _ := stat(m, "heap_free_slots")
+		return metric(liveObjects) + free, true
+	case "malloc_increase_bytes":
+		return max(metric(objectBytes)-metric(liveBytes), 0), true
 	case "total_allocated_objects":
 		return metric(allocatedObjects), true
 	case "total_freed_objects":

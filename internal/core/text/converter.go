@@ -85,7 +85,7 @@ func (f ready) taking(n int) vm.CFunc { return vm.Ranged(n, n, f.call).Reporting
 
 func converterASCIICompatEncoding(t *vm.Thread, _, v Value) (Value, error) {
 	e, err := toEndpoint(t, v)
-	if neighbor, ok := transcode.Neighbor(e.enc); ok && err == nil && !e.enc.ASCIICompatible() {
+	if neighbor, ok := transcode.Neighbor(e.enc); ok && err == nil && (!e.enc.ASCIICompatible() || e.enc == charset.CESU8) {
 		return EncodingValue(t, neighbor), nil
 	}
 	return object.Nil, err
@@ -296,7 +296,9 @@ func converterPrimitiveConvert(t *vm.Thread, c *transcode.Converter, args []Valu
 		limit = transcode.NoLimit
 	}
 	source := snapshot(in).Bytes()
+	c.StopAfterOutput = numbers[2]&afterOutput != 0 || option(keywords, object.Intern("after_output")).Truthy()
 	b, used, result := c.Convert(out.Mutable()[:offset], source, limit, partial)
+	c.StopAfterOutput = false
 	in.Keep(used, len(source))
 	out.SetBytes(b)
 	if _, to, ok := c.Encodings(); ok {

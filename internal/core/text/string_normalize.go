@@ -4,17 +4,18 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/garv-vm/garv/internal/text/charset"
+	"github.com/garv-vm/garv/internal/text/normalize"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
 func defineNormalizing(c *vm.Methods) {
-	c.Define("unicode_normalize", vm.Ranged(0, 1, edit(normalize).copy))
-	c.Define("unicode_normalize!", vm.Ranged(0, 1, edit(normalize).inPlace))
+	c.Define("unicode_normalize", vm.Ranged(0, 1, edit(normalized).copy))
+	c.Define("unicode_normalize!", vm.Ranged(0, 1, edit(normalized).inPlace))
 	c.Define("unicode_normalized?", vm.Ranged(0, 1, stringNormalized))
 }
 
-func normalize(t *vm.Thread, s *String, args []Value) (*String, error) {
+func normalized(t *vm.Thread, s *String, args []Value) (*String, error) {
 	enc := s.Encoding()
 	switch enc {
 	case charset.USASCII:
@@ -48,10 +49,10 @@ func normalize(t *vm.Thread, s *String, args []Value) (*String, error) {
 	if broken(text) {
 		return nil, invalidBytes(t, enc)
 	}
-	return Transcode(t, object.NewString(form.Append(nil, text.Bytes()...), charset.UTF8), charset.UTF8, enc, ConvertOptions{})
+	return Transcode(t, object.NewString(normalize.Bytes(form, text.Bytes()), charset.UTF8), charset.UTF8, enc, ConvertOptions{})
 }
 
 func stringNormalized(t *vm.Thread, s *String, args []Value) (Value, error) {
-	normal, err := normalize(t, s, args)
+	normal, err := normalized(t, s, args)
 	return object.Bool(err == nil && normal.Equal(s)), err
 }

@@ -213,7 +213,10 @@ func stringEachLine(t *vm.Thread, s *String, args []Value, keywords *object.Hash
 
 func stringLines(t *vm.Thread, s *String, args []Value, keywords *object.Hash) (Value, error) {
 	given := vm.Arg(args, 0)
-	var err error
+	err := t.CheckKeywords(keywords, idChomp)
+	if err != nil {
+		return object.Nil, err
+	}
 	if len(args) == 0 {
 		if given, err = lineSeparator(t); err != nil {
 			return object.Nil, err

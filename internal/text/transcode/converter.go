@@ -26,6 +26,7 @@ const (
 	SourceEmpty     Result = iota // all of a partial input was consumed
 	Finished                      // all of the input was converted
 	DestinationFull               // the limit on the output was reached
+	AfterOutput                   // something was written, and StopAfterOutput is set
 	InvalidBytes                  // the source is malformed
 	Undefined                     // a character has no counterpart
 	Incomplete                    // the source ends inside a character
@@ -33,7 +34,7 @@ const (
 
 // String returns the name of the symbol that Ruby uses for r.
 func (r Result) String() string {
-	return [...]string{"source_buffer_empty", "finished", "destination_buffer_full",
+	return [...]string{"source_buffer_empty", "finished", "destination_buffer_full", "after_output",
 		"invalid_byte_sequence", "undefined_conversion", "incomplete_input"}[r]
 }
 
@@ -67,6 +68,9 @@ const NoLimit = -1
 
 // A Converter holds the state of one conversion.
 type Converter struct {
+	// StopAfterOutput has Convert return as soon as it has written a character.
+	StopAfterOutput bool
+
 	stages      []stage
 	flags       Flags
 	copiesASCII bool   // every stage leaves ASCII as it is
@@ -149,11 +153,15 @@ func (c *Converter) LastError() *Error { return c.err }
 // input may follow. After a failure the bad bytes have been consumed, and
 // Convert can be called again with the rest.
 func (c *Converter) Convert(dst, src []byte, limit int, partial bool) (out []byte, n int, r Result) {
-	end := len(dst) + limit
+	start, end := len(dst), len(dst)+limit
 	dst, c.spill = append(dst, c.spill...), nil
 	c.err = nil
 	for r = SourceEmpty; limit < 0 || len(dst) <= end; {
-		if c.copiesASCII && limit < 0 && len(c.held) == 0 {
+		if c.StopAfterOutput && len(dst) > start {
+			r = AfterOutput
+			break
+		}
+		if c.copiesASCII && !c.StopAfterOutput && limit < 0 && len(c.held) == 0 {
 			run := charset.ASCIIPrefix(src[n:])
 			dst = append(dst, src[n:n+run]...)
 			n += run

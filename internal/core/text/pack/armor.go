@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"slices"
+	"strings"
 )
 
 // The directives m, u and M write bytes as lines of printable ASCII.
@@ -66,12 +67,12 @@ func appendQuotedPrintable(dst, b []byte, width int) []byte {
 }
 
 // decodeQuotedPrintable copies the rest as it is from the first bad escape on.
-func decodeQuotedPrintable(b []byte) []byte {
-	out := make([]byte, 0, len(b))
+func decodeQuotedPrintable(b []byte) (out, rest []byte) {
+	out = make([]byte, 0, len(b))
 	for {
 		i := bytes.IndexByte(b, '=')
 		if i < 0 {
-			return append(out, b...)
+			return append(out, b...), nil
 		}
 		out, b = append(out, b[:i]...), b[i:]
 		if bytes.HasPrefix(b, []byte("=\n")) {
@@ -81,7 +82,11 @@ func decodeQuotedPrintable(b []byte) []byte {
 		if !bytes.HasPrefix(b, []byte("=\r\n")) {
 			decoded, err := hex.AppendDecode(out, b[1:min(3, len(b))])
 			if err != nil || len(b) < 3 {
-				return append(out, b...)
+				rest = b[1:] // from the byte that is no digit
+				if len(rest) > 0 && strings.IndexByte("0123456789ABCDEFabcdef", rest[0]) >= 0 {
+					rest = rest[1:]
+				}
+				return append(out, b...), rest
 			}
 			out = decoded
 		}
@@ -90,13 +95,17 @@ func decodeQuotedPrintable(b []byte) []byte {
 }
 
 // decodeBase64 skips what is not in the alphabet, and stops at padding that ends a group.
-func decodeBase64(b []byte) []byte {
+func decodeBase64(b []byte) (out, rest []byte) {
 	if out, err := base64.StdEncoding.AppendDecode(nil, b); err == nil {
-		return out
+		if padding := bytes.IndexByte(b, '='); padding >= 0 {
+			rest = b[padding:]
+		}
+		return out, rest
 	}
 	digits := make([]byte, 0, len(b))
-	for _, c := range b {
+	for i, c := range b {
 		if c == '=' && len(digits)%4 >= 2 {
+			rest = b[i:]
 			break
 		}
 		if (c|0x20)-'a' < 26 || c-'0' <= 9 || c == '+' || c == '/' {
@@ -106,8 +115,8 @@ func decodeBase64(b []byte) []byte {
 	if len(digits)%4 == 1 {
 		digits = digits[:len(digits)-1]
 	}
-	out, _ := base64.RawStdEncoding.AppendDecode(nil, digits)
-	return out
+	out, _ = base64.RawStdEncoding.AppendDecode(nil, digits)
+	return out, rest
 }
 
 func decodeStrictBase64(b []byte) ([]byte, bool) {

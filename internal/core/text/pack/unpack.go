@@ -204,9 +204,9 @@ func (u *unpacker) armored(t *vm.Thread, d *directive) error {
 	case d.letter == 'u':
 		out, rest = uudecode(u.rest())
 	case d.letter == 'M':
-		out = decodeQuotedPrintable(u.rest())
+		out, rest = decodeQuotedPrintable(u.rest())
 	case d.count > 0:
-		out = decodeBase64(u.rest())
+		out, rest = decodeBase64(u.rest())
 	default:
 		var ok bool
 		if out, ok = decodeStrictBase64(u.rest()); !ok {
