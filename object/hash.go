@@ -319,11 +319,14 @@ func (h *Hash) Grow(n int) {
 
 func (h *Hash) link(at int) {
 	hash, mask := h.entries[at].hash, uint32(len(h.index)-1)
-	probe := uint32(hash) & mask
-	for h.index[probe] != 0 {
-		probe = (probe + 1) & mask
+	probe, tag := uint32(hash)&mask, uint32(hash>>32)&^mask
+	for ; h.index[probe] != 0; probe = (probe + 1) & mask {
+		// A key that comes and goes takes its old place again, or the way to it would grow each time.
+		if slot := h.index[probe]; slot&^mask == tag && h.entries[slot&mask-1].key.IsUndef() {
+			break
+		}
 	}
-	h.index[probe] = uint32(hash>>32)&^mask | uint32(at+1)
+	h.index[probe] = tag | uint32(at+1)
 }
 
 // rebuild drops deleted entries and makes room for capacity in all.

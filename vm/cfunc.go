@@ -138,7 +138,7 @@ func WithArity[S any](arity int, fn func(t *Thread, self S, args []Value) (Value
 	case arity < -2 || arity > maxFixedArity:
 		return CFunc{}, fmt.Errorf("arity out of range: %d for -2..%d", arity, maxFixedArity)
 	case arity == -2:
-		return declare[S](-2, 0, Unlimited, func(t *Thread, self Value, args []Value) (Value, error) {
+		return declare[S](-1, 0, Unlimited, func(t *Thread, self Value, args []Value) (Value, error) {
 			return fn(t, receiverAs[S](self), []Value{object.NewArray(args...).Value()})
 		}), nil
 	}

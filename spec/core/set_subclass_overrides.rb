@@ -4,7 +4,7 @@ class Tags < Set
   def include?(tag) = super(tag.downcase)
 end
 tags = Tags["Ruby", "Go"]
-p tags.add?("RUBY"), tags.add?("C"), tags.delete?("GO"), tags.delete?("Zig"), tags & %w[RUBY Zig], tags ^ %w[RUBY Zig]
+p tags.add?("RUBY"), tags.add?("C"), tags.delete?("GO"), tags.delete?("Zig"), tags & %w[RUBY Zig], (tags ^ %w[RUBY Zig]).sort
 
 class Sorted < Set
   def each(&) = to_a.sort.each(&)

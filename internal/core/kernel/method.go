@@ -187,6 +187,9 @@ func (m *method) argumentRange() (least, most int) {
 		if body.Arity() >= 0 {
 			return body.Arity(), body.Arity()
 		}
+		if body.Arity() < -1 {
+			return -body.Arity() - 1, vm.Unlimited
+		}
 	case *vm.Attribute:
 		if m.body.Def.Type == object.MethodAttrSet {
 			return 1, 1
