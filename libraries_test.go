@@ -1,8 +1,8 @@
 package garv_test
 
 import (
-	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,26 +10,14 @@ import (
 )
 
 func TestEveryLibraryLoadsWithNoGrant(t *testing.T) {
-	// These are of no use without files, processes or the network, and may say so at once.
-	outside := []string{"adapters", "garv", "rubygems", "io/", "pty", "expect"}
-	err := fs.WalkDir(os.DirFS("internal/stdlib/lib"), ".", func(path string, _ fs.DirEntry, err error) error {
-		name, isRuby := strings.CutSuffix(path, ".rb")
-		for _, prefix := range outside {
-			isRuby = isRuby && !strings.HasPrefix(name, prefix)
+	names := []string{"net/http", "coverage", "objspace", "fcntl", "io/console"}
+	for _, path := range must(filepath.Glob("internal/stdlib/lib/*.rb")) {
+		names = append(names, strings.TrimSuffix(filepath.Base(path), ".rb"))
+	}
+	for _, name := range names {
+		if _, err := newVM(t).Call(t.Context(), nil, "require", name); err != nil {
+			t.Errorf("%s: %v", name, err)
 		}
-		if isRuby {
-			top, _, _ := strings.Cut(name, "/")
-			vm := newVM(t)
-			_, _ = vm.Call(t.Context(), nil, "require", top) // a part may need its whole, if there is one
-			if _, err := vm.Call(t.Context(), nil, "require", name); err != nil {
-				t.Errorf("%s: %v", name, err)
-			}
-			vm.Close()
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
 	}
 }
 

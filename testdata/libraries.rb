@@ -24,7 +24,7 @@ use("cgi/escape") { [CGI.escapeHTML("<a>"), CGI.unescape("a+%41")] }
 use("csv") { [CSV.parse("a,b\n1,2\n", headers: true, converters: :all).map(&:to_h), CSV.generate { it << [1, nil] }] }
 use("date") { [Date.parse("2020-02-29").next_year.to_s, Date.today.class, DateTime.now.class] }
 use("delegate") { SimpleDelegator.new([1]).size }
-use("did_you_mean") { [DidYouMean::SpellChecker.new(dictionary: %w[foo]).correct("fooo"), (1.zeor? rescue $!.detailed_message(highlight: false)[/Did.*/])] }
+use("did_you_mean") { [DidYouMean::SpellChecker.new(dictionary: %w[foo]).correct("fooo"), (1.zeor? rescue $!.detailed_message(highlight: false)[/^Did.*/])] }
 use("digest") { [Digest::SHA256.hexdigest("a")[0, 8], Digest::MD5.base64digest("a")] }
 use("erb") { [ERB.new("<%= a %>\n", trim_mode: "-").result_with_hash(a: 1), ERB::Util.h("<")] }
 use("forwardable") { Class.new { extend Forwardable; def_delegator :to_s, :class, :kind }.new.kind }

@@ -30,7 +30,7 @@ const Unlimited = -1
 
 const maxFixedArity = 15
 
-// Arity returns the declared arity: 0 to 15, -1 or -2.
+// Arity implements Method#arity.
 func (f *CFunc) Arity() int { return f.arity }
 
 // Reporting returns f with another answer to Method#arity. The arguments that it accepts stay the same.

@@ -33,8 +33,16 @@ func (c *translator) stringMethod(id vm.Intrinsic) expansion {
 			index, value := c.integerArgument(0), c.integerArgument(1)
 			c.hold(recv)
 			c.guardWritable(recv)
-			c.move(c.byteAt(recv, c.loadBits(index), 0), c.bitsOf(value))
+			code := c.loadBits(value)
+			c.move(c.byteAt(recv, c.loadBits(index), 0), code)
+			// ASCII stays known as such, or each size or [] in between would scan the String again.
+			forget, done := c.newLabel(), c.newLabel()
+			c.branch(code, ir.NotBelow, ir.Imm(0x80), forget)
+			c.checkASCII(recv, forget)
+			c.jump(done)
+			c.mark(forget)
 			c.emit(ir.And, ir.At(c.loadPointer(recv), object.HeaderFlags).Narrow(1), ir.Imm(^object.MaskCodeRange))
+			c.mark(done)
 			c.define(c.copyOf(value))
 		}
 	case id == intrinsic.StringChar && argc == 1:

@@ -183,7 +183,7 @@ func (l *Loader) standIn(t *vm.Thread, path, file string) string {
 	}
 	directory, relative := strings.CutSuffix(path, "/"+file)
 	builtIn := filepath.Join(EmbeddedRoot, file)
-	if !relative || l.Gems == nil || !l.Gems.IsWhole(strings.TrimSuffix(file, ".rb")) || !l.exists(t, builtIn) || !hasCHalf(t.VM, directory) {
+	if !relative || path == builtIn || l.Gems == nil || !l.Gems.IsWhole(strings.TrimSuffix(file, ".rb")) || !l.exists(t, builtIn) || !hasCHalf(t.VM, directory) {
 		return path
 	}
 	return builtIn
