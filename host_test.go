@@ -113,12 +113,12 @@ func TestOnlyAGrantLetsAScriptCollect(t *testing.T) {
 	forced := func(vm *garv.VM) uint32 {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		expect(t, vm, "GC.start; ObjectSpace.garbage_collect; GC.disable; GC.stress = true", "true")
+		expect(t, vm, "GC.start; ObjectSpace.garbage_collect; Process.warmup; GC.disable; GC.stress = true", "true")
 		runtime.ReadMemStats(&after)
 		return after.NumForcedGC - before.NumForcedGC
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(150))
-	if without, with := forced(newVM(t)), forced(newVM(t, garv.Allow(garv.Processes))); without != 0 || with != 2 {
+	if without, with := forced(newVM(t)), forced(newVM(t, garv.Allow(garv.Processes))); without != 0 || with != 3 {
 		t.Errorf("%d collections without the grant, and %d with it", without, with)
 	}
 	if percent := debug.SetGCPercent(150); percent != 150 {

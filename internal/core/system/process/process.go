@@ -132,8 +132,10 @@ func processSetproctitle(t *vm.Thread, _, v Value) (Value, error) {
 	return v, err
 }
 
-func processWarmup(*vm.Thread, Value) (Value, error) {
-	runtime.GC()
+func processWarmup(t *vm.Thread, _ Value) (Value, error) {
+	if host.Of(t.VM).Has(host.Processes) { // the collector is the host's
+		runtime.GC()
+	}
 	return object.True, nil
 }
 
