@@ -210,7 +210,7 @@ func mathGamma(t *vm.Thread, _, v Value) (Value, error) {
 	case whole && 1 <= x && x <= 171:
 		return object.Float(IntToFloat(object.BigInt(new(big.Int).MulRange(1, int64(x)-1)))), err
 	}
-	return object.Float(math.Gamma(x)), err
+	return object.Float(libm.Gamma(x)), err
 }
 
 func mathLgamma(t *vm.Thread, _, v Value) (Value, error) {
