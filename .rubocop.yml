@@ -5,6 +5,7 @@ AllCops:
   NewCops: disable
   Include:
     - internal/stdlib/lib/**/*.rb
+    - ext/*/lib/**/*.rb
     - internal/core/twin/*.rb
     - disasm/*.rb
     - examples/**/*.rb

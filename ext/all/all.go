@@ -5,3 +5,9 @@
 //
 //	import _ "github.com/garv-vm/garv/ext/sqlite3"
 package all
+
+import (
+	_ "github.com/garv-vm/garv/ext/bcrypt"
+	_ "github.com/garv-vm/garv/ext/nio4r"
+	_ "github.com/garv-vm/garv/ext/puma"
+)

@@ -101,6 +101,9 @@ func (p *parser) end(part []byte, after byte, emit func(string, []byte)) (err er
 		p.stage, err = inFragment, emitTarget(part, emit)
 	case p.stage == inTarget && after == ' ':
 		p.stage, err = inProtocol, emitTarget(part, emit)
+	case p.stage == inTarget && bytes.HasPrefix(part, []byte("/")) && bytes.ContainsRune(part, '?'):
+		emit("REQUEST_PATH", part[:bytes.IndexByte(part, '?')]) // so that Puma blames the query
+		return errFormat
 	case p.stage == inFragment && after == ' ':
 		emit("FRAGMENT", part)
 		p.stage, err = inProtocol, maxFragment.check(len(part))

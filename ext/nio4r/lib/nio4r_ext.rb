@@ -80,12 +80,14 @@ module NIO
       nil
     end
 
-    # Returns nil if the time runs out.
+    # Returns nil if the time runs out, or at a wakeup.
     def select(timeout = nil, &block)
       raise ArgumentError, "time interval must be positive" if timeout&.negative?
 
       @lock.synchronize do
-        ready = wait(timeout) or next
+        ready = wait(timeout)
+        next if ready.empty?
+
         block ? ready.each(&block).size : ready
       end
     end
@@ -101,7 +103,7 @@ module NIO
     def wait(timeout)
       check_open
       readable, writable = IO.select(watched(:r, :rw) << @bell, watched(:w, :rw), nil, timeout)
-      return unless readable
+      return [] unless readable
 
       @bell.read_nonblock(4096, exception: false) if readable.delete(@bell)
       readiness = readable.to_h { |io| [@monitors[io], :r] }

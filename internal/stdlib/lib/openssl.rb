@@ -40,6 +40,10 @@ module OpenSSL
     def secure_compare(one, other) = Primitives.same?(::Digest::SHA256.digest(one), ::Digest::SHA256.digest(other)) && one == other
     def Digest(name) = OpenSSL::Digest.const_get(name)
 
+    def const_missing(name)
+      %i[PKCS7 PKCS12 OCSP Timestamp Netscape Provider].include?(name) ? raise(NotImplementedError, "garv has no OpenSSL::#{name}") : super
+    end
+
     %i[fips_mode debug].each do |name|
       define_method(:"#{name}=") { |wanted| raise NotImplementedError, "garv has no OpenSSL.#{name}" if wanted }
     end

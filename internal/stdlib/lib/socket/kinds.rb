@@ -58,6 +58,8 @@ class TCPSocket < IPSocket
                  fast_fallback: Socket.tcp_fast_fallback)
     limits = { resolv_timeout:, connect_timeout:, open_timeout:, fast_fallback: }
     dial_host(host, port, [local_host, local_port], host_and_port(host, port), **limits)
+  rescue Socket::ResolutionError => e
+    raise e, e.message.sub("getaddrinfo:", fast_fallback ? "getaddrinfo(3):" : "getaddrinfo:") # as CRuby's two ways word it
   end
 end
 

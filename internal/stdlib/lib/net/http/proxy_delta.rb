@@ -25,7 +25,7 @@ class Net::HTTP
   def proxy_from_env? = defined?(@proxy_from_env) ? @proxy_from_env : @proxy == :ENV
   def proxy? = !proxy_address.nil?
   def proxy_address = proxy_from_env? ? proxy_uri&.hostname : @proxy_address || @proxy&.at(0)
-  def proxy_port = proxy_from_env? ? proxy_uri&.port : @proxy_port || @proxy&.at(1)
+  def proxy_port = proxy_from_env? ? proxy_uri&.port : @proxy_port || @proxy&.at(1) || (self.class.default_port if proxy?)
   def proxy_user = proxy_from_env? ? proxy_uri&.user&.then { |text| URI.decode_uri_component(text) } : @proxy_user || @proxy&.at(2)
   def proxy_pass = proxy_from_env? ? proxy_uri&.password&.then { |text| URI.decode_uri_component(text) } : @proxy_pass || @proxy&.at(3)
   alias proxyaddr proxy_address
