@@ -1,4 +1,4 @@
-// Package escape is the escaping of HTML that ERB and CGI share.
+// Package escape is the escaping of HTML that ERB and CGI share, and CGI's of URLs.
 package escape
 
 import (
@@ -8,9 +8,13 @@ import (
 	"github.com/garv-vm/garv/vm"
 )
 
-// Install defines EscapeHTML, a private module with the one function.
+// Install defines EscapeHTML, a private module.
 func Install(t *vm.Thread) error {
-	t.Methods(t.DefineModule("EscapeHTML"), func(c *vm.Methods) { c.Singleton().Define("call", vm.Fixed1(escapeHTML)) })
+	t.Methods(t.DefineModule("EscapeHTML"), func(c *vm.Methods) {
+		c.Singleton().Define("call", vm.Fixed1(escapeHTML))
+		c.Singleton().Define("percent_decode", vm.Fixed2(percentDecode))
+		c.Singleton().Define("percent_encode", vm.Fixed2(percentEncode))
+	})
 	t.Classes.Object.OwnConstant(object.Intern("EscapeHTML")).Private = true
 	return nil
 }

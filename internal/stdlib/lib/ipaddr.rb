@@ -33,7 +33,7 @@ class IPAddr
   end
 
   def initialize(address = "::", family = 0)
-    @mask_addr = @family = @addr = @zone_id = nil # in the order of CRuby's dumps
+    @mask_addr, @family, @addr, @zone_id = nil # in the order of CRuby's dumps
     if address.is_a?(String)
       parse(address)
       raise AddressFamilyError, "address family mismatch" unless family.zero? || family == @family

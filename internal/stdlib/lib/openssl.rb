@@ -49,7 +49,8 @@ module OpenSSL
     end
 
     def fixed_length_secure_compare(one, other)
-      raise ArgumentError, "inputs must be of equal length" unless Primitives.bytes(one).size == Primitives.bytes(other).size
+      one, other = Primitives.bytes(one), Primitives.bytes(other)
+      raise ArgumentError, "inputs must be of equal length" unless one.size == other.size
 
       Primitives.same?(one, other)
     end

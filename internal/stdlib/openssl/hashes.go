@@ -26,6 +26,8 @@ import (
 	"github.com/garv-vm/garv/vm"
 )
 
+const negativeSize = "negative string size (or size too big)"
+
 var errNoHash = errors.New("unsupported digest algorithm")
 
 // standardHash finds a function that signatures can name, or returns zero.
@@ -155,8 +157,12 @@ func pbkdf2(t *vm.Thread, a *arguments) (Value, error) {
 	start, password, salt, rounds, length := hashFunction(a.text(0)), a.bytes(1), a.bytes(2), a.int(3), a.int(4)
 	if a.err != nil {
 		return object.Nil, a.err
-	} else if start == nil || rounds < 1 || length < 0 {
-		return result(t, nil, errors.New("invalid parameters"))
+	} else if length < 0 {
+		return object.Nil, t.ArgumentError(negativeSize)
+	} else if start == nil {
+		return result(t, nil, errNoHash)
+	} else if rounds < 1 {
+		return result(t, nil, errors.New("PKCS5_PBKDF2_HMAC: invalid iteration count"))
 	}
 	if err := t.Reserve(length, 1); err != nil {
 		return object.Nil, err
@@ -183,8 +189,12 @@ func scryptKey(t *vm.Thread, a *arguments) (Value, error) {
 	password, salt, n, r, p, length := a.bytes(0), a.bytes(1), a.int(2), a.int(3), a.int(4), a.int(5)
 	if a.err != nil {
 		return object.Nil, a.err
-	} else if min(n, r, p, length) < 1 || r > math.MaxInt32/128 {
-		return result(t, nil, errors.New("invalid parameters"))
+	} else if length < 0 {
+		return object.Nil, t.ArgumentError(negativeSize)
+	} else if length == 0 {
+		return binary(nil), nil
+	} else if n < 2 || n&(n-1) != 0 || min(r, p) < 1 || r > math.MaxInt32/128 {
+		return result(t, nil, errors.New("EVP_PBE_scrypt: N must be a power of 2, and r and p must be positive"))
 	}
 	if err := t.Reserve(n+p+length/128, 128*r); err != nil {
 		return object.Nil, err

@@ -8,10 +8,10 @@ class CGI
     @@accept_charset = Encoding::UTF_8
     TABLE_FOR_ESCAPE_HTML__ = { "'" => "&#39;", "&" => "&amp;", '"' => "&quot;", "<" => "&lt;", ">" => "&gt;" }.freeze
 
-    def escape(text) = percent_encode(text, /[^ \w.~-]+/n).tr(" ", "+").force_encoding(String.new(text).encoding)
-    def escapeURIComponent(text) = percent_encode(text, /[^\w.~-]+/n).force_encoding(String.new(text).encoding)
-    def unescape(text, encoding = @@accept_charset) = percent_decode(String.new(text).b.tr("+", " "), encoding, text)
-    def unescapeURIComponent(text, encoding = @@accept_charset) = percent_decode(String.new(text).b, encoding, text)
+    def escape(text) = EscapeHTML.percent_encode(text, true)
+    def escapeURIComponent(text) = EscapeHTML.percent_encode(text, false)
+    def unescape(text, encoding = @@accept_charset) = percent_decode(text, encoding, true)
+    def unescapeURIComponent(text, encoding = @@accept_charset) = percent_decode(text, encoding, false)
 
     def escapeHTML(text)
       wide = text.is_a?(String) && !text.encoding.ascii_compatible?
@@ -45,10 +45,8 @@ class CGI
 
     private
 
-    def percent_encode(text, unsafe) = String.new(text).b.gsub(unsafe) { |run| run.unpack1("H*").upcase.gsub(/../, '%\0') }
-
-    def percent_decode(bytes, encoding, original)
-      text = bytes.gsub(/(?:%\h\h)+/n) { |run| [run.delete("%")].pack("H*") }.force_encoding(encoding)
+    def percent_decode(original, encoding, form)
+      text = EscapeHTML.percent_decode(original, form).force_encoding(encoding)
       text.valid_encoding? ? text : text.force_encoding(String.new(original).encoding)
     end
 

@@ -13,10 +13,13 @@ module OpenSSL
       Primitives.as(KDFError) { Primitives.pbkdf2(Primitives.hash_name(hash), password, salt, iterations, length) }
     end
 
-    def scrypt(password, salt:, r:, p:, length:, **cost)
-      raise ArgumentError, "expected the keyword :N, and got #{cost.keys}" unless cost.keys == [:N]
-
-      Primitives.as(KDFError) { Primitives.scrypt(password, salt, cost[:N], r, p, length) }
+    # N cannot be the name of a parameter.
+    def scrypt(password, **settings)
+      names = %i[salt N r p length]
+      { missing: names - settings.keys, unknown: settings.keys - names }.each do |fault, keys|
+        raise ArgumentError, "#{fault} keyword#{"s" if keys.size > 1}: #{keys.map(&:inspect).join(", ")}" if keys.any?
+      end
+      Primitives.as(KDFError) { Primitives.scrypt(password, *settings.values_at(*names)) }
     end
 
     # RFC 5869.

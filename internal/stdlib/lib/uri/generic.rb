@@ -35,7 +35,7 @@ module URI
     end
 
     def initialize(scheme, userinfo, host, port, registry, path, opaque, query, fragment, parser = DEFAULT_PARSER, check = false)
-      @scheme = @user = @password = @host = @port = @path = @query = @opaque = @fragment = nil
+      @scheme, @user, @password, @host, @port, @path, @query, @opaque, @fragment = nil # in the order of CRuby's dumps
       @parser = (parser unless parser.equal?(DEFAULT_PARSER))
       if check
         self.scheme = scheme

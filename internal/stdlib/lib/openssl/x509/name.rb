@@ -88,8 +88,9 @@ module OpenSSL
 
       # set is 0 for a new part, -1 to join the part before loc, and 1 to join the part at it.
       def add_entry(type, value, tag = nil, loc: -1, set: 0)
+        value = Primitives.bytes(value)
         number = OIDs.dotted(Primitives.bytes(type)) or raise NameError, "X509_NAME_add_entry_by_txt: invalid field name (name=#{type})"
-        entry = [OIDs.short(number) || number, Primitives.bytes(value), tag || OBJECT_TYPE_TEMPLATE[type]]
+        entry = [OIDs.short(number) || number, value, tag || OBJECT_TYPE_TEMPLATE[type]]
         owners = @sets.each_with_index.flat_map { |entries, i| [i] * entries.size }
         loc = owners.size unless loc.between?(0, owners.size)
         joined = set.negative? ? (owners[loc - 1] if loc.positive?) : (owners[loc] if set.positive?)
