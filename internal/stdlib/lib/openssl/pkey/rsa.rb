@@ -116,7 +116,8 @@ module OpenSSL
         raise PKeyError, "private key is needed" unless @d
 
         blind = BN.rand_range(@n).to_i
-        Primitives.octets((number(block) * blind.pow(@e, @n)).pow(@d, @n) * Primitives.inverse(blind, @n) % @n, size)
+        unblind = Primitives.inverse(blind, @n) or raise PKeyError, "invalid RSA key"
+        Primitives.octets((number(block) * blind.pow(@e, @n)).pow(@d, @n) * unblind % @n, size)
       end
 
       def digest_info(digest, hash)

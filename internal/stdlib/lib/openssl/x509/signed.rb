@@ -63,7 +63,8 @@ module OpenSSL
       def fields
         @fields ||= DER.as(error) do
           node = DER.read(@der)
-          read_body(node[0]).merge(body: node[0].to_der, algorithm: node[1].to_der, signature: node[2].tap(&:bits).to_der)
+          node[1][0].oid && node[2].bits # checks their shapes
+          read_body(node[0]).merge(body: node[0].to_der, algorithm: node[1].to_der, signature: node[2].to_der)
         end
       rescue ExtensionError, NameError => e
         raise error, e.message
