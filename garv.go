@@ -28,6 +28,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/system/process"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/heap"
+	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/internal/stdlib"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
@@ -96,6 +97,7 @@ func (vm *VM) Close() error {
 		stream.AwaitWriters(t)
 		process.StopSignals(m)
 		objectspace.DropFinalizers(m)
+		host.Close(m)
 	})
 	return err
 }

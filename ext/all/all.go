@@ -10,4 +10,5 @@ import (
 	_ "github.com/garv-vm/garv/ext/bcrypt"
 	_ "github.com/garv-vm/garv/ext/nio4r"
 	_ "github.com/garv-vm/garv/ext/puma"
+	_ "github.com/garv-vm/garv/ext/sqlite3"
 )

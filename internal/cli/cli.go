@@ -113,6 +113,7 @@ func finish(t *vm.Thread, err error) int {
 	err, failed := kernel.RunExitHandlers(t, cmp.Or(system.RunExitTrap(t), err))
 	err = cmp.Or(err, thread.Shutdown(t))
 	objectspace.RunFinalizers(t)
+	host.Close(t.VM)
 	status := 0
 	if exit := t.Rescue(err, t.Classes.SystemExit); exit != nil {
 		if err = nil; exit.Field("status").IsInt() {

@@ -237,5 +237,5 @@ var valueType, arrayType = reflect.TypeFor[Value](), reflect.TypeFor[object.Arra
 // holdsObjects reports whether the types of a package are both of interest and guarded by the VM's lock.
 func holdsObjects(pkg string) bool {
 	return pkg == "" || strings.HasSuffix(pkg, "garv/vm") || strings.HasSuffix(pkg, "garv/object") ||
-		strings.Contains(pkg, "garv/internal/core/") || strings.Contains(pkg, "garv/internal/stdlib")
+		strings.Contains(pkg, "garv/internal/core/") || strings.Contains(pkg, "garv/internal/stdlib") || strings.Contains(pkg, "garv/ext/")
 }

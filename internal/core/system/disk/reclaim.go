@@ -22,13 +22,18 @@ func WithRoom[T any](t *vm.Thread, open func() (T, error)) (T, error) {
 	v, err := open()
 	// The first collection finds a dropped Enumerator, and the second what its fiber had open.
 	for round := 0; round < 2 && Exhausted(err); round++ {
-		t.ForgetDeadFrames()
-		t.ReapFibers()
-		runtime.GC()
-		awaitCleanups()
+		Collect(t)
 		v, err = open()
 	}
 	return v, err
+}
+
+// Collect has the collector release what the program has dropped.
+func Collect(t *vm.Thread) {
+	t.ForgetDeadFrames()
+	t.ReapFibers()
+	runtime.GC()
+	awaitCleanups()
 }
 
 // awaitCleanups waits for the cleanups that a collection has queued, but not for long: the host has its own.
