@@ -126,9 +126,6 @@ func moduleConstGet(t *vm.Thread, self *object.Class, args []Value) (Value, erro
 	if err != nil {
 		return object.Nil, err
 	}
-	if scope != self {
-		last.search |= vm.SearchPublic
-	}
 	return t.GetConstant(scope, last.name, last.search)
 }
 
