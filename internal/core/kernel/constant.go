@@ -109,7 +109,7 @@ func followPath(t *vm.Thread, self *object.Class, args []Value, required bool) (
 		if !required && t.ConstantRow(scope, step.name, step.search) == nil {
 			return nil, last, nil
 		}
-		v, err := t.GetConstant(scope, step.name, step.search|vm.SearchPublic)
+		v, err := t.GetConstant(scope, step.name, step.search)
 		if err != nil {
 			return nil, last, err
 		}
