@@ -9,6 +9,7 @@ package all
 import (
 	_ "github.com/garv-vm/garv/ext/bcrypt"
 	_ "github.com/garv-vm/garv/ext/nio4r"
+	_ "github.com/garv-vm/garv/ext/nokogiri"
 	_ "github.com/garv-vm/garv/ext/puma"
 	_ "github.com/garv-vm/garv/ext/sqlite3"
 )

@@ -117,8 +117,13 @@ func (dtd *Node) Declare(n *Node) bool {
 	return true
 }
 
+// IsParameterEntity reports whether n declares an entity for use inside the DTD.
+func (n *Node) IsParameterEntity() bool {
+	return n.Type == EntityDecl && n.Decl.Kind >= InternalParameter
+}
+
 func (n *Node) entityKey() string {
-	if n.Decl.Kind >= InternalParameter {
+	if n.IsParameterEntity() {
 		return "%" + n.Name
 	}
 	return n.Name
@@ -146,6 +151,18 @@ func (dtd *Node) AttributeDecl(element, name string) *Node {
 		if decl.Name == name {
 			return decl
 		}
+	}
+	return nil
+}
+
+// DefaultFor returns the declaration that gives an element's attribute a default, or nil.
+func (n *Node) DefaultFor(attribute string) *Node {
+	dtd := n.Doc.Subset()
+	if n.Type != Element || dtd == nil || dtd.Decl.attributes == nil {
+		return nil
+	}
+	if decl := dtd.AttributeDecl(n.QualifiedName(), attribute); decl != nil && decl.Decl.Default != nil {
+		return decl
 	}
 	return nil
 }

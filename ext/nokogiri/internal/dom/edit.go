@@ -54,6 +54,42 @@ func (n *Node) Insert(child, next *Node) {
 	child.Parent, child.Prev, child.Next = n, prev, next
 }
 
+// JoinPrevious makes text a part of the text before it, if there is any. It returns the node that has n's content.
+func (n *Node) JoinPrevious() *Node {
+	prev := n.Prev
+	if n.Type != Text || prev == nil || prev.Type != Text {
+		return n
+	}
+	prev.Extend(n.Content)
+	n.Unlink()
+	return prev
+}
+
+// Extend adds to the content of n. A run of additions to one node takes linear time.
+func (n *Node) Extend(text string) {
+	d := n.Doc
+	if d.growing == nil || d.growing.String() != n.Content { // the same string is equal at a glance
+		d.growing = new(strings.Builder)
+		d.growing.WriteString(n.Content)
+	}
+	d.growing.WriteString(text)
+	n.Content = d.growing.String()
+}
+
+// MayHold reports whether child is of a type that can be a child of n.
+func (n *Node) MayHold(child *Node) bool {
+	switch child.Type {
+	case Text, EntityRef:
+		if n.Type == Attribute {
+			return true
+		}
+	case Element, CDATA, Instruction, Comment:
+	default:
+		return false
+	}
+	return n.Type == Element || n.Type == Fragment || n.IsDocument()
+}
+
 // Clear removes the children and the content of n.
 func (n *Node) Clear() {
 	for child := range n.First.Onward() {
@@ -119,6 +155,18 @@ func (n *Node) AttributeNS(name, uri string) *Node {
 		attr = attr.Next
 	}
 	return attr
+}
+
+// QualifiedAttribute finds the attribute that SetAttribute would change.
+func (n *Node) QualifiedAttribute(name string) *Node {
+	if prefix, local := SplitName(name); prefix != "" {
+		if ns := n.LookupPrefix(prefix); ns != nil {
+			if attr := n.AttributeNS(local, ns.Content); attr != nil {
+				return attr
+			}
+		}
+	}
+	return n.AttributeNS(name, "")
 }
 
 // SetAttribute gives an element an attribute. The name's prefix chooses a namespace, if one is in scope.
@@ -187,79 +235,4 @@ func CharacterCode(digits string) rune {
 	}
 	code, _ := strconv.ParseUint(digits, base, 32) // an overflow gives the largest value
 	return rune(min(code, 0x110000))
-}
-
-// A Depth says how much of a node a copy has.
-type Depth int
-
-// The depths have the numbers that Node#dup takes.
-const (
-	NameOnly       Depth = 0
-	Deep           Depth = 1
-	WithAttributes Depth = 2
-)
-
-// Copy returns an unlinked copy of n that d owns. It declares the namespaces that n takes from its ancestors.
-func (d *Document) Copy(n *Node, depth Depth) *Node {
-	top := d.copyAlone(n)
-	if depth != NameOnly && n.Type != Attribute {
-		top.fill(n, top, depth == Deep)
-	}
-	return top
-}
-
-func (d *Document) copyAlone(n *Node) *Node {
-	c := &Node{Type: n.Type, Bare: n.Bare, Line: n.Line, Name: n.Name, Content: n.Content, Doc: d}
-	if n.Type == Attribute {
-		for child := range n.First.Onward() {
-			c.Append(d.copyAlone(child))
-		}
-	}
-	if n.Decl != nil {
-		decl := *n.Decl
-		decl.entities, decl.attributes = nil, nil
-		c.Decl = &decl
-	}
-	return c
-}
-
-func (n *Node) fill(from, top *Node, deep bool) {
-	definitions, attributes := n.Definitions(), n.Attributes()
-	for ns := range from.NSDef.Onward() {
-		definitions.Add(n.Doc.copyAlone(ns))
-	}
-	n.NS = n.borrow(from.NS, top)
-	for attr := range from.Attr.Onward() {
-		attributes.Add(n.Doc.copyAlone(attr)).NS = n.borrow(attr.NS, top)
-	}
-	for child := from.First; child != nil && deep; child = child.Next {
-		c := n.Doc.copyAlone(child)
-		if n.Type == DTD {
-			n.Declare(c)
-		} else {
-			n.Append(c)
-		}
-		c.fill(child, top, true)
-	}
-}
-
-// borrow finds the copy's own form of ns, and declares it on top if there is none.
-func (n *Node) borrow(ns, top *Node) *Node {
-	if ns == nil {
-		return nil
-	}
-	if found := n.LookupPrefix(ns.Name); found != nil {
-		return found
-	}
-	return top.Define(ns.Name, ns.Content)
-}
-
-// Duplicate copies the document, with its nodes if deep.
-func (d *Document) Duplicate(deep bool) *Document {
-	c := NewDocument(d.Type)
-	c.Version, c.Encoding, c.URL, c.Standalone = d.Version, d.Encoding, d.URL, d.Standalone
-	for child := d.First; child != nil && deep; child = child.Next {
-		c.Append(c.Copy(child, Deep))
-	}
-	return c
 }

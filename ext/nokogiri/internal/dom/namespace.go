@@ -21,6 +21,9 @@ func SplitName(name string) (prefix, local string) {
 	return prefix, local
 }
 
+// HasNamespace reports whether n is of a type whose name can be in a namespace.
+func (n *Node) HasNamespace() bool { return n.Type == Element || n.Type == Attribute }
+
 // URI returns the namespace of n's name, or "".
 func (n *Node) URI() string {
 	if n.NS == nil {
@@ -89,9 +92,17 @@ func (n *Node) Scopes() (scopes []*Node) {
 // prefix has there, and a declaration that repeats one in force is dropped. With inherit, an element
 // that is left with no namespace takes its parent's.
 func (n *Node) Settle(inherit bool) {
-	if n.Type != Element || n.Parent == nil {
-		return
+	for at := n; at != nil; {
+		if at.Type == Element && at.settleAlone(inherit) {
+			at = at.Following(n)
+		} else {
+			at = at.After(n)
+		}
 	}
+}
+
+// settleAlone reports whether n is in a namespace. If not, its descendants stay as they are.
+func (n *Node) settleAlone(inherit bool) bool {
 	n.resolvePrefix()
 	if n.NS == nil && inherit {
 		n.NS = n.Parent.NS
@@ -102,19 +113,17 @@ func (n *Node) Settle(inherit bool) {
 		}
 	}
 	if n.NS == nil {
-		return
+		return false
 	}
 	if found := n.LookupPrefix(n.NS.Name); sameNamespace(found, n.NS) {
 		n.NS = found
-	}
-	for child := range n.First.Onward() {
-		child.Settle(inherit)
 	}
 	for attr := range n.Attr.Onward() {
 		if prefix, _ := SplitName(attr.Name); prefix != "" && prefix != "xmlns" {
 			attr.resolvePrefix()
 		}
 	}
+	return true
 }
 
 func sameNamespace(a, b *Node) bool { return a != nil && a.Name == b.Name && a.Content == b.Content }

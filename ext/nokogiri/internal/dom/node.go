@@ -14,6 +14,8 @@ package dom
 import (
 	"iter"
 	"strings"
+
+	"github.com/garv-vm/garv/internal/heap"
 )
 
 // A Type has the number that Node#type gives.
@@ -64,6 +66,7 @@ type Document struct {
 	Standalone             string // "yes", "no" or empty
 	ExternalSubset         *Node
 	xmlNamespace           *Node
+	growing                *strings.Builder // has the content that Extend last made
 }
 
 // NewDocument makes an empty XMLDocument or HTMLDocument.
@@ -78,7 +81,7 @@ func NewDocument(kind Type) *Document {
 
 // New makes a node that is not yet in the tree.
 func (d *Document) New(kind Type, name, content string) *Node {
-	return &Node{Type: kind, Name: name, Content: content, Doc: d}
+	return heap.Counted(&Node{Type: kind, Name: name, Content: content, Doc: d})
 }
 
 // Root returns the top element, or nil.
@@ -135,6 +138,24 @@ func (n *Node) After(root *Node) *Node {
 		}
 	}
 	return nil
+}
+
+// Height returns how many levels of descendants n has.
+func (n *Node) Height() (height int) {
+	for at, level := n, 0; ; {
+		if at.First != nil {
+			at, level = at.First, level+1
+			height = max(height, level)
+			continue
+		}
+		for at != n && at.Next == nil {
+			at, level = at.Parent, level-1
+		}
+		if at == n {
+			return height
+		}
+		at = at.Next
+	}
 }
 
 // Text returns the characters of n and its descendants, with entities expanded.
@@ -203,6 +224,9 @@ const (
 	Recoverable
 	Fatal
 )
+
+// XPathDomain is the Domain of an Error in an expression.
+const XPathDomain = 12
 
 // An Error is a fault in a document or an expression. Its domain and code have libxml2's numbers.
 type Error struct {

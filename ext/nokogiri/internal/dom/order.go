@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,19 +60,57 @@ func (s *sorter) addNamespace(n *Node) {
 	}
 }
 
-func (s *sorter) collect(n *Node) {
-	if n.mark&chosen != 0 {
-		s.sorted = append(s.sorted, n)
+// collect takes the chosen nodes of a tree, and clears its marks.
+func (s *sorter) collect(root *Node) {
+	marked := func(n *Node) *Node {
+		for n != nil && n.mark == 0 {
+			n = n.Next
+		}
+		return n
 	}
-	n.mark = 0
-	s.sorted = append(s.sorted, s.namespaces[n]...)
-	for _, at := range [...]*Node{n.Attr, n.First} {
-		for ; at != nil; at = at.Next {
-			if at.mark != 0 {
-				s.collect(at)
+	for n := root; ; {
+		if n.mark&chosen != 0 {
+			s.sorted = append(s.sorted, n)
+		}
+		n.mark = 0
+		s.sorted = append(s.sorted, s.namespaces[n]...)
+		next := cmp.Or(marked(n.Attr), marked(n.First))
+		for ; next == nil && n != root; n = n.Parent {
+			next = marked(n.Next)
+			if next == nil && n.Type == Attribute {
+				next = marked(n.Parent.First)
 			}
 		}
+		if next == nil {
+			return
+		}
+		n = next
 	}
+}
+
+// Union returns a, and then the rest of b.
+func Union(a, b []*Node) []*Node { return sift(append(make([]*Node, 0, len(a)+len(b)), a...), b, a, 0) }
+
+// Intersection returns those of a that are in b.
+func Intersection(a, b []*Node) []*Node { return sift(nil, a, b, chosen) }
+
+// Difference returns those of a that are not in b.
+func Difference(a, b []*Node) []*Node { return sift(nil, a, b, 0) }
+
+// sift marks others as chosen, and appends the nodes that then have the wanted mark.
+func sift(kept, nodes, others []*Node, wanted uint8) []*Node {
+	for _, n := range others {
+		n.mark = chosen
+	}
+	for _, n := range nodes {
+		if n.mark == wanted {
+			kept = append(kept, n)
+		}
+	}
+	for _, n := range others {
+		n.mark = 0
+	}
+	return kept
 }
 
 // Compare gives -1, 0 or 1 by document order, and -2 for nodes of different trees.

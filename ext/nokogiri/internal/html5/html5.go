@@ -6,7 +6,6 @@
 package html5
 
 import (
-	"errors"
 	"strings"
 	"unicode/utf8"
 
@@ -17,7 +16,8 @@ import (
 // Options has the limits of a parse. A negative one is no limit.
 type Options struct {
 	MaxAttributes, MaxErrors, MaxDepth int
-	Scripting                          bool // <noscript> holds text
+	Scripting                          bool         // <noscript> holds text
+	Poll                               func() error // called for each token, and stops the parse with an error
 }
 
 // A Result is what a parse finds besides the tree.
@@ -26,10 +26,14 @@ type Result struct {
 	Errors []*dom.Error
 }
 
-//lint:file-ignore ST1005 Programs match these messages, which are nokogiri's.
-var (
-	errTooManyAttributes = errors.New("Attributes per element limit exceeded")
-	errTooDeep           = errors.New("Document tree depth limit exceeded")
+// A Limit is the error of a document that passes one of its Options.
+type Limit string
+
+func (l Limit) Error() string { return string(l) }
+
+const (
+	errTooManyAttributes Limit = "Attributes per element limit exceeded"
+	errTooDeep           Limit = "Document tree depth limit exceeded"
 )
 
 // A mode is an insertion mode. It handles the current token, or reports false to have the new mode try it.
@@ -95,7 +99,7 @@ func newParser(doc *dom.Document, src string, options Options) *parser {
 // Parse fills an empty document.
 func Parse(doc *dom.Document, src string, options Options) (Result, error) {
 	p := newParser(doc, src, options)
-	if err := p.run(options.MaxDepth); err != nil {
+	if err := p.run(options); err != nil {
 		return Result{}, err
 	}
 	p.declareNamespaces(&doc.Node)
@@ -122,7 +126,7 @@ func ParseFragment(fragment, context *dom.Node, quirks Quirks, src string, optio
 	if options.MaxDepth >= 0 {
 		options.MaxDepth++ // for root
 	}
-	if err := p.run(options.MaxDepth); err != nil {
+	if err := p.run(options); err != nil {
 		return Result{}, err
 	}
 	p.declareNamespaces(root)
@@ -133,8 +137,11 @@ func ParseFragment(fragment, context *dom.Node, quirks Quirks, src string, optio
 	return Result{p.quirks, p.errors()}, nil
 }
 
-func (p *parser) run(maxDepth int) error {
+func (p *parser) run(options Options) error {
 	for {
+		if err := options.Poll(); err != nil {
+			return err
+		}
 		p.inForeign = len(p.open) > 0 && !p.adjustedCurrent().is(inHTML)
 		p.next()
 		if p.skipNewline && p.token.kind == characters {
@@ -151,7 +158,7 @@ func (p *parser) run(maxDepth int) error {
 		if p.token.selfClosing && !p.acknowledged {
 			p.fault(p.token.start, "non-void-html-element-start-tag-with-trailing-solidus")
 		}
-		if maxDepth >= 0 && len(p.open) > maxDepth {
+		if options.MaxDepth >= 0 && len(p.open) > options.MaxDepth {
 			return errTooDeep
 		}
 		if p.token.kind == endOfFile {

@@ -324,7 +324,7 @@ func (p *Parser) htmlDoctype() {
 		p.htmlError(61, "DOCTYPE improperly terminated")
 		p.until(">")
 	}
-	if p.Doc.Subset() == nil {
+	if p.Doc.Subset() == nil && p.fragment == nil {
 		p.Doc.Insert(p.Doc.NewDTD(name, publicID, systemID), p.Doc.First)
 	}
 }

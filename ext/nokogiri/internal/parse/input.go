@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -95,7 +96,7 @@ func (p *Parser) chooseEncoding(data []byte) []byte {
 	case name != "":
 	case p.html:
 		name = declaredEncoding(data, "<meta", "charset")
-		if _, known := FindEncoding(name); !known && charset.ASCIIPrefix(data) < len(data) {
+		if _, known := p.Aliases.Find(name); !known && charset.ASCIIPrefix(data) < len(data) {
 			name = "ISO-8859-1"
 		}
 	case bytes.HasPrefix(data, []byte("<?xml")):
@@ -105,7 +106,7 @@ func (p *Parser) chooseEncoding(data []byte) []byte {
 	if name == "" {
 		return data
 	}
-	from, known := FindEncoding(name)
+	from, known := p.Aliases.Find(name)
 	if !known {
 		if p.encoding != "" {
 			p.warn(32, "Unsupported encoding: %s", name)
@@ -157,8 +158,12 @@ func declaredEncoding(data []byte, tag, key string) string {
 	return ""
 }
 
-// FindEncoding knows Ruby's names, and the other spellings that documents use.
-func FindEncoding(name string) (charset.Encoding, bool) {
+// Aliases has a program's own names for encodings, in upper case.
+type Aliases map[string]string
+
+// Find knows Ruby's names too, and the other spellings that documents use.
+func (a Aliases) Find(name string) (charset.Encoding, bool) {
+	name = cmp.Or(a[strings.ToUpper(name)], name)
 	switch strings.ToUpper(name) {
 	case "UTF8":
 		name = "UTF-8"

@@ -6,6 +6,7 @@ package parse
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -63,6 +64,7 @@ const (
 type Parser struct {
 	Doc     *dom.Document
 	Options Options
+	Aliases Aliases
 	Errors  []*dom.Error
 	Broken  bool // there has been a fatal error
 
@@ -71,12 +73,13 @@ type Parser struct {
 	Discard bool // nodes go to Listen, and not into the tree
 
 	input
-	html    bool
-	phase   phase
-	current *dom.Node
-	depth   int
-	floor   int // the depth at which the current entity began
-	muted   bool
+	html     bool
+	phase    phase
+	current  *dom.Node
+	fragment *dom.Node // holds what is parsed in a context
+	depth    int
+	floor    int // the depth at which the current entity began
+	muted    bool
 
 	text      []byte // read, but not yet a node
 	firstText string // the same, while it is a single piece
@@ -93,28 +96,34 @@ func New(doc *dom.Document, encoding string, options Options) *Parser {
 	return p
 }
 
-// InContext parses src as content of the node context, and returns a fragment that has the result.
-func InContext(context *dom.Node, src string, options Options) (*dom.Node, *Parser) {
+// InContext makes a parser for UTF-8 that is to be content of the node context. TakeContent has its result.
+func InContext(context *dom.Node, options Options) *Parser {
 	for context.Parent != nil && context.Type != dom.Element {
 		context = context.Parent
 	}
-	fragment := context.Doc.New(dom.Fragment, "", "")
 	p := New(context.Doc, "", options)
 	if p.html {
 		p.Options |= NoImpliedElements | NoDefaultDoctype
 	}
-	p.current, p.phase, p.sniffed = fragment, inContent, true
-	fragment.Parent = context // for its namespaces
-	p.Feed([]byte(src), true)
-	p.Run()
-	fragment.Parent = nil
-	return fragment, p
+	p.fragment = context.Doc.New(dom.Fragment, "", "")
+	p.fragment.Parent = context // for its namespaces
+	p.current, p.phase, p.sniffed = p.fragment, inContent, true
+	return p
 }
 
-// Run takes every step that the input so far allows.
-func (p *Parser) Run() {
-	for p.Step() {
+// TakeContent returns the unlinked nodes that a parser from InContext has made.
+func (p *Parser) TakeContent() []*dom.Node {
+	nodes := slices.Collect(p.fragment.First.Onward())
+	p.fragment.Clear()
+	return nodes
+}
+
+// Forget frees a node that is complete. The first and the latest child stay, since ignorable looks at them.
+func (p *Parser) Forget(n *dom.Node) {
+	if n.Prev != nil && n.Prev.Prev != nil && n.Prev.Type != dom.DTD {
+		n.Prev.Unlink()
 	}
+	n.Clear()
 }
 
 // Step reads one construct. It reports false at the end, or if it needs more input.

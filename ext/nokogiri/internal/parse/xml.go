@@ -79,7 +79,7 @@ func (p *Parser) xmlDeclaration() {
 		p.warn(97, "Unsupported version '%s'", p.Doc.Version)
 	}
 	encoding := p.pseudoAttribute("encoding")
-	if _, known := FindEncoding(encoding); encoding != "" && p.encoding == "" {
+	if _, known := p.Aliases.Find(encoding); encoding != "" && p.encoding == "" {
 		if known {
 			p.Doc.Encoding = encoding
 		} else {

@@ -136,7 +136,7 @@ func (c *Canonical) namespaces(n *dom.Node, attributes []*dom.Node, declared map
 		return declared
 	}
 	for _, prefix := range slices.Sorted(maps.Keys(wanted)) {
-		c.attribute(xmlnsName(prefix), wanted[prefix])
+		c.attribute(DeclarationName(prefix), wanted[prefix])
 	}
 	inner := map[string]string{}
 	maps.Copy(inner, declared)

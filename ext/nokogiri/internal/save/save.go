@@ -30,6 +30,7 @@ const (
 type Style struct {
 	Options          Options
 	Encoding, Indent string
+	Aliases          parse.Aliases
 }
 
 type writer struct {
@@ -114,7 +115,7 @@ func (w *writer) encoded() ([]byte, error) {
 	if w.Encoding == "" || w.Encoding == "UTF-8" {
 		return w.out, nil
 	}
-	to, known := parse.FindEncoding(w.Encoding)
+	to, known := w.Aliases.Find(w.Encoding)
 	if !known {
 		return nil, fmt.Errorf("unknown encoding %s", w.Encoding)
 	}

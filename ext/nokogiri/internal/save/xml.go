@@ -106,14 +106,15 @@ func isXHTML(dtd *dom.Decl) bool {
 func (w *writer) definitions(n *dom.Node) {
 	for ns := range n.NSDef.Onward() {
 		if ns.Name != "xml" {
-			w.write(" ", xmlnsName(ns.Name), `="`)
+			w.write(" ", DeclarationName(ns.Name), `="`)
 			w.escape(ns.Content, &xmlAttribute)
 			w.write(`"`)
 		}
 	}
 }
 
-func xmlnsName(prefix string) string {
+// DeclarationName returns the attribute that declares a prefix.
+func DeclarationName(prefix string) string {
 	if prefix == "" {
 		return "xmlns"
 	}

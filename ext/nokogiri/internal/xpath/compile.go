@@ -56,7 +56,7 @@ type (
 )
 
 func failure(code int, message string) *dom.Error {
-	return &dom.Error{Domain: 12, Code: 1200 + code, Level: dom.Recoverable, Message: message + "\n"}
+	return &dom.Error{Domain: dom.XPathDomain, Code: 1200 + code, Level: dom.Recoverable, Message: message + "\n"}
 }
 
 const maxNesting = 500
