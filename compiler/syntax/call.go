@@ -353,6 +353,8 @@ func (p *parser) lambda() Node {
 	braces := p.is(tLBrace)
 	if !braces {
 		p.require(kDo, "expected a `do` keyword or a `{` to open the lambda block")
+	} else if p.recorder != nil {
+		p.recorder.last().Kind = "tlambeg"
 	}
 	n.OpeningLoc = p.nextIn(stBegin)
 	n.Body = p.blockBody(braces, n.OpeningLoc, "lambda block")

@@ -66,6 +66,9 @@ func (p *parser) heredoc() Node {
 	p.escaped = escapedNone
 	h.startLine(p, false)
 	whole, parts := p.contents(&delimited{opener: opener, interpolates: mark != '\'', heredoc: h})
+	if p.recorder != nil {
+		p.recorder.heredoc(h)
+	}
 	p.heredocEnd, p.pos, p.nextCode = int(h.closing.End), int(opener.End), 0
 	p.tok.Span = opener
 	p.nextIn(stEnd)

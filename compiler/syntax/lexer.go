@@ -93,12 +93,13 @@ func (p *parser) skipHeredocs() bool {
 func (p *parser) next() Span {
 	p.prev = p.tok.Span
 	p.tok = token{}
+	if p.recorder != nil {
+		p.recorder.next()
+		return p.prev
+	}
 	p.tok.kind = p.scan()
 	if p.tok.End == 0 {
 		p.tok.End = int32(p.pos)
-	}
-	if k := p.tok.kind; p.opts.KeepTokens && k != tEOF {
-		p.result.Tokens = append(p.result.Tokens, Token{p.tok.Span, p.tok.keyword, tStringOpen <= k && k <= tHeredocOpen})
 	}
 	return p.prev
 }
@@ -112,6 +113,9 @@ func (p *parser) take() (kind, Span) {
 // nextIn is next, where the grammar knows better than the lexer what may follow.
 func (p *parser) nextIn(s state) Span {
 	p.state = s
+	if p.recorder != nil {
+		p.recorder.redirect(s)
+	}
 	return p.next()
 }
 

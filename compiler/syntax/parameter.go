@@ -38,9 +38,10 @@ func (p *parser) blockParameters(closer kind) *BlockParametersNode {
 	p.accept(tNewline)
 	p.require(closer, message)
 	if closer == tPipe {
-		p.state = stBegin
+		n.ClosingLoc = p.nextIn(stBegin)
+	} else {
+		n.ClosingLoc = p.next()
 	}
-	n.ClosingLoc = p.next()
 	n.Base = p.from(n.OpeningLoc.Start)
 	return n
 }

@@ -21,6 +21,8 @@ type parser struct {
 	enc    charset.Encoding
 	result *Result
 
+	recorder *recorder // set only by Tokenize
+
 	start           int // of the code, after any byte order mark
 	encodingComment int // where a comment may declare the encoding
 	pos             int

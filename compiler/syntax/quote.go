@@ -53,7 +53,11 @@ func (p *parser) openQuote(unterminated string) delimited {
 // closeQuote passes the closing delimiter and returns its span.
 func (p *parser) closeQuote() Span {
 	at := Span{int32(p.pos), int32(p.pos + max(1, p.newlineAt(p.pos)))}
-	if p.pos = int(at.End); p.src[p.pos-1] == '\n' {
+	if p.recorder != nil {
+		p.recorder.closer(at)
+	}
+	p.pos = int(at.End)
+	if p.src[p.pos-1] == '\n' {
 		p.skipHeredocs()
 	}
 	return at
@@ -62,7 +66,17 @@ func (p *parser) closeQuote() Span {
 // resume goes back to reading tokens after a literal that ends at end.
 func (p *parser) resume(end int32, s state) {
 	p.tok.End = end
+	if p.recorder != nil {
+		p.recorder.extendCloser(end, s)
+	}
 	p.nextIn(s)
+}
+
+func (p *parser) nextRun(q *delimited) (at Span, value string, why stop) {
+	if p.recorder != nil {
+		return p.recorder.run(q)
+	}
+	return p.run(q)
 }
 
 // run scans text up to the next stop, and returns its span and unescaped
@@ -195,17 +209,22 @@ func (p *parser) interpolationAt(i int) bool {
 func (p *parser) interpolation() Node {
 	start := int32(p.pos)
 	p.pos++
-	if !p.skip('{') {
+	braced, done := p.skip('{'), func() {}
+	if p.recorder != nil {
+		done = p.recorder.interpolation(p.since(int(start)))
+	}
+	if !braced {
 		p.tok.Start = int32(p.pos)
-		k := p.sigilVariable()
-		return &EmbeddedVariableNode{Base{Loc: Span{start, int32(p.pos)}}, p.variableAt(k, p.scanned()), Span{start, start + 1}}
+		p.tok.kind = p.sigilVariable()
+		done()
+		return &EmbeddedVariableNode{Base{Loc: Span{start, int32(p.pos)}}, p.variableAt(p.tok.kind, p.scanned()), Span{start, start + 1}}
 	}
 	outer, labelEndsLine := p.bracketed(), p.labelEndsLine
 	p.labelEndsLine = false
 	p.tok.Span = Span{start, start + 2}
 	open := p.nextIn(stBegin)
-	body := p.statements()
-	p.require(tRBrace, "expected a `}` to close the embedded expression")
+	body := p.statementsUntil(tRBrace, "expected a `}` to close the embedded expression")
+	done()
 	p.context, p.labelEndsLine = outer, labelEndsLine
 	if body != nil && len(body.Body) == 1 {
 		body.Body[0].base().Flags &^= Newline
@@ -217,7 +236,7 @@ func (p *parser) interpolation() Node {
 // pushes the pieces of text and the interpolations that it finds.
 func (p *parser) parts(q *delimited) {
 	for q.heredoc == nil || !q.heredoc.closing.Present() {
-		at, value, why := p.run(q)
+		at, value, why := p.nextRun(q)
 		if at.Start < at.End {
 			p.push(p.newString(at, value))
 		}

@@ -12,8 +12,7 @@ func (p *parser) program() *ProgramNode {
 	p.inLoop = p.opts.Loop || p.opts.Print
 	p.preamble()
 	p.nextIn(stBegin)
-	body := p.statements()
-	p.require(tEOF, "unexpected %s, ignoring it")
+	body := p.statementsUntil(tEOF, "unexpected %s, ignoring it")
 	if !p.opts.Eval { // there the compiler knows what surrounds the text
 		p.refuseStrayJump()
 		p.warnIfLastUseless(body)

@@ -215,7 +215,11 @@ func (p *parser) words() Node {
 	mark := len(p.stack)
 	for {
 		for isSpace(p.peek()) && p.peek() != q.close {
-			if p.pos++; p.src[p.pos-1] == '\n' {
+			if p.recorder != nil {
+				p.recorder.wordSpace(int32(p.pos))
+			}
+			p.pos++
+			if p.src[p.pos-1] == '\n' {
 				p.skipHeredocs()
 			}
 		}

@@ -9,7 +9,7 @@
 // The parser is recursive descent, with precedence climbing for operators. It
 // resolves local variables as it goes, so each scope's node lists its locals
 // and each use says how many blocks out its variable lives. It stops at the
-// first error.
+// first error. Tokenize runs the same parser to list the tokens, and reads on.
 package syntax
 
 import (
@@ -67,9 +67,6 @@ type Options struct {
 	// GrammarOnly lets pass what CRuby finds only when it compiles: a broken regexp, a stray yield.
 	GrammarOnly bool
 
-	// KeepTokens fills in Result.Tokens.
-	KeepTokens bool
-
 	// The switches -n, -p, -l and -a. The first two wrap the program in a loop over gets.
 	Loop, Print, Chomp, Split bool
 }
@@ -87,15 +84,6 @@ type Result struct {
 	// DataOffset is the offset of the line after __END__, or -1.
 	DataOffset int
 	Warnings   []Warning
-	// Tokens are in the order in which they were read, if Options.KeepTokens is set.
-	Tokens []Token
-}
-
-// A Token is a word or a piece of punctuation. The text and closer of a literal are found only in the tree.
-type Token struct {
-	Span
-	Keyword      bool
-	OpensLiteral bool
 }
 
 // A Warning is a remark on source that is valid but suspect.
@@ -110,7 +98,19 @@ type Warning struct {
 //
 // It refuses a text of 2 GiB or more, nesting deeper than 10,000 levels, and
 // a chain of more than 50,000 operators or calls.
-func Parse(src []byte, opts Options) (result *Result, err error) {
+func Parse(src []byte, opts Options) (*Result, error) {
+	p, err := newParser(src, opts)
+	if err == nil {
+		err = catch(func() { p.result.Program = p.program() })
+	}
+	if err != nil {
+		return nil, err
+	}
+	p.result.Encoding = p.enc.Name()
+	return p.result, nil
+}
+
+func newParser(src []byte, opts Options) (*parser, *Error) {
 	if len(src) >= math.MaxInt32 {
 		return nil, &Error{File: opts.File, Line: 1, Message: "source is too large"}
 	}
@@ -120,6 +120,11 @@ func Parse(src []byte, opts Options) (result *Result, err error) {
 		FrozenStringLiteral: opts.FrozenStringLiteral,
 		DataOffset:          -1,
 	}
+	return p, nil
+}
+
+// catch runs a part of the parser, and returns the error with which it failed, if any.
+func catch(parse func()) (err *Error) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -129,7 +134,6 @@ func Parse(src []byte, opts Options) (result *Result, err error) {
 			panic(r)
 		}
 	}()
-	p.result.Program = p.program()
-	p.result.Encoding = p.enc.Name()
-	return p.result, nil
+	parse()
+	return nil
 }

@@ -79,5 +79,5 @@ var extensions = map[string]func(*vm.Thread) error{
 	"monitor":      thread.InstallMonitor,
 	"objspace":     objspace.Install,
 	"pty":          console.InstallPTY,
-	"ripper":       ripper.Install,
+	"ripper/core":  ripper.Install,
 }

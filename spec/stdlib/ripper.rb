@@ -21,6 +21,6 @@ require "ripper"
   TEXT
   end
 PROGRAMS
-  p Ripper.sexp(source), Ripper.lex(source).map { it.first(3) }
+  p Ripper.sexp(source), Ripper.lex(source)
 end
 p Ripper.sexp("1 +"), Ripper.tokenize("a = 1\r\n")

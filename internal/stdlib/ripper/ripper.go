@@ -1,118 +1,112 @@
-// Package ripper hands the parser's tree and tokens to lib/ripper.rb, which puts them in Ripper's forms.
+// Package ripper hands the parser's tokens and tree to lib/ripper, which turns them into Ripper's events.
 package ripper
 
 import (
 	"reflect"
 	"strings"
-	"unicode"
 
 	"github.com/garv-vm/garv/compiler/syntax"
+	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
-// Install defines Ripper.parse_tree.
+// Install defines Ripper.read_source.
 func Install(t *vm.Thread) error {
 	t.Methods(t.DefineClass("Ripper", t.Classes.Object), func(c *vm.Methods) {
-		c.Singleton().Private("parse_tree", vm.Fixed2(parseTree))
+		c.Singleton().Private("read_source", vm.Fixed3(readSource))
 	})
 	return nil
 }
 
-// parseTree returns [program, tokens], or raises SyntaxError.
-func parseTree(t *vm.Thread, _, source, path vm.Value) (vm.Value, error) {
+// readSource returns [tokens, fault, warnings, encoding, tree]. There is no tree if there is a fault.
+func readSource(t *vm.Thread, _, source, firstLine, wantsTree vm.Value) (vm.Value, error) {
 	text, err := t.ToStr(source)
 	if err != nil {
 		return object.Nil, err
 	}
-	name, err := t.ToS(path)
+	line, err := t.ToInt(firstLine)
 	if err != nil {
 		return object.Nil, err
 	}
-	parsed, err := syntax.Parse(text.Bytes(), syntax.Options{File: name.String(), Encoding: text.Encoding().Name(), GrammarOnly: true, KeepTokens: true})
-	if err != nil {
-		return object.Nil, t.NewError(t.Classes.SyntaxError, "%s", err)
+	if !text.Encoding().ASCIICompatible() {
+		return object.Nil, t.NewError(t.Classes.ArgumentError, "ASCII incompatible encoding")
 	}
-	c := converter{t: t, names: map[string]*object.Symbol{}}
-	return c.convert(reflect.ValueOf([]any{parsed.Program, parsed.Tokens}))
+	read := syntax.Tokenize(text.Bytes(), syntax.Options{Encoding: text.Encoding().Name(), LineOffset: line - 1, GrammarOnly: true})
+	if read.Err != nil && read.Err.Argument {
+		return object.Nil, t.NewError(t.Classes.ArgumentError, "unknown encoding name: %s", read.Lines.Source()[read.Err.Span.Start:read.Err.Span.End])
+	}
+	r := reading{Tokenized: read, events: map[syntax.TokenKind]vm.Value{}}
+	r.enc, _ = charset.Find(read.Encoding)
+	tokens := object.NewArrayBuffer(len(read.Tokens))
+	for _, token := range read.Tokens {
+		tokens.Push(r.token(token))
+	}
+	tree := object.Nil
+	if wantsTree.Truthy() && read.Program != nil {
+		tree, err = converter{t: t, names: map[string]*object.Symbol{}}.convert(reflect.ValueOf(read.Program))
+	}
+	return list(tokens.Value(), r.fault(), r.warnings(), object.Str(read.Encoding), tree), err
 }
 
-// A converter turns a struct into a Hash of its fields, and a Span into [start, end].
-type converter struct {
-	t     *vm.Thread
-	names map[string]*object.Symbol
+func list(items ...vm.Value) vm.Value { return object.NewArray(items...).Value() }
+
+// A reading is a source that has been cut into tokens.
+type reading struct {
+	*syntax.Tokenized
+	enc    charset.Encoding
+	events map[syntax.TokenKind]vm.Value
 }
 
-// name turns "CallOperatorLoc" into :call_operator_loc.
-func (c converter) name(goName string) *object.Symbol {
-	if c.names[goName] == nil {
-		var name strings.Builder
-		for i, r := range goName {
-			if unicode.IsUpper(r) && i > 0 {
-				name.WriteByte('_')
-			}
-			name.WriteRune(unicode.ToLower(r))
-		}
-		c.names[goName] = object.Intern(name.String())
+// token returns the fields of a Ripper::Token.
+func (r reading) token(token syntax.Token) vm.Value {
+	if r.events[token.Kind].IsNil() {
+		r.events[token.Kind] = object.Intern("on_" + string(token.Kind)).Value()
 	}
-	return c.names[goName]
+	source := r.Lines.Source()
+	line, column := r.Lines.Position(token.Start)
+	if int32(column) == token.Start && strings.HasPrefix(source, byteOrderMark) {
+		column -= len(byteOrderMark)
+	}
+	return list(r.events[token.Kind], object.StringIn(source[token.Start:token.End], r.enc).Value(), object.Int(line), object.Int(column),
+		object.Int(int(token.State)), object.Int(int(token.Start)), object.Int(int(token.End)), object.Bool(token.Separates), object.Int(int(token.Indent)))
 }
 
-func (c converter) convert(v reflect.Value) (vm.Value, error) {
-	if err := c.t.Descend(); err != nil {
-		return object.Nil, err
-	}
-	defer c.t.Ascend()
-	switch v.Kind() {
-	case reflect.Interface, reflect.Pointer:
-		return c.convert(v.Elem())
-	case reflect.Bool:
-		return object.Bool(v.Bool()), nil
-	case reflect.String:
-		return object.Str(v.String()), nil
-	case reflect.Slice:
-		list := object.NewArrayBuffer(v.Len())
-		for i := range v.Len() {
-			item, err := c.convert(v.Index(i))
-			if err != nil {
-				return object.Nil, err
-			}
-			list.Push(item)
-		}
-		return list.Value(), nil
-	case reflect.Struct:
-		if span, ok := reflect.TypeAssert[syntax.Span](v); ok {
-			return spanValue(span), nil
-		}
-		return c.record(v)
-	}
-	return object.Nil, nil // numbers are read from the source instead
-}
+const byteOrderMark = "\xEF\xBB\xBF"
 
-func spanValue(span syntax.Span) vm.Value {
-	if !span.Present() {
+// fault returns [event, message, token, how many tokens come first] for the first error, or nil.
+// Tools tell unfinished code from wrong code by the words of CRuby's messages.
+func (r reading) fault() vm.Value {
+	if r.Err == nil {
 		return object.Nil
 	}
-	return object.NewArray(object.Int(int(span.Start)), object.Int(int(span.End))).Value()
+	event, message, at := "on_parse_error", r.Err.Message, syntax.Token{Span: r.Err.Span, Kind: "invalid"}
+	if r.TokensBeforeErr > 0 {
+		at.State = r.Tokens[r.TokensBeforeErr-1].State
+	}
+	at.End = min(at.End, int32(len(r.Lines.Source())))
+	at.Start = min(at.Start, at.End)
+	switch lost, heredoc := strings.CutPrefix(message, "unterminated heredoc; "); {
+	case heredoc:
+		event, message = "compile_error", lost
+	case r.Err.Incomplete && len(r.Tokens) > 0:
+		at = r.Tokens[len(r.Tokens)-1]
+		if strings.Contains(message, "meets end of file") {
+			event = "compile_error"
+		} else {
+			message = "syntax error, unexpected end-of-input"
+		}
+	case strings.HasPrefix(message, "unexpected") && r.TokensBeforeErr > 0:
+		message, at = "syntax error, "+strings.TrimSuffix(message, ", ignoring it"), r.Tokens[r.TokensBeforeErr-1]
+	}
+	return list(object.Intern(event).Value(), object.Str(message), r.token(at), object.Int(r.TokensBeforeErr))
 }
 
-func (c converter) record(v reflect.Value) (vm.Value, error) {
-	record := object.NewHash(v.NumField() + 1)
-	record.SetKeyword(c.name("Type"), c.name(strings.TrimSuffix(v.Type().Name(), "Node")).Value())
-	for i := range v.NumField() {
-		if !v.Field(i).CanInterface() {
-			continue
-		}
-		if base, ok := reflect.TypeAssert[syntax.Base](v.Field(i)); ok {
-			record.SetKeyword(c.name("Loc"), spanValue(base.Loc))
-			record.SetKeyword(c.name("Assigns"), object.Bool(base.Has(syntax.AttributeWrite)))
-			continue
-		}
-		field, err := c.convert(v.Field(i))
-		if err != nil {
-			return object.Nil, err
-		}
-		record.SetKeyword(c.name(v.Type().Field(i).Name), field)
+// warnings returns [line, message, whether only -w shows it] for each warning.
+func (r reading) warnings() vm.Value {
+	rows := object.NewArrayBuffer(len(r.Warnings))
+	for _, w := range r.Warnings {
+		rows.Push(list(object.Int(w.Line), object.Str(w.Message), object.Bool(w.Verbose)))
 	}
-	return record.Value(), nil
+	return rows.Value()
 }

@@ -5,143 +5,175 @@ class Ripper
   class Tree
     private
 
-    def on_call(**node)
-      call = node[:assigns] ? attribute_write(node) : plain_call(node)
-      with_block(call, node[:block])
-    end
-
-    def with_block(call, block) = block&.[](:type) == :block ? [:method_add_block, call, build(block)] : call
-    def index?(node) = node[:opening_loc] && !node[:call_operator_loc] && starts?(node[:opening_loc], "[")
-    def message(node) = node[:message_loc] ? token(node[:message_loc], keyword: false) : :call
+    def on_call(**node) = with_block(node[:assigns] ? attribute_write(node) : plain_call(node), node[:block])
+    def with_block(call, block) = block&.[](:type) == :block ? finish(:method_add_block, call, build(block)) : call
+    def index?(node) = node[:opening_loc] && !node[:call_operator_loc] && text(node[:opening_loc]) == "["
+    def message(node) = token(node[:message_loc]) || :call
+    def closed(node, *event) = token(node[:closing_loc] || node[:rparen_loc]).then { fire(*event) }
 
     def plain_call(node)
+      return operator_call(node) if node[:receiver] && !node[:call_operator_loc] && !index?(node)
+
       receiver = build(node[:receiver])
-      return [:aref, receiver, arguments(node)] if index?(node)
-      return operator_call(node, receiver) if receiver && !node[:call_operator_loc]
+      return closed(node, :aref, receiver, arguments(node)) if index?(node)
 
-      callee = receiver ? [:call, receiver, token(node[:call_operator_loc]), message(node)] : [:fcall, message(node)]
-      given = arguments(node)
-      return [:method_add_arg, callee, [:arg_paren, given]] if node[:opening_loc]
-      return [receiver ? :command_call : :command, *callee[1..], given] if given
-      return callee if receiver
+      callee = node[:receiver] ? [receiver, token(node[:call_operator_loc]), message(node)] : [message(node)]
+      return fire(node[:receiver] ? :command_call : :command, *callee, arguments(node)) if !node[:opening_loc] && arguments?(node)
+      return fire(:vcall, *callee) unless node[:receiver] || node[:opening_loc] || node[:block] || node[:name].end_with?("?", "!")
 
-      node[:block] || node[:name].end_with?("?", "!") ? [:method_add_arg, callee, []] : [:vcall, callee.last]
+      call = fire(node[:receiver] ? :call : :fcall, *callee)
+      return fire(:method_add_arg, call, closed(node, :arg_paren, arguments(node))) if node[:opening_loc]
+
+      node[:receiver] ? call : fire(:method_add_arg, call, fire(:args_new))
     end
 
-    def operator_call(node, receiver)
-      return [:binary, receiver, node[:name].to_sym, build(node[:arguments][:arguments].first)] if node[:arguments]
+    def operator_call(node)
+      return finish(:binary, build(node[:receiver]), node[:name].to_sym, build(node[:arguments][:arguments].first)) if node[:arguments]
+      return finish(:unary, node[:name].to_sym, build(node[:receiver])) unless text(node[:message_loc]) == "not"
 
-      [:unary, text(node[:message_loc]) == "not" ? :not : node[:name].to_sym, receiver]
+      operand = node[:receiver]
+      finish(:unary, :not, (build(operand) unless operand[:type] == :parentheses && !operand[:body]))
     end
 
     def attribute_write(node)
       *indexes, value = node[:arguments][:arguments]
-      [:assign, target(node.merge(arguments: ({ arguments: indexes } if indexes.any?))), right_side(value)]
+      finish(:assign, target(node.merge(arguments: ({ arguments: indexes } if indexes.any?))), right_side(value))
     end
+
+    def arguments?(node) = node[:arguments] || node[:block]&.[](:type) == :block_argument
 
     def arguments(node)
+      return unless arguments?(node)
+
       given = node[:arguments] ? node[:arguments][:arguments] : []
-      block = node[:block] if node[:block]&.[](:type) == :block_argument
-      return if given.empty? && !block
+      return build(given.first) if given.first&.[](:type) == :forwarding_arguments
 
       items = list(given)
-      return given.size == 1 ? items.first : items if given.last&.[](:type) == :forwarding_arguments
-      return items if given.size == 1 && !block && %i[command command_call].include?(items.first&.then { it[0] })
+      return fire(:args_add_block, items, build(node[:block][:expression])) if node[:block]&.[](:type) == :block_argument
 
-      [:args_add_block, items, block ? build(block[:expression]) : false]
+      bare = given.last[:type] == :forwarding_arguments || command?(given.first) || trailing_comma?(node)
+      bare ? items : fire(:args_add_block, items, false)
     end
 
-    # Each splat wraps the items before it.
-    def list(nodes, star = :args_add_star)
-      nodes.reduce([]) { |items, node| node[:type] == :splat ? [star, items, build(node[:expression])] : items << build(node) }
+    # Whether a node is a call whose arguments have no parentheses.
+    def command?(node)
+      case node[:type]
+      when :call then !node[:opening_loc] && !node[:assigns] && (node[:call_operator_loc] || !node[:receiver]) && arguments?(node)
+      when :super, :yield then !node[:lparen_loc] && arguments?(node)
+      end
     end
 
+    def trailing_comma?(node) = (node[:closing_loc] || node[:rparen_loc])&.then { @scanner.beside(first(it), -1).event == :on_comma }
+
+    def list(nodes)
+      nodes.reduce(fire(:args_new)) do |items, node|
+        node[:type] == :splat ? fire(:args_add_star, items, build(node[:expression])) : fire(:args_add, items, build(node))
+      end
+    end
+
+    # The values of "a = 1, 2", or the classes of a rescue clause.
     def values(nodes)
-      *before, last = nodes
-      return [:mrhs_add_star, before.empty? ? [] : [:mrhs_new_from_args, list(before)], build(last[:expression])] if last[:type] == :splat
-
-      [:mrhs_new_from_args, list(before), build(last)]
+      *before, final = nodes
+      items = before.empty? ? fire(:mrhs_new) : fire(:mrhs_new_from_args, list(before))
+      final[:type] == :splat ? fire(:mrhs_add_star, items, build(final[:expression])) : fire(:mrhs_add, items, build(final))
     end
 
-    def right_side(node) = node[:type] == :array && !node[:opening_loc] ? values(node[:elements]) : build(node)
+    def right_side(node)
+      return values(node[:elements]) if node[:type] == :array && !node[:opening_loc]
+      return build(node) unless node[:type] == :rescue_modifier
 
-    def on_forwarding_arguments(**) = [:args_forward]
-    def on_keyword_hash(elements:, **) = [:bare_assoc_hash, all(elements)]
-    def on_forwarding_super(block:, **) = with_block([:zsuper], block)
-    def on_super(**node) = with_block([:super, node[:lparen_loc] ? [:arg_paren, arguments(node)] : arguments(node)], node[:block])
-    def on_return(**node) = node[:arguments] ? [:return, arguments(node)] : [:return0]
-    def on_break(**node) = [node[:type], arguments(node) || []]
+      finish(:rescue_mod, right_side(node[:expression]), build(node[:rescue_expression]))
+    end
+
+    def on_forwarding_arguments(**) = finish(:args_forward)
+    def on_keyword_hash(elements:, **) = finish(:bare_assoc_hash, all(elements))
+    def on_forwarding_super(block:, loc:, **) = read(first(loc)).then { with_block(fire(:zsuper), block) }
+    def on_return(**node) = node[:arguments] ? finish(:return, arguments(node)) : finish(:return0)
+    def on_break(**node) = finish(node[:type], node[:arguments] ? arguments(node) : finish(:args_new))
     alias on_next on_break
 
-    def on_yield(**node)
-      return [:yield, [:paren, arguments(node) || []]] if node[:lparen_loc]
+    def on_super(**node)
+      with_block(fire(:super, node[:lparen_loc] ? closed(node, :arg_paren, arguments(node)) : arguments(node)), node[:block])
+    end
 
-      node[:arguments] ? [:yield, arguments(node)] : [:yield0]
+    def on_yield(**node)
+      return finish(:yield, finish(:paren, node[:arguments] ? arguments(node) : fire(:args_new))) if node[:lparen_loc]
+
+      node[:arguments] ? finish(:yield, arguments(node)) : finish(:yield0)
     end
 
     def block_body(node) = text(node[:opening_loc]) == "{" ? body(node[:body]) : guarded(node[:body])
+    def block_locals(nodes) = nodes.any? && nodes.map { token(it[:loc]) }
 
     def on_block(**node)
+      token(node[:opening_loc])
       head = node[:parameters] if node[:parameters]&.[](:type) == :block_parameters
-      variables = head && [:block_var, parameters(head[:parameters]), head[:locals].any? && head[:locals].map { token(it[:loc]) }]
-      [text(node[:opening_loc]) == "{" ? :brace_block : :do_block, variables, block_body(node)]
+      variables = head && closed(head, :block_var, parameters(head[:parameters]), block_locals(head[:locals]))
+      finish(text(node[:opening_loc]) == "{" ? :brace_block : :do_block, variables, block_body(node))
     end
 
     def on_lambda(**node)
       head = node[:parameters] || {}
-      [:lambda, head[:opening_loc] ? [:paren, parameters(head[:parameters])] : parameters(head[:parameters]), block_body(node)]
+      list = parameters(head[:parameters])
+      finish(:lambda, head[:opening_loc] ? closed(head, :paren, list) : list, block_body(node))
     end
 
-    def on_def(receiver:, name_loc:, loc:, **node)
+    def on_def(receiver:, name_loc:, **node)
+      owner = receiver ? [singleton(receiver), read(@scanner.beside(first(name_loc), -1))] : []
+      name = token(name_loc)
+      enclosed = @scanner.tokens[last(name_loc).index + 1, 3].find { it.event != :on_sp }.event == :on_lparen
       head = parameters(node[:parameters])
-      head = [:paren, head] if text([name_loc.last, [name_loc.last + 8, loc.last].min]).b.match?(/\A *\(/)
-      code = guarded(node[:body]).tap { it[1] = it[1].first unless node[:end_keyword_loc] }
-      return [:def, token(name_loc), head, code] unless receiver
+      head = fire(:paren, head) if enclosed
+      code = node[:end_keyword_loc] ? guarded(node[:body], head: !enclosed) : fire(:bodystmt, only(node[:body]), nil, nil, nil)
+      finish(receiver ? :defs : :def, *owner, name, head, code)
+    end
 
-      [:defs, build(receiver), token([receiver[:loc].last, name_loc.first]), token(name_loc), head, code]
+    def singleton(node)
+      return fire(:paren, node[:body][:type] == :statements ? only(node[:body]) : build(node[:body])) if node[:type] == :parentheses
+
+      node[:type] == :call ? fire(:vcall, token(node[:loc])) : build(node)
     end
 
     def parameters(node)
-      return [:params, *[nil] * 7] unless node
+      return fire(:params, *[nil] * 7) unless node
 
       fields = node.values_at(:requireds, :optionals, :rest, :posts, :keywords, :keyword_rest, :block)
-      [:params, *fields.map { it.is_a?(Array) ? (it.map { |item| parameter(item) } if it.any?) : build(it) }]
+      fire(:params, *fields.map { it.is_a?(Array) ? (it.map { |item| parameter(item) } if it.any?) : build(it) })
     end
 
     def parameter(node)
-      return token(node[:loc]) if node[:type] == :required_parameter
-      return target(node) if node[:type] == :multi_target
+      return target(node) unless node[:name_loc]
 
-      [token(node[:name_loc]), build(node[:value]) || false]
+      [token(node[:name_loc]), node[:value] ? build(node[:value]) : false]
     end
 
-    def on_rest_parameter(name_loc:, **) = [:rest_param, name_loc && token(name_loc)]
-    def on_keyword_rest_parameter(name_loc:, **) = [:kwrest_param, name_loc && token(name_loc)]
-    def on_block_parameter(name_loc:, **) = [:blockarg, name_loc && token(name_loc)]
-    def on_no_keywords_parameter(**) = :nil
-    def on_forwarding_parameter(**) = [:args_forward]
-    def on_implicit_rest(**) = [:excessed_comma]
-
-    def on_multi_write(value:, **node) = [:massign, target(node, bare: !node[:lparen_loc]), right_side(value)]
+    def on_rest_parameter(name_loc:, **) = finish(:rest_param, token(name_loc))
+    def on_keyword_rest_parameter(name_loc:, **) = finish(:kwrest_param, token(name_loc))
+    def on_block_parameter(name_loc:, **) = finish(:blockarg, token(name_loc))
+    def on_no_keywords_parameter(**) = finish(:nokw_param, nil).then { :nil }
+    def on_forwarding_parameter(**) = finish(:args_forward)
+    def on_implicit_rest(**) = finish(:excessed_comma)
+    def on_multi_write(value:, **node) = finish(:massign, target(node), right_side(value))
 
     def operator_write(node)
-      [:opassign, target(node), token(node[:operator_loc] || node[:binary_operator_loc]), right_side(node[:value])]
+      finish(:opassign, target(node), token(node[:operator_loc] || node[:binary_operator_loc]), right_side(node[:value]))
     end
 
-    def target(node, bare: false)
+    def target(node)
       return target(node[:target]) if node[:target]
-      return [*(:mlhs unless bare), *targets(node)] if node[:lefts]
+      return node[:lparen_loc] ? closed(node, :mlhs_paren, targets(node)) : targets(node) if node[:lefts]
       return token(node[:loc]) if node[:type] == :required_parameter
-      return [:aref_field, build(node[:receiver]), arguments(node)] if index?(node)
-      return [:field, build(node[:receiver]), token(node[:call_operator_loc]), message(node)] if node[:receiver]
-      return [:var_field, token(node[:name_loc] || node[:loc])] unless node.key?(:parent)
+      return closed(node, :aref_field, build(node[:receiver]), arguments(node)) if index?(node)
+      return fire(:field, build(node[:receiver]), token(node[:call_operator_loc]), message(node)) if node[:receiver]
+      return fire(:var_field, token(node[:name_loc] || node[:loc])) unless node.key?(:parent)
 
-      node[:parent] ? [:const_path_field, build(node[:parent]), token(node[:name_loc])] : [:top_const_field, token(node[:name_loc])]
+      node[:parent] ? fire(:const_path_field, build(node[:parent]), token(node[:name_loc])) : fire(:top_const_field, token(node[:name_loc]))
     end
 
     def targets(node)
-      rest = [[:rest_param, node[:rest][:expression]&.then { target(it) }]] if node[:rest]&.[](:type) == :splat
-      [*node[:lefts].map { target(it) }, *rest, *node[:rights].map { target(it) }]
+      list = chain(:mlhs, node[:lefts]) { target(it) }
+      list = fire(:mlhs_add_star, list, node[:rest][:expression]&.then { target(it) }) if node[:rest]&.[](:type) == :splat
+      node[:rights].empty? ? list : fire(:mlhs_add_post, list, chain(:mlhs, node[:rights]) { target(it) })
     end
   end
 end
