@@ -275,7 +275,9 @@ func (a *Array) Unshift(elems ...Value) {
 	case a.len == 0:
 		a.Concat(elems)
 		return
-	case a.flags&shared != 0 || n > int(a.front) && (spare < n || spare < a.len/2 && a.len > 16):
+	case a.flags&shared != 0: // one insertion into a copy is far commoner than many
+		a.reallocate(n+a.len/16, a.len)
+	case n > int(a.front) && (spare < n || spare < a.len/2 && a.len > 16):
 		a.reallocate(n+a.len/2, a.len+a.len/2)
 	case n > int(a.front): // slide into the room at the back
 		all, by := unsafe.Slice(a.data, a.capacity), max(n, spare/2)

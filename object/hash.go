@@ -72,9 +72,12 @@ func withEntries[Room any]() *Hash {
 	return &both.Hash
 }
 
+// The constants of MixHash. Native code computes it too.
+const MixLeft, MixRight = 0xa0761d6478bd642f, 0xe7037ed1a0b428db
+
 // MixHash folds x into the hash h.
 func MixHash(h, x uint64) uint64 {
-	high, low := bits.Mul64(h^0xa0761d6478bd642f, x^0xe7037ed1a0b428db)
+	high, low := bits.Mul64(h^MixLeft, x^MixRight)
 	return high ^ low
 }
 
@@ -202,12 +205,29 @@ func (h *Hash) findIdentical(key Value) int {
 	}
 }
 
+// findText searches a small table for a plain String without hashing it, since most keys differ
+// in length anyway. It gives up at a stored String that could have changed, or has a hash of its own.
+func (h *Hash) findText(key *String) (at int, sure bool) {
+	for at := range h.entries {
+		stored, ok := h.entries[at].key.AsString()
+		if ok && len(stored.b) == len(key.b) && (stored == key || stored.Equal(key)) {
+			return at, stored.class == nil && stored.Frozen()
+		}
+	}
+	return -1, true
+}
+
 func (h *Hash) lookup(keys Keys, key Value) (int, error) {
 	if key.IsInt() || key.Is(KindSymbol) {
 		return h.findIdentical(key), nil
 	}
 	if h.live == 0 {
 		return -1, nil
+	}
+	if h.index == nil && key.p != nil && key.p.IsPlain(KindString) && !h.byIdentity {
+		if at, sure := h.findText((*String)(unsafe.Pointer(key.p))); sure {
+			return at, nil
+		}
 	}
 	hash, err := h.hashOf(keys, key)
 	if err != nil {

@@ -25,6 +25,17 @@ const (
 	StringBytes    = unsafe.Offsetof(String{}.b)     // a slice
 	StringEncoding = unsafe.Offsetof(Header{}.extra) // 1 byte
 
+	HashEntries        = unsafe.Offsetof(Hash{}.entries)        // a slice
+	HashIndex          = unsafe.Offsetof(Hash{}.index)          // a slice, of 4 bytes each
+	HashDefault        = unsafe.Offsetof(Hash{}.Default)        // a Value
+	HashLive           = unsafe.Offsetof(Hash{}.live)           // 4 bytes
+	HashByIdentity     = unsafe.Offsetof(Hash{}.byIdentity)     // 1 byte
+	HashHasDefaultProc = unsafe.Offsetof(Hash{}.HasDefaultProc) // 1 byte
+	EntryHash          = unsafe.Offsetof(hashEntry{}.hash)
+	EntryKey           = unsafe.Offsetof(hashEntry{}.key)   // a Value
+	EntryValue         = unsafe.Offsetof(hashEntry{}.value) // a Value
+	EntrySize          = int64(unsafe.Sizeof(hashEntry{}))
+
 	RangeBegin     = unsafe.Offsetof(Range{}.Begin)      // a Value
 	RangeEnd       = unsafe.Offsetof(Range{}.End)        // a Value
 	RangeExclusive = unsafe.Offsetof(Range{}.ExcludeEnd) // 1 byte

@@ -35,7 +35,6 @@ var intTag, floatTag = addressOf(object.Int(0).Header()), addressOf(object.Float
 // stubs are the addresses of code that all units share.
 type stubs struct {
 	enter, called, returned uintptr
-	size                    int
 }
 
 // assembleStubs makes the code that leads into native code, and out of it where there is none.
@@ -56,7 +55,7 @@ func (n *tier) assembleStubs() stubs {
 
 	code := n.machine.Assemble(b.out, b.labels+1)
 	base := n.install(code)
-	return stubs{base, base + uintptr(code.Labels[called]), base + uintptr(code.Labels[returned]), n.memory.Used()}
+	return stubs{base, base + uintptr(code.Labels[called]), base + uintptr(code.Labels[returned])}
 }
 
 // The registers that bring a result to an exit's address.
@@ -89,7 +88,11 @@ func (b *builder) branch(left ir.Operand, cond ir.Cond, right ir.Operand, label 
 }
 
 func (b *builder) exitWith(e *exit) {
-	b.move(ir.At(ir.Context, vm.ThreadFrame), ir.In(ir.Frame))
 	b.move(ir.At(ir.Context, threadExit), addressOf(e))
+	b.leaveToGo()
+}
+
+func (b *builder) leaveToGo() {
+	b.move(ir.At(ir.Context, vm.ThreadFrame), ir.In(ir.Frame))
 	b.emit(ir.Exit, ir.Operand{}, ir.Operand{})
 }

@@ -3,7 +3,6 @@ package native
 import (
 	"slices"
 
-	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/native/ir"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -34,15 +33,17 @@ type translator struct {
 	missNeeds uint64   // the registers that its code reads
 	rejoin    bool     // another path also goes on after this op
 
-	versions map[place][]*block
-	scopes   map[inlineKey]*scope
-	waiting  []*block
-	chunks   []span // of out, in the order that they are to have
-	begun    int    // where in out the next chunk starts
-	cold     []ir.Instr
-	resumes  map[*uintptr]ir.Label // by the field of an exit that is to hold the address
-	relies   []any
-	origins  []place
+	versions    map[place][]*block
+	scopes      map[inlineKey]*scope
+	waiting     []*block
+	chunks      []span // of out, in the order that they are to have
+	begun       int    // where in out the next chunk starts
+	cold        []ir.Instr
+	resumes     map[*uintptr]ir.Label // by the field of an exit that is to hold the address
+	spills      map[spill]*spill
+	spillLabels map[*spill]ir.Label
+	relies      []any
+	origins     []place
 
 	inlinedOps, nativeOps, goCalls, leafCalls int
 	loops                                     bool
@@ -98,7 +99,8 @@ func (n *tier) compile(t *vm.Thread, code *vm.Code, o *vm.Op) bool {
 	entry := (*vm.EntryPoint)(o.Data)
 	root := &scope{code: code}
 	c := translator{t: t, tier: n, unit: &unit{tier: n, entry: entry, scope: root}, scope: root, op: o, vars: make([]variable, code.FrameSize),
-		versions: map[place][]*block{}, scopes: map[inlineKey]*scope{}, resumes: map[*uintptr]ir.Label{}}
+		versions: map[place][]*block{}, scopes: map[inlineKey]*scope{}, resumes: map[*uintptr]ir.Label{},
+		spills: map[spill]*spill{}, spillLabels: map[*spill]ir.Label{}}
 	buffers := &n.buffers
 	c.out, c.cold = buffers.out[:0], buffers.cold[:0]
 	defer func() { buffers.out, buffers.cold = c.out, c.cold }()
@@ -113,6 +115,8 @@ func (n *tier) compile(t *vm.Thread, code *vm.Code, o *vm.Op) bool {
 		c.translateBlock(c.nextBlock())
 	}
 	c.origin = 0
+	c.move(ir.In(ir.Temp), addressOf(&c.unit.used))
+	c.move(ir.At(ir.Temp, 0).Narrow(1), ir.Imm(1))
 	c.add(ir.Instr{Op: ir.CountDown, A: ir.At(ir.Context, threadFuel), Label: pause})
 	if root.room > 0 {
 		c.branch(ir.At(ir.Frame, vm.FrameScratch+object.SliceLen), ir.Less, ir.Imm(int64(root.room)), pause)
@@ -151,7 +155,7 @@ func (c *translator) finish() bool {
 		*address = base + uintptr(code.Labels[label])
 	}
 	c.unit.relies = c.relies
-	n.adopt(c.unit, base)
+	n.adopt(c.unit, base, len(code.Bytes))
 	if n.Report != nil {
 		n.Report.add(c, program, code, base)
 	}
@@ -191,63 +195,7 @@ func (c *translator) translateBlock(b *block) {
 	}
 }
 
-func (c *translator) newExit(kind exitKind) *exit {
-	e := &exit{Resume: vm.Resume{Unit: c.unit}, kind: kind, scope: c.scope, op: c.op}
-	if kind == exitGuard || kind == exitLeaf {
-		e.known = knowledge(c.scope.code, c.op)
-	}
-	c.unit.exits = append(c.unit.exits, e)
-	return e
-}
-
-// stub returns the label of out-of-line code that takes exit e from the present state.
-func (c *translator) stub(e *exit) ir.Label {
-	label, hot := c.newLabel(), c.out
-	c.out = c.cold
-	c.mark(label)
-	c.storeDirty()
-	c.exitWith(e)
-	c.cold, c.out = c.out, hot
-	return label
-}
-
-func (c *translator) sideExit(kind exitKind) ir.Label { return c.stub(c.newExit(kind)) }
-
-// leaveFor ends the path by handing the present op to the interpreter.
-func (c *translator) leaveFor(kind exitKind) {
-	c.jump(c.sideExit(kind))
-	c.endPath()
-}
-
 func (c *translator) endPath() { c.chunks, c.vars = append(c.chunks, c.endChunk()), nil }
-
-// miss returns where to go if a guard of the present op fails. The op must not have changed any variable yet.
-func (c *translator) miss() ir.Label {
-	if c.note.unpredictable {
-		return c.detour()
-	}
-	if c.missLabel == 0 {
-		c.missLabel, c.missNeeds = c.sideExit(exitGuard), 0
-		for i := range c.vars {
-			if v := &c.vars[i]; v.dirty {
-				c.missNeeds |= 1<<v.pointer | 1<<v.bits
-			}
-		}
-	}
-	return c.missLabel
-}
-
-// detour returns the label of a path that has Go run the present op, and joins this one after it.
-func (c *translator) detour() ir.Label {
-	b := c.newBlock(place{c.scope, c.op})
-	b.generic, c.rejoin = true, true
-	return b.label
-}
-
-// guard leaves the fast path unless the condition holds.
-func (c *translator) guard(left ir.Operand, cond ir.Cond, right ir.Operand) {
-	c.branch(left, cond.Not(), right, c.miss())
-}
 
 // alternative translates one of several paths through the present op. body is
 // given a label to jump to, before it changes any state, for the next path.
@@ -259,64 +207,6 @@ func (c *translator) alternative(body func(otherwise ir.Label)) {
 	}
 	c.mark(otherwise)
 	c.vars, c.scope, c.pinned, c.missLabel, c.rejoin = vars, scope, pinned, 0, true
-}
-
-// callGo has the interpreter's general handler run the present op.
-func (c *translator) callGo() {
-	c.goCalls++
-	c.nativeOps--
-	for i := range c.vars {
-		c.flush(i)
-	}
-	e := c.newExit(exitCall)
-	c.exitWith(e)
-	c.resume(e, c.mayBeLeaf())
-}
-
-// resume begins the code that goes on once the op of e has its result. Any Ruby code may have run.
-func (c *translator) resume(e *exit, withShortCut bool) {
-	c.publish(&e.Address)
-	c.move(ir.At(ir.Frame, vm.FrameResume), ir.Imm(0))
-	for range c.scope.depth {
-		c.move(ir.In(ir.Frame), ir.At(ir.Frame, vm.FrameCaller))
-	}
-	c.move(ir.In(ir.Slots), ir.At(ir.Frame, vm.EnvSlots))
-	if withShortCut {
-		c.publish(&e.shortCut)
-	}
-	c.move(ir.In(ir.Scratch), ir.At(ir.Frame, vm.FrameScratch))
-	for i := range c.vars {
-		v := &c.vars[i]
-		v.pointer, v.bits = ir.NoReg, ir.NoReg
-		if v.dirty { // an operand of the call
-			*v = variable{}
-		}
-		v.forgetObject()
-	}
-	for s := c.scope; s != nil; s = s.caller {
-		if s.code.Shared {
-			clear(c.vars[s.base+1 : s.base+1+s.code.Locals])
-		}
-	}
-	c.pinned, c.missLabel = 0, 0
-	switch c.op.Insn {
-	case insns.ExpandArray, insns.Swap, insns.OptReverse, insns.OptNew, insns.OptCaseDispatch: // these write their own results
-		clear(c.vars[c.scope.base+1+c.scope.code.Locals:])
-		if c.op.Insn == insns.ExpandArray {
-			c.define(variable{})
-		}
-	case insns.GetBlockParam, insns.GetBlockParamProxy, insns.SetBlockParam: // these may assign the parameter
-		clear(c.vars[c.scope.base+1 : c.scope.base+1+c.scope.code.Locals])
-		fallthrough
-	default:
-		c.define(variable{dirty: true, pointer: resultPointer, bits: resultBits})
-	}
-}
-
-// publish has address point here, once the code is in memory.
-func (c *translator) publish(address *uintptr) {
-	c.resumes[address] = c.newLabel()
-	c.mark(c.resumes[address])
 }
 
 // define gives the present op its result.

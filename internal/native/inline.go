@@ -19,6 +19,7 @@ const (
 	inlineIterator = 120 // a block, or a method that is given one
 	inlineBudget   = 900 // all that one unit inlines
 	inlineDepth    = 14
+	inlineLevels   = 2 // of calls, below a method that is inlined
 	inlineTargets  = 3 // the most methods that one call is inlined for
 )
 
@@ -41,12 +42,33 @@ func (c *translator) canInline(callee *scope) bool {
 	if c.scopes[inlineKey{c.scope, c.op, code, callee.method}] != nil {
 		return true
 	}
+	if limit == inlineSmall && !c.isShallow(code, inlineLevels) {
+		return false
+	}
 	for s := c.scope; s != nil && !code.Builtin; s = s.caller {
 		if s.code == code && (s.literal == callee.literal || s.caller == nil && callee.literal == nil) { // recursion
 			return false
 		}
 	}
 	return c.inlinedOps+len(code.Ops) <= inlineBudget
+}
+
+// isShallow reports whether the calls of Ruby code that code has made end within so
+// many levels. Inlining any other method saves nothing, since its frame is built
+// anyway for the first call that is not inlined, and it repeats much code.
+func (c *translator) isShallow(code *vm.Code, levels int) bool {
+	for i := range code.Ops {
+		site := code.Ops[i].Site()
+		if site == nil {
+			continue
+		}
+		for cache := &site.Cache; cache != nil; cache = cache.Next {
+			if callee := cache.Code; callee != nil && !callee.Builtin && (levels == 0 || len(callee.Ops) > inlineIterator || !c.isShallow(callee, levels-1)) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 type inlineKey struct {

@@ -38,6 +38,8 @@ func (c *translator) expansionFor(cache *vm.CallCache) expansion {
 		return c.floatMethod(id)
 	case class == classes.Array:
 		return c.arrayMethod(id)
+	case class == classes.Hash:
+		return c.hashMethod(id)
 	case class == classes.String:
 		return c.stringMethod(id)
 	}
@@ -106,6 +108,8 @@ func (c *translator) objectMethod(id vm.Intrinsic, class *object.Class) expansio
 		if c.declares(class, idEqual, intrinsic.Identical) {
 			return func(c *translator, recv int) { c.decideSame(recv, c.argument(0), ir.NotEqual) }
 		}
+	case intrinsic.Not:
+		return answering(class == classes.NilClass || class == classes.FalseClass)
 	case intrinsic.IsNil:
 		return answering(class == classes.NilClass)
 	case intrinsic.ClassOf:

@@ -34,6 +34,7 @@
 package native
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/garv-vm/garv/internal/native/backend"
@@ -57,6 +58,8 @@ type Options struct {
 	// time and memory, but pauses for as long as the whole process's heap takes to
 	// mark: it suits a command, not a host.
 	Patient bool
+	// CodeLimit is the most bytes of machine code, if not the default.
+	CodeLimit int
 	// Report, if not nil, records what the tier does.
 	Report *Report
 }
@@ -92,7 +95,7 @@ func (n *tier) start() bool {
 	if !backend.Works() {
 		return false
 	}
-	memory, err := backend.NewMemory(n.machine)
+	memory, err := backend.NewMemory(n.machine, cmp.Or(n.CodeLimit, backend.MemoryLimit))
 	if err != nil {
 		return false
 	}
@@ -111,8 +114,11 @@ func (n *tier) Enter(t *vm.Thread, f *vm.Frame, o *vm.Op) (Value, error) {
 	case entry.Address != 0:
 	case hastenAll(t, f.Code()):
 		entry.Countdown = int32(min(n.Threshold, 16)) // the new twins need a profile first
-	case !n.compile(t, f.Code(), o):
+	case !n.hasRoom() || !n.compile(t, f.Code(), o):
 		entry.Countdown = vm.Never
+		if n.reprieve > 0 { // there may be room later
+			entry.Countdown = int32(min(n.Threshold, DefaultThreshold)) * 8
+		}
 	}
 	t.MoveTo(o.Next())
 	if entry.Address == 0 {

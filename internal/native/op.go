@@ -122,7 +122,14 @@ func (c *translator) toString(o *vm.Op) {
 	subject := c.operand(o.A)
 	if o.Fast == vm.OpAnyToString {
 		subject = c.operand(o.B)
-	} else if c.site.Cache.Class != nil {
+	} else if c.site.Cache.Class != nil { // some have been no String
+		if c.vars[subject].form == formAny {
+			c.loadPointer(subject)
+		}
+		c.alternative(func(other ir.Label) {
+			c.testClass(subject, c.t.Classes.String, other)
+			c.define(c.copyOf(subject))
+		})
 		c.callOut()
 		return
 	}

@@ -39,6 +39,8 @@ func (c *translator) sortOf(i int) (sort, bool) {
 		return sortSymbol, true
 	case v.class == c.t.Classes.String:
 		return sortString, true
+	case v.class == c.t.Classes.Hash:
+		return sortHash, true
 	}
 	return sortObject, false
 }
@@ -69,11 +71,13 @@ func (c *translator) checkSort(i int, s sort, fail ir.Label) {
 		c.checkClass(i, c.t.Classes.Symbol, fail)
 	case sortString:
 		c.checkClass(i, c.t.Classes.String, fail)
+	case sortHash:
+		c.checkClass(i, c.t.Classes.Hash, fail)
 	}
 }
 
 func (c *translator) assumeSort(i int, s sort) {
-	if class := [numSorts]*object.Class{sortInt: c.t.Classes.Integer, sortFloat: c.t.Classes.Float, sortArray: c.t.Classes.Array, sortSymbol: c.t.Classes.Symbol, sortString: c.t.Classes.String}[s]; class != nil {
+	if class := [numSorts]*object.Class{sortInt: c.t.Classes.Integer, sortFloat: c.t.Classes.Float, sortArray: c.t.Classes.Array, sortSymbol: c.t.Classes.Symbol, sortString: c.t.Classes.String, sortHash: c.t.Classes.Hash}[s]; class != nil {
 		c.assumeClass(i, class)
 	}
 }
@@ -176,6 +180,8 @@ func (c *translator) fastPath(l, r sort, left, right int) (body func(), anyRight
 		return func() { c.stringEqual(left, right, cond) }, false
 	case l == sortString:
 		return c.stringOperator(r, left, right)
+	case l == sortHash:
+		return c.hashOperator(left, right)
 	case l != sortArray:
 	case insn == insns.OptAref && r == sortInt:
 		return func() { c.arrayAt(left, right) }, false

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/garv-vm/garv/insns"
@@ -15,6 +16,7 @@ type note struct {
 	pairs         pairSet
 	shapes        *[]object.ShapeID
 	names         *[]*object.Symbol // that Kernel#send has been given
+	keys          sortSet           // of the first argument
 	blamed        uint8             // how often its guards have ended a unit
 	unpredictable bool              // when a guard fails, call Go and go on, instead of leaving
 	needsFrames   bool              // a leaf call will not do
@@ -33,6 +35,7 @@ const (
 	sortFalsy
 	sortSymbol
 	sortString
+	sortHash
 	sortCore // another core class, whose fast paths are in Go
 	numSorts
 )
@@ -53,8 +56,21 @@ func sortOf(v Value) sort {
 		return sortSymbol
 	case v.Is(object.KindString):
 		return sortString
+	case v.Is(object.KindHash):
+		return sortHash
 	}
 	return sortCore
+}
+
+// A sortSet holds the sorts that one operand has had.
+type sortSet uint16
+
+// only returns the one sort in the set, or else sortObject.
+func (set sortSet) only() sort {
+	if bits.OnesCount16(uint16(set)) != 1 {
+		return sortObject
+	}
+	return sort(bits.TrailingZeros16(uint16(set)))
 }
 
 // A pairSet holds the sorts of left and right operand that an op has met.
@@ -78,6 +94,7 @@ func (*tier) Profile(t *vm.Thread, f *vm.Frame, o *vm.Op) {
 	case site != nil && o.Insn != insns.OptNew:
 		recv := f.At(o.A)
 		n.pairs |= pairOf(sortOf(recv), sortOf(f.Right(o)))
+		n.keys |= 1 << sortOf(f.Right(o))
 		if cache := site.Find(t.ClassOf(recv)); cache != nil && (cache.Ivar != nil || cache.Found.Visibility == object.Protected) {
 			n.addShape(recv)
 		}
@@ -139,7 +156,7 @@ func knowledge(code *vm.Code, o *vm.Op) uint64 {
 	if !code.FlowAt(o).Ran {
 		return 0
 	}
-	count := 1
+	count := 1 + bits.OnesCount16(uint16(n.keys))
 	if n.shapes != nil {
 		count += len(*n.shapes)
 	}

@@ -47,8 +47,8 @@ func (r *Report) add(c *translator, program []ir.Instr, code ir.Code, base uintp
 			r.listOp(c.origins[origin])
 		}
 		text := in.String()
-		if in.Op == ir.Exit {
-			text += "  ; " + reasonAt(c.unit, program[i-1].B)
+		if in.Op == ir.Move && in.A == ir.At(ir.Context, threadExit) {
+			text += "  ; " + reasonAt(c.unit, in.B)
 		}
 		for first := true; first || start < code.Ends[i]; first, text = false, "" {
 			machine, size := "", 0

@@ -33,6 +33,7 @@ type unit struct {
 	relies   []any            // the method entries and constant guards that it assumes
 	failures int
 	invalid  bool
+	used     bool // native code sets this on entry; see evictCold
 }
 
 // An exit is a place where native code goes back to Go, with every variable in its slot.

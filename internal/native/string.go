@@ -105,6 +105,8 @@ func (c *translator) stringOperator(r sort, left, right int) (body func(), anyRi
 			c.checkASCII(left, c.miss())
 			c.define(number(c.fresh(size, false)))
 		}, true
+	case insn == insns.OptLtLt && r == sortObject && c.note.keys.only() == sortString:
+		return func() { c.appendText(left, right) }, false
 	case insn == insns.OptLtLt && r == sortInt:
 		return func() { c.appendByte(left, right) }, false
 	}
@@ -134,14 +136,85 @@ func (c *translator) appendByte(left, right int) {
 	c.define(c.copyOf(left))
 }
 
-// stringLiteral makes a String, unless the next op only compares it with another or appends it to one.
+// plainEncodings counts those that come first: binary, UTF-8 and US-ASCII. ASCII text is the same in all three.
+const plainEncodings = int64(charset.USASCII) + 1
+
+// appendText adds a short String of ASCII to one that has room.
+func (c *translator) appendText(left, right int) {
+	const short = 128 // past this, Go's copy is worth the exit
+	text, known := c.constantKey(right)
+	if !known {
+		c.testSort(right, sortString, 0)
+	}
+	s, from, temp := c.hold(left), c.loadPointer(right), ir.In(ir.Temp)
+	size, to := ir.In(c.allocate(false)), ir.In(c.allocate(false))
+	other := c.detour()
+	if known {
+		c.move(size, ir.Imm(int64(text.Len())))
+	} else {
+		c.move(temp, ir.At(from, object.HeaderFlags).Narrow(1))
+		c.emit(ir.And, temp, ir.Imm(object.MaskCodeRange))
+		c.branch(temp, ir.NotEqual, ir.Imm(object.RangeSevenBit), other)
+		c.move(size, ir.At(from, object.StringBytes+object.SliceLen))
+		c.branch(size, ir.Greater, ir.Imm(short), other)
+	}
+	c.branch(ir.At(s, object.HeaderFlags).Narrow(1), ir.AnyBits, ir.Imm(object.MaskUnwritable), other)
+	c.branch(ir.At(s, object.StringEncoding).Narrow(1), ir.NotBelow, ir.Imm(plainEncodings), other)
+	c.move(to, c.bytesizeOf(left))
+	c.move(temp, to)
+	c.emit(ir.Add, temp, size)
+	c.branch(temp, ir.Greater, ir.At(s, object.StringBytes+object.SliceCap), other)
+	c.move(c.bytesizeOf(left), temp)
+	c.emit(ir.Add, to, ir.At(s, object.StringBytes))
+	if known {
+		eachPiece(text.Bytes(), func(at int, size uint8, bits int64) { c.move(ir.At(to.Reg, uintptr(at)).Narrow(size), ir.Imm(bits)) })
+	} else {
+		c.move(temp, ir.At(from, object.StringBytes))
+		c.copyBytes(to.Reg, size)
+	}
+	c.define(c.copyOf(left))
+}
+
+// copyBytes copies size bytes from the address in Temp, and uses all three registers up.
+func (c *translator) copyBytes(to ir.Reg, size ir.Operand) {
+	for _, width := range [...]int64{8, 1} {
+		again, done := c.newLabel(), c.newLabel()
+		c.mark(again)
+		c.branch(size, ir.Less, ir.Imm(width), done)
+		c.move(ir.At(to, 0).Narrow(uint8(width)), ir.At(ir.Temp, 0).Narrow(uint8(width)))
+		c.emit(ir.Add, ir.In(to), ir.Imm(width))
+		c.emit(ir.Add, ir.In(ir.Temp), ir.Imm(width))
+		c.emit(ir.Sub, size, ir.Imm(width))
+		c.jump(again)
+		c.mark(done)
+	}
+}
+
+// onlyReadBy reports whether next, whose argument is a String literal, can only read it. It adds the guards that make sure.
+func (c *translator) onlyReadBy(next *vm.Op) bool {
+	if next.At != c.op.At+1 || next.Form&vm.FormImmediate != 0 || c.t.Redefined(next.Insn) || c.note.unpredictable || next.B != c.op.Dst {
+		return false
+	}
+	recv := c.operand(next.A)
+	switch pairs := noteOf(c.scope.code, next).pairs; {
+	case (next.Fast == vm.OpEq || next.Fast == vm.OpNeq || next.Fast == vm.OpShift) && pairs == pairOf(sortString, sortObject):
+		c.testSort(recv, sortString, 0)
+	case next.Fast == vm.OpAref && pairs == pairOf(sortHash, sortObject) && c.builtin(c.t.Classes.Hash, idDefault):
+		c.testSort(recv, sortHash, 0)
+		c.guard(ir.At(c.loadPointer(recv), object.HashHasDefaultProc).Narrow(1), ir.Equal, ir.Imm(0))
+	default:
+		return false
+	}
+	return true
+}
+
+// stringLiteral makes a String, unless the next op only compares it, appends it or looks it up.
 func (c *translator) stringLiteral(o *vm.Op) {
-	next := c.following(o)
 	sample, _ := o.NewLiteral().AsString()
-	if reads := next.Fast == vm.OpEq || next.Fast == vm.OpNeq || next.Fast == vm.OpShift; reads && next.At == o.At+1 && next.Form&vm.FormImmediate == 0 &&
-		!c.t.Redefined(next.Insn) && noteOf(c.scope.code, next).pairs == pairOf(sortString, sortObject) && !c.note.unpredictable {
-		c.testSort(c.operand(next.A), sortString, 0)
-		c.define(c.constant(sample.Value()))
+	if c.onlyReadBy(c.following(o)) {
+		text := c.constant(sample.Value())
+		text.literal = true
+		c.define(text)
 		return
 	}
 	s := c.take(poolKey{insn: insns.PutString})

@@ -95,7 +95,7 @@ func mainPath(dump string) string {
 		}
 	}
 	for line := range strings.Lines(cold) {
-		if _, reason, isExit := strings.Cut(line, "exit  ; "); isExit {
+		if _, reason, isExit := strings.Cut(line, "  ; "); isExit {
 			kept.WriteString("; " + reason)
 		}
 	}

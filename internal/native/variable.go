@@ -18,6 +18,7 @@ type variable struct {
 	pointer, bits ir.Reg // for the two words of a Value, if loaded
 	shaped        bool   // shape is known
 	writable      bool
+	literal       bool  // it stands for a String literal that only the next op reads
 	room          uint8 // at least this many instance variables fit
 	shape         object.ShapeID
 	class         *object.Class // if known, of a formObject

@@ -116,7 +116,7 @@ func answer(mode string) string {
 	}
 	_, err = t.Run(program.ISeq, nil)
 	t.Leave()
-	t.Close(io.EOF, system.Flush)
+	t.Close(io.EOF, time.Second, system.Flush)
 	if err == nil {
 		output.WriteString(finished)
 	}

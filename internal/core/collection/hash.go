@@ -1,6 +1,7 @@
 package collection
 
 import (
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -42,7 +43,7 @@ func defineHash(c *vm.Methods) {
 	c.Define("empty?", vm.Fixed0(hashEmpty).Leaf())
 	c.Define("eql?", vm.Fixed1(hashEql))
 	c.Define("except", vm.Ranged(0, many, hashExcept))
-	c.Define("fetch", vm.Ranged(1, 2, hashFetch).Leaf())
+	c.Define("fetch", vm.Ranged(1, 2, hashFetch).Leaf().Intrinsic(intrinsic.HashFetch))
 	c.Define("fetch_values", vm.Ranged(0, many, hashFetchValues))
 	c.Define("flatten", vm.Ranged(0, 1, hashFlatten))
 	c.Define("freeze", vm.Fixed0(freeze))
@@ -51,7 +52,7 @@ func defineHash(c *vm.Methods) {
 	c.Define("invert", vm.Fixed0(hashInvert))
 	c.Define("keep_if", vm.Fixed0(hashKeepIf))
 	c.Define("key", vm.Fixed1(hashKey))
-	c.Define("key?", vm.Fixed1(hashHasKey).Leaf(), "has_key?", "include?", "member?")
+	c.Define("key?", vm.Fixed1(hashHasKey).Leaf().Intrinsic(intrinsic.HashHasKey), "has_key?", "include?", "member?")
 	c.Define("keys", vm.Fixed0(hashKeys).Leaf())
 	c.Define("length", vm.Fixed0(hashLength).Leaf(), "size")
 	c.Define("merge", vm.Ranged(0, many, hashMerge))

@@ -13,7 +13,7 @@ func defineBasicObject(c *vm.Methods) {
 		c.Private(hook, vm.Fixed1(ignore))
 	}
 	c.Define("==", vm.Fixed1(identical).Intrinsic(intrinsic.Identical), "equal?")
-	c.Define("!", vm.Fixed0(objectNot))
+	c.Define("!", vm.Fixed0(objectNot).Leaf().Intrinsic(intrinsic.Not))
 	c.Define("!=", vm.Fixed1(objectNotEqual).Intrinsic(intrinsic.NotEqual))
 	c.Define("__id__", vm.Fixed0(objectID))
 	c.Optimized("__send__", vm.OptimizedSend)

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -24,7 +25,7 @@ func defineLogic(c *vm.Methods) {
 }
 
 func defineNil(c *vm.Methods) {
-	c.Define("nil?", vm.Fixed0(objectIsNil).Leaf())
+	c.Define("nil?", vm.Fixed0(objectIsNil).Leaf().Intrinsic(intrinsic.IsNil))
 	c.Define("=~", vm.Fixed1(ignore).Leaf())
 	c.Define("|", vm.Fixed1(logicalXor).Leaf(), "^")
 	c.Define("inspect", vm.Fixed0(nilInspect).Leaf())

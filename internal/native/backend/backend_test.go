@@ -2,6 +2,7 @@ package backend
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"runtime"
 	"testing"
@@ -29,7 +30,7 @@ func newMemory(t *testing.T) *Memory {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("no native tier on this platform")
 	}
-	memory, err := NewMemory(Host())
+	memory, err := NewMemory(Host(), MemoryLimit)
 	if err != nil {
 		t.Fatal("no executable memory: ", err)
 	}
@@ -44,7 +45,8 @@ func TestIntegerOperationsInEveryRegisterAndForm(t *testing.T) {
 	floorMod := func(a, b int64) int64 { return (a%b + b) % b }
 	for op, want := range map[ir.Op]func(a, b int64) int64{
 		ir.Add: func(a, b int64) int64 { return a + b }, ir.Sub: func(a, b int64) int64 { return a - b }, ir.Mul: func(a, b int64) int64 { return a * b },
-		ir.And: func(a, b int64) int64 { return a & b }, ir.Or: func(a, b int64) int64 { return a | b }, ir.Xor: func(a, b int64) int64 { return a ^ b },
+		ir.MulHigh: func(a, b int64) int64 { high, _ := bits.Mul64(uint64(a), uint64(b)); return int64(high) },
+		ir.And:     func(a, b int64) int64 { return a & b }, ir.Or: func(a, b int64) int64 { return a | b }, ir.Xor: func(a, b int64) int64 { return a ^ b },
 		ir.Div: func(a, b int64) int64 { return (a - floorMod(a, b)) / b }, ir.Mod: floorMod,
 		ir.ShiftLeft: func(a, b int64) int64 { return a << (b & 63) }, ir.ShiftRight: func(a, b int64) int64 { return a >> (b & 63) },
 	} {
@@ -113,5 +115,23 @@ func TestSelfTest(t *testing.T) {
 	}
 	if refusedWhileMarking(func() bool { return true }) {
 		t.Error("code that ignores the collector has passed")
+	}
+}
+
+func TestFreedMemoryIsJoinedAndReused(t *testing.T) {
+	newMemory(t)
+	memory, _ := NewMemory(Host(), 1<<16)
+	var quarters [4]uintptr
+	for i := range quarters {
+		quarters[i], _ = memory.Install(make([]byte, 1<<14))
+	}
+	for _, i := range []int{0, 2, 1} {
+		if _, err := memory.Install(make([]byte, 1<<15)); err != ErrFull {
+			t.Fatalf("got %v before quarter %d is free", err, i)
+		}
+		memory.Free(quarters[i], 1<<14)
+	}
+	if address, err := memory.Install(make([]byte, 3<<14)); address != quarters[0] {
+		t.Errorf("got %#x, %v; want %#x", address, err, quarters[0])
 	}
 }

@@ -1,9 +1,11 @@
 package backend
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"runtime"
+	"slices"
 	"unsafe"
 )
 
@@ -18,41 +20,62 @@ var ErrFull = errors.New("code memory is full")
 type Memory struct {
 	machine Machine
 	region  []byte
-	used    int
+	free    []extent // in order, and never adjacent
 }
 
-// NewMemory reserves address space for code.
-func NewMemory(machine Machine) (*Memory, error) {
-	region, err := reserve(MemoryLimit)
+type extent struct{ start, size int }
+
+const alignment = 32
+
+func aligned(size int) int { return (size + alignment - 1) &^ (alignment - 1) }
+
+// NewMemory reserves address space for size bytes of code.
+func NewMemory(machine Machine, size int) (*Memory, error) {
+	region, err := reserve(size)
 	if err != nil {
 		return nil, err
 	}
-	m := &Memory{machine: machine, region: region}
+	m := &Memory{machine: machine, region: region, free: []extent{{0, size}}}
 	runtime.AddCleanup(m, release, region)
 	return m, nil
 }
 
-// Install copies code in, and returns its address. None of m may be running.
+func (m *Memory) base() uintptr { return uintptr(unsafe.Pointer(&m.region[0])) }
+
+// Install copies code into the lowest gap that fits, and returns its address. None of m may be running.
 func (m *Memory) Install(code []byte) (uintptr, error) {
-	const alignment = 32
-	start := (m.used + alignment - 1) &^ (alignment - 1)
-	if start+len(code) > len(m.region) {
+	size := aligned(len(code))
+	i := slices.IndexFunc(m.free, func(gap extent) bool { return gap.size >= size })
+	if i < 0 {
 		return 0, ErrFull
 	}
-	pages := m.region[start&^(os.Getpagesize()-1) : start+len(code)]
+	start := m.free[i].start
+	pages := m.region[start&^(os.Getpagesize()-1) : start+size]
 	if err := protect(pages, false); err != nil {
 		return 0, err
 	}
-	m.used = start + copy(m.region[start:], code)
+	copy(m.region[start:], code)
 	if err := protect(pages, true); err != nil {
 		return 0, err
 	}
-	m.machine.FlushCache(m.region[start:m.used])
-	return uintptr(unsafe.Pointer(&m.region[start])), nil
+	m.machine.FlushCache(m.region[start : start+size])
+	m.free[i] = extent{start + size, m.free[i].size - size}
+	if m.free[i].size == 0 {
+		m.free = slices.Delete(m.free, i, i+1)
+	}
+	return m.base() + uintptr(start), nil
 }
 
-// Used returns how many bytes are taken.
-func (m *Memory) Used() int { return m.used }
-
-// Rewind frees all but the first used bytes for new code.
-func (m *Memory) Rewind(used int) { m.used = used }
+// Free lets other code take the place of the size bytes that were installed at address.
+func (m *Memory) Free(address uintptr, size int) {
+	gap := extent{int(address - m.base()), aligned(size)}
+	i, _ := slices.BinarySearchFunc(m.free, gap, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
+	from, to := i, i
+	if i > 0 && m.free[i-1].start+m.free[i-1].size == gap.start {
+		from, gap = i-1, extent{m.free[i-1].start, m.free[i-1].size + gap.size}
+	}
+	if i < len(m.free) && gap.start+gap.size == m.free[i].start {
+		to, gap.size = i+1, gap.size+m.free[i].size
+	}
+	m.free = slices.Replace(m.free, from, to, gap)
+}

@@ -29,7 +29,7 @@ var Works = sync.OnceValue(func() bool {
 
 // selfTest checks what native code assumes of the system, and of Go's runtime.
 func selfTest(machine Machine, watchCollector bool) error {
-	memory, err := NewMemory(machine)
+	memory, err := NewMemory(machine, 1<<16)
 	if err != nil {
 		return fmt.Errorf("no memory for code: %w", err)
 	}

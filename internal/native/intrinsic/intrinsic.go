@@ -20,6 +20,7 @@ const (
 	DoNothing // returns nil
 	Identical
 	NotEqual // the opposite of ==
+	Not
 	IsNil
 	ClassOf
 	InstanceOf
@@ -71,6 +72,10 @@ const (
 	ArrayPush
 	ArrayPop
 	ArrayShift
+
+	// For a Hash of no subclass.
+	HashHasKey
+	HashFetch
 
 	// For a String of no subclass.
 	StringBytesize

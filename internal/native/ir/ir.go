@@ -112,6 +112,7 @@ const (
 	Add
 	Sub
 	Mul
+	MulHigh // the upper word of the product, without sign
 	And
 	Or
 	Xor
@@ -134,7 +135,7 @@ const (
 	Exit       // back to Go
 )
 
-var opNames = [...]string{"", "move", "add", "sub", "mul", "and", "or", "xor", "shl", "shr", "div", "mod",
+var opNames = [...]string{"", "move", "add", "sub", "mul", "mulh", "and", "or", "xor", "shl", "shr", "div", "mod",
 	"fadd", "fsub", "fmul", "fdiv", "fsqrt", "itof", "ftoi", "if", "count", "goto", "goto", "switch", "exit"}
 
 // A Cond is the condition of a Branch. With a NaN, only NotEqual holds.

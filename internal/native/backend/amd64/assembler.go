@@ -216,6 +216,10 @@ func (a *assembler) instr(in *ir.Instr) {
 	case ir.Mul:
 		a.encode(0, true, 0x0faf, rm.reg, a.general(in.B, rax))
 		a.jumpIf(ccOverflow, in.Label)
+	case ir.MulHigh:
+		a.load(rax, in.B)
+		a.encode(0, true, 0xf7, 4, rm) // mul, into rdx and rax
+		a.encode(0, true, 0x8b, rm.reg, place{reg: rdx})
 	case ir.ShiftLeft, ir.ShiftRight:
 		a.shift(in)
 	case ir.Div, ir.Mod:
