@@ -96,7 +96,7 @@ func (r reading) fault() vm.Value {
 		} else {
 			message = "syntax error, unexpected end-of-input"
 		}
-	case strings.HasPrefix(message, "unexpected") && r.TokensBeforeErr > 0:
+	case strings.HasPrefix(strings.TrimPrefix(message, "un"), "expected") && r.TokensBeforeErr > 0:
 		message, at = "syntax error, "+strings.TrimSuffix(message, ", ignoring it"), r.Tokens[r.TokensBeforeErr-1]
 	}
 	return list(object.Intern(event).Value(), object.Str(message), r.token(at), object.Int(r.TokensBeforeErr))
