@@ -66,9 +66,14 @@ func CopyString(b []byte, enc charset.Encoding) *String {
 
 // StringIn returns a String with the bytes of text, which it shares until written.
 func StringIn(text string, enc charset.Encoding) *String {
-	s := &String{Header{kind: KindString, flags: shared, extra: uint8(enc)}, unsafe.Slice(unsafe.StringData(text), len(text))}
+	s := Scratch(text, enc)
 	heap.Count(s, int(unsafe.Sizeof(*s))+len(text))
 	return s
+}
+
+// Scratch is StringIn for a String that the caller only looks at. That is not counted, and so need not be allocated.
+func Scratch(text string, enc charset.Encoding) *String {
+	return &String{Header{kind: KindString, flags: shared, extra: uint8(enc)}, unsafe.Slice(unsafe.StringData(text), len(text))}
 }
 
 // CharBatch makes Strings of one ASCII character, several to an allocation:

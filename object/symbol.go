@@ -31,6 +31,9 @@ func (s *Symbol) Encoding() charset.Encoding { return charset.Encoding(s.extra) 
 // ToString returns a new String with the symbol's bytes and encoding.
 func (s *Symbol) ToString() *String { return StringIn(s.name, s.Encoding()) }
 
+// Scratch is ToString, as [Scratch] is StringIn.
+func (s *Symbol) Scratch() *String { return Scratch(s.name, s.Encoding()) }
+
 // A symbolKey is an ASCII name as it is, or any other after a mark and its encoding.
 type symbolKey string
 

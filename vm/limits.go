@@ -101,7 +101,8 @@ func (t *Thread) ReserveMore(buffer []byte, more int) error {
 // LimitToProcess has the VM raise NoMemoryError before the process outgrows what the system
 // allows it, and reports whether there is such a limit. It suits a command, not a host.
 func (m *VM) LimitToProcess() bool {
-	m.meter.guarded = heap.Limit(func() {
+	wary := func() { m.meter.guarded = true } // no sooner, since a guard slows each call of a built-in
+	return heap.Limit(wary, func() {
 		m.mutex.Lock()
 		defer m.mutex.Unlock()
 		if t := m.running; t != nil {
@@ -109,7 +110,6 @@ func (m *VM) LimitToProcess() bool {
 			t.Mailbox.Fuel = 0 // native code could allocate much more before it looked
 		}
 	})
-	return m.meter.guarded
 }
 
 func (t *Thread) relieveShortage() error {

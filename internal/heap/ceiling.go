@@ -17,8 +17,8 @@ import (
 //
 // That needs the count of every object, and so waits until the heap may grow to a third of the room.
 type processCeiling struct {
-	limited bool // set only by the one VM's running thread
-	short   func()
+	limited     bool // set only by the one VM's running thread
+	wary, short func()
 
 	unchecked atomic.Int64 // bytes taken since the last check
 	near      atomic.Bool
@@ -40,13 +40,14 @@ var ceiling = processCeiling{room: math.MaxInt}
 const checkEvery = 256 << 10
 
 // Limit keeps the process within its rlimits and its cgroup, and reports whether
-// it has any. short is then called, by a goroutine that is allocating, when the program must stop growing.
-func Limit(short func()) bool {
+// it has any. The goroutine that is allocating then calls wary once a [Refusal]
+// is in sight, and short when the program must stop growing.
+func Limit(wary, short func()) bool {
 	c := &ceiling
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.limits, c.room, c.fitted = readLimits(), math.MaxInt, 0
-	c.limited, c.short = c.limits != limits{}, short
+	c.limited, c.wary, c.short = c.limits != limits{}, wary, short
 	if c.limited {
 		c.room = c.limits.room(c.room, readUsage().total)
 	}
@@ -91,6 +92,7 @@ func (c *processCeiling) took(size int) {
 }
 
 func (c *processCeiling) check() {
+	c.wary()
 	if !c.needsCollection() {
 		return
 	}
@@ -161,6 +163,9 @@ func (c *processCeiling) fits(size int, collected bool) bool {
 		return true
 	}
 	c.approach(2 * (now.used + size))
+	if c.limited && size > c.room/128 { // a String's chars take that many times its size
+		c.wary()
+	}
 	if now.used+size > c.room-c.margin() {
 		return false
 	}

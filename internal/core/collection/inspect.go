@@ -30,7 +30,7 @@ func describe(t *vm.Thread, obj Value, write func(d *description, recursive bool
 
 // literal adds punctuation or a name.
 func (d *description) literal(text string) {
-	if s := object.StringIn(text, charset.UTF8); s.IsASCII() {
+	if s := object.Scratch(text, charset.UTF8); s.IsASCII() {
 		d.text.AppendText(text)
 	} else {
 		d.add(s)
@@ -77,7 +77,7 @@ func (d *description) entries(h *object.Hash) {
 			d.inspect(key)
 			d.literal(" => ")
 		case quote.BareKey(name.Name(), name.Encoding(), d.t.ResultEncoding()):
-			d.add(name.ToString())
+			d.add(name.Scratch())
 			d.literal(": ")
 		default:
 			out := d.t.ResultEncoding()

@@ -291,7 +291,7 @@ func inspectRecord(t *vm.Thread, r *Record, kind string) (Value, error) {
 			d.literal(separator)
 			separator = ", "
 			if kind := quote.Classify(name.Name(), name.Encoding()); kind == quote.Local || kind == quote.Constant {
-				d.add(name.ToString())
+				d.add(name.Scratch())
 			} else {
 				d.inspect(name.Value())
 			}

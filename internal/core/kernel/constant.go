@@ -89,7 +89,7 @@ func parsePath(t *vm.Thread, self *object.Class, args []Value) (*object.Class, [
 			}
 			return nil, nil, t.NameError(self.Value(), object.Str(part), wrongConstantName, part)
 		}
-		steps, search = append(steps, constantStep{object.StringIn(part, text.Encoding()).Intern(), search}), search&^vm.SearchObject
+		steps, search = append(steps, constantStep{object.Scratch(part, text.Encoding()).Intern(), search}), search&^vm.SearchObject
 	}
 	if absolute {
 		self = t.Classes.Object

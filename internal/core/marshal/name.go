@@ -146,7 +146,7 @@ func findModule(t *vm.Thread, path *object.Symbol) (*object.Class, error) {
 	module, end := t.Classes.Object, 0
 	for part := range strings.SplitSeq(path.Name(), "::") {
 		end = min(end+len(part)+len("::"), len(path.Name()))
-		v, err := t.FindConstant(module, object.StringIn(part, path.Encoding()).Intern(), 0)
+		v, err := t.FindConstant(module, object.Scratch(part, path.Encoding()).Intern(), 0)
 		if err != nil {
 			return nil, err
 		}

@@ -63,7 +63,7 @@ func symbolCompare(_ *vm.Thread, sym *object.Symbol, v Value) (Value, error) {
 	if !ok {
 		return object.Nil, nil
 	}
-	return object.Int(Compare(sym.ToString(), other.ToString())), nil
+	return object.Int(Compare(sym.Scratch(), other.Scratch())), nil
 }
 
 func symbolEqual(_ *vm.Thread, sym, other Value) (Value, error) {
@@ -106,7 +106,7 @@ func symbolInspect(t *vm.Thread, sym *object.Symbol) (Value, error) {
 }
 
 func symbolLength(t *vm.Thread, sym *object.Symbol) (Value, error) {
-	return stringLength(t, sym.ToString())
+	return stringLength(t, sym.Scratch())
 }
 
 func symbolName(t *vm.Thread, sym *object.Symbol) (Value, error) {

@@ -70,7 +70,7 @@ func Format(t *vm.Thread, template *object.String, args []object.Value) (*object
 		}
 		if f.enc == f.source {
 			f.out = append(f.out, rest[:size]...)
-		} else if err := f.appendString(t, object.StringIn(rest[:size], f.source), size); err != nil {
+		} else if err := f.appendString(t, object.Scratch(rest[:size], f.source), size); err != nil {
 			return nil, err
 		}
 		if f.at += size + 1; size < len(rest) {
@@ -301,7 +301,7 @@ func (f *formatter) namedValue(t *vm.Thread, d *directive, closing byte) (err er
 		return t.ArgumentError("one hash required")
 	}
 	f.used, d.name = named, name
-	key, found := object.StringIn(name, f.source).Intern().Value(), false
+	key, found := object.Scratch(name, f.source).Intern().Value(), false
 	if d.value, found, err = f.hash.Get(t, key); found || err != nil {
 		return err
 	}
