@@ -39,6 +39,7 @@ type session struct {
 	conn     *tls.Conn
 	in, out  bytes.Buffer
 	keyLog   bytes.Buffer
+	tickets  tickets
 	events   chan func() []Value // each is run by the Ruby thread
 	answers  chan *tls.Config    // nil refuses; closed when the engine has been dropped
 	shaking  bool
@@ -63,6 +64,7 @@ func defineEngine(t *vm.Thread) {
 		c.Define("feed", vm.Fixed1(feed))
 		c.Define("output", vm.Fixed0(output))
 		c.Define("state", vm.Fixed0(state))
+		c.Define("ticket", vm.Fixed0(takeTicket))
 	})
 }
 
@@ -209,14 +211,14 @@ func farewell(t *vm.Thread, e *engine) (Value, error) {
 	return object.Nil, nil
 }
 
-// state returns the version, the cipher suite's number, the protocol, the group's number and the key log.
+// state returns the version, the cipher suite's number, the protocol, the group's number, the key log, and whether it has resumed.
 func state(t *vm.Thread, e *engine) (Value, error) {
 	if err := e.ready(t); err != nil {
 		return object.Nil, err
 	}
 	s := e.conn.ConnectionState()
 	return object.NewArray(object.Int(int(s.Version)), object.Int(int(s.CipherSuite)), object.Str(s.NegotiatedProtocol),
-		object.Int(int(s.CurveID)), object.Str(e.keyLog.String())).Value(), nil
+		object.Int(int(s.CurveID)), object.Str(e.keyLog.String()), object.Bool(s.DidResume)).Value(), nil
 }
 
 func exportKeys(t *vm.Thread, e *engine, label, size, context Value) (Value, error) {

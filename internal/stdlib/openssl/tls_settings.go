@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/tls"
 	"crypto/x509"
+	"time"
 
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -23,6 +24,11 @@ const (
 	settingClientAuth
 	settingClientCAs
 	settingKeyLog
+	settingTickets // whether a client takes any
+	settingTicket  // the one that it offers, or ""
+	settingTicketState
+	settingTicketKey  // with which a server seals its own, or nil
+	settingTicketLife // in seconds
 )
 
 func (s *session) configure(t *vm.Thread, settings Value) (*tls.Config, error) {
@@ -45,6 +51,12 @@ func (s *session) configure(t *vm.Thread, settings Value) (*tls.Config, error) {
 		config.CurvePreferences = append(config.CurvePreferences, tls.CurveID(l.int(i)))
 	})
 	a.each(settingProtocols, func(l *arguments, i int) { config.NextProtos = append(config.NextProtos, l.text(i)) })
+	if a.at(settingTickets).Truthy() {
+		s.offerTicket(config, a.bytes(settingTicket), a.bytes(settingTicketState))
+	}
+	if a.at(settingTicketKey).Truthy() {
+		issueTickets(config, a.bytes(settingTicketKey), time.Duration(a.int(settingTicketLife))*time.Second)
+	}
 	var identities [][][]byte
 	a.each(settingIdentities, func(l *arguments, i int) {
 		var parts [][]byte

@@ -32,12 +32,6 @@ module OpenSSL
     class SSLErrorWaitReadable < SSLError; include IO::WaitReadable; end
     class SSLErrorWaitWritable < SSLError; include IO::WaitWritable; end
 
-    class Session
-      class SessionError < OpenSSLError; end
-
-      def initialize(*) = raise(NotImplementedError, "garv does not resume TLS sessions")
-    end
-
     module SocketForwarder
       %i[addr peeraddr local_address remote_address getsockopt setsockopt fcntl fileno closed? do_not_reverse_lookup= close_on_exec?
          close_on_exec= timeout timeout= wait wait_readable wait_writable].each do |name|
@@ -74,5 +68,5 @@ module OpenSSL
   end
 end
 
-%w[suites context handshake socket].each { |part| require "openssl/ssl/#{part}" }
+%w[suites session context handshake socket].each { |part| require "openssl/ssl/#{part}" }
 OpenSSL::SSL.private_constant :Suites, :Handshake

@@ -2,7 +2,7 @@
 
 module OpenSSL
   module SSL
-    # The settings that connections share. Those about sessions are kept, but have no effect since no session is ever resumed.
+    # The settings that connections share. A server stores no session: it seals each in a ticket that only this context can open.
     class SSLContext
       DEFAULT_PARAMS = {
         verify_mode: VERIFY_PEER, verify_hostname: true, options: (OP_ALL & ~OP_DONT_INSERT_EMPTY_FRAGMENTS) | OP_NO_COMPRESSION
@@ -15,7 +15,7 @@ module OpenSSL
 
       attr_accessor :cert, :key, :extra_chain_cert, :client_ca, :ca_file, :ca_path, :cert_store, :verify_mode, :verify_depth,
                     :verify_callback, :verify_hostname, :client_cert_cb, :servername_cb, :renegotiation_cb, :keylog_cb, :alpn_protocols,
-                    :alpn_select_cb, :tmp_dh_callback, :timeout, :session_id_context, :session_get_cb, :session_new_cb, :session_remove_cb
+                    :alpn_select_cb, :tmp_dh_callback, :timeout, :session_id_context, :session_new_cb
       attr_writer :options, :security_level, :session_cache_mode, :session_cache_size
       attr_reader :min_version, :max_version
       alias ssl_timeout timeout
@@ -33,9 +33,12 @@ module OpenSSL
       def ciphers = ((@modern_suites || Suites::MODERN.keys) + (@suites || Suites::USUAL)).map { |number| Suites.describe(number) }
       def npn_protocols = nil
       def npn_select_cb = nil
+      def session_get_cb = nil
+      def session_remove_cb = nil
       def freeze = tap { setup }
 
-      %i[npn_protocols= npn_select_cb= sigalgs= client_sigalgs= tmp_dh= enable_fallback_scsv session_add session_cache_stats].each do |name|
+      %i[npn_protocols= npn_select_cb= sigalgs= client_sigalgs= tmp_dh= enable_fallback_scsv session_add session_cache_stats
+         session_get_cb= session_remove_cb=].each do |name|
         define_method(name) { |*args| raise NotImplementedError, "garv has no SSLContext##{name}" unless args == [nil] }
       end
 
@@ -94,6 +97,7 @@ module OpenSSL
 
         @identities = [*(cert && key && [identity(cert, key, extra_chain_cert)]), *@identities]
         @trust = trust
+        @ticket_key = Random.random_bytes(32).then { |key| -> { key } } # which inspect must not show
         Kernel.instance_method(:freeze).bind_call(self)
         true
       end
@@ -140,10 +144,20 @@ module OpenSSL
       end
 
       # The list that Go takes. Its ClientAuth is 0 to ask for no certificate, 1 to ask, and 2 to insist.
-      def settings(server, name: nil, protocols: alpn_protocols, identities: @identities)
+      def settings(server, name: nil, protocols: alpn_protocols, identities: @identities, session: nil)
         asking = server && mode(true).anybits?(VERIFY_PEER) ? (mode(true).anybits?(VERIFY_FAIL_IF_NO_PEER_CERT) ? 2 : 1) : 0
         [name.to_s, *versions, @suites || Suites::USUAL, @groups || [], protocols || [], identities, asking,
-         Array(client_ca).map { |authority| authority.subject.to_der }, !keylog_cb.nil?]
+         Array(client_ca).map { |authority| authority.subject.to_der }, !keylog_cb.nil?, *resumption(server, session)]
+      end
+
+      def session_life = timeout || 7200
+
+      def resumption(server, session)
+        raise NotImplementedError, "garv has no session_new_cb for a server" if server && session_new_cb
+
+        wanted = options.nobits?(OP_NO_TICKET)
+        key = @ticket_key.call if wanted && server && session_cache_mode.anybits?(SESSION_CACHE_SERVER)
+        [wanted && !server, *(session&.__send__(:usable_ticket) || ["", ""]), key, session_life]
       end
     end
   end

@@ -9,7 +9,7 @@ module OpenSSL
       def initialize(socket, server)
         @socket, @context, @server, @verify_result = socket, socket.context, server, X509::V_OK
         @context.renegotiation_cb&.call(socket)
-        @engine = Primitives::Engine.start((settings(name: socket.hostname) unless server))
+        @engine = Primitives::Engine.start((settings(name: socket.hostname, session: socket.session) unless server))
         @event = @engine.answer(true)
       end
 

@@ -10,7 +10,7 @@ module OpenSSL
       private_constant :HEADER
 
       attr_accessor :hostname, :sync_close
-      attr_reader :io
+      attr_reader :io, :session
       alias to_io io
 
       undef_method :initialize_copy
@@ -51,10 +51,15 @@ module OpenSSL
       def group = (Suites::GROUPS.dig(engine.state[3], 0)&.dup if @established)
       def export_keying_material(label, size, context = nil) = Primitives.as(SSLError) { engine.export(label, size, context) }
       def npn_protocol = nil
-      def session = nil
-      def session_reused? = false
+      def session_reused? = @established ? engine.state[5] : false
 
-      %i[session= finished_message peer_finished_message tmp_key sigalg peer_sigalg].each do |name|
+      def session=(session)
+        raise TypeError, "wrong argument type #{session.class} (expected OpenSSL/SSL/Session)" unless session in nil | Session
+
+        @session = session
+      end
+
+      %i[finished_message peer_finished_message tmp_key sigalg peer_sigalg].each do |name|
         define_method(name) { |*args| raise NotImplementedError, "garv has no SSLSocket##{name}" unless args == [nil] }
       end
 
@@ -115,8 +120,17 @@ module OpenSSL
 
           @handshake.conclude { failure_title(server) }
           @established = true
+          @session = nil unless session_reused?
+          keep_session
           self
         end
+      end
+
+      # In TLS 1.3 a ticket comes after the handshake, among the data.
+      def keep_session
+        ticket = engine.ticket or return
+        @session = Session.__send__(:from_ticket, ticket, context.__send__(:session_life))
+        context.session_new_cb&.call([self, @session]) if context.session_cache_mode.anybits?(SSLContext::SESSION_CACHE_CLIENT)
       end
 
       def apologise
@@ -154,6 +168,7 @@ module OpenSSL
 
         while @text.empty? && size.positive?
           text = Primitives.as(SSLError) { engine.decrypt } or return
+          keep_session
           break @text = text unless text.empty?
 
           case next_record(engine)
