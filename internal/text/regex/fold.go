@@ -15,7 +15,7 @@ import (
 func nextCase(enc charset.Encoding, c uint32) uint32 {
 	switch {
 	case enc.Unicode():
-		return uint32(unicode.SimpleFold(rune(c)))
+		return uint32(simpleFold(rune(c)))
 	case 'a' <= c|0x20 && c|0x20 <= 'z':
 		return c ^ 0x20
 	case c < utf8.RuneSelf:
@@ -32,6 +32,16 @@ func nextCase(enc charset.Encoding, c uint32) uint32 {
 		return j.otherCase(c)
 	}
 	return c
+}
+
+func simpleFold(r rune) rune {
+	if other := unicode.SimpleFold(r); other != r || r < rune(charset.RecentCases[0].Lo) {
+		return other
+	}
+	if other := charset.RecentCases.ToLower(r); other != r {
+		return other
+	}
+	return charset.RecentCases.ToUpper(r)
 }
 
 // casesOf returns c and its other cases.
@@ -61,7 +71,7 @@ func fold(enc charset.Encoding, c uint32) uint32 {
 // casedChars holds every Unicode character that has another case.
 var casedChars = sync.OnceValue(func() set {
 	s := set{{'ß', 'ß'}}
-	for _, r := range unicode.CaseRanges {
+	for _, r := range slices.Concat(unicode.CaseRanges, charset.RecentCases) {
 		s = append(s, span{r.Lo, r.Hi})
 	}
 	return s.normalize()

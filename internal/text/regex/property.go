@@ -111,7 +111,7 @@ func unicodeProperty(name string) set {
 		s = tabledProperty(name)
 	}
 	if s == nil {
-		s = listedProperty(name)
+		s = listedProperty(propertyList, name)
 	}
 	if s != nil {
 		propertyCache.Store(name, s)
@@ -119,7 +119,7 @@ func unicodeProperty(name string) set {
 	return s
 }
 
-func fromTables(tables ...*unicode.RangeTable) set {
+func fromTable(table *unicode.RangeTable) set {
 	var s set
 	add := func(low, high, stride uint32) {
 		if stride == 1 {
@@ -130,13 +130,11 @@ func fromTables(tables ...*unicode.RangeTable) set {
 			s = append(s, span{c, c})
 		}
 	}
-	for _, table := range tables {
-		for _, r := range table.R16 {
-			add(uint32(r.Lo), uint32(r.Hi), uint32(r.Stride))
-		}
-		for _, r := range table.R32 {
-			add(r.Lo, r.Hi, r.Stride)
-		}
+	for _, r := range table.R16 {
+		add(uint32(r.Lo), uint32(r.Hi), uint32(r.Stride))
+	}
+	for _, r := range table.R32 {
+		add(r.Lo, r.Hi, r.Stride)
 	}
 	return s.normalize()
 }
@@ -149,48 +147,55 @@ func derivedProperty(name string) set {
 	case "ascii":
 		return asciiSet
 	case "assigned":
-		return unicodeProperty("any").without(fromTables(unicode.Cn))
+		return unicodeProperty("any").without(anyOf("cn"))
 	case "alpha", "alphabetic":
-		return fromTables(unicode.L, unicode.Nl, unicode.Other_Alphabetic, unicode.Other_Lowercase, unicode.Other_Uppercase)
+		return anyOf("l", "nl", "otheralphabetic", "otherlowercase", "otheruppercase")
 	case "alnum":
-		return union(unicodeProperty("alpha"), fromTables(unicode.Nd))
+		return union(unicodeProperty("alpha"), anyOf("nd"))
 	case "word":
-		return union(unicodeProperty("alnum"), fromTables(unicode.M, unicode.Pc, unicode.Join_Control))
+		return union(unicodeProperty("alnum"), anyOf("m", "pc", "joincontrol"))
 	case "blank":
-		return union(fromTables(unicode.Zs), set{{'\t', '\t'}})
+		return union(anyOf("zs"), set{{'\t', '\t'}})
 	case "graph":
-		return unicodeProperty("assigned").without(fromTables(unicode.White_Space, unicode.Cc, unicode.Cs))
+		return unicodeProperty("assigned").without(anyOf("whitespace", "cc", "cs"))
 	case "print":
-		return union(unicodeProperty("graph"), fromTables(unicode.Zs))
+		return union(unicodeProperty("graph"), anyOf("zs"))
 	case "lower", "lowercase":
-		return fromTables(unicode.Ll, unicode.Other_Lowercase)
+		return anyOf("ll", "otherlowercase")
 	case "upper", "uppercase":
-		return fromTables(unicode.Lu, unicode.Other_Uppercase)
+		return anyOf("lu", "otheruppercase")
 	case "cased":
-		return union(unicodeProperty("lower"), unicodeProperty("upper"), fromTables(unicode.Lt))
+		return union(unicodeProperty("lower"), unicodeProperty("upper"), anyOf("lt"))
 	case "space":
-		return fromTables(unicode.White_Space)
+		return anyOf("whitespace")
 	case "xdigit":
-		return fromTables(unicode.ASCII_Hex_Digit)
+		return anyOf("asciihexdigit")
 	case "xposixpunct":
-		return union(fromTables(unicode.P), fromTables(unicode.S).intersect(asciiSet))
+		return union(anyOf("p"), anyOf("s").intersect(asciiSet))
 	case "math":
-		return fromTables(unicode.Sm, unicode.Other_Math)
+		return anyOf("sm", "othermath")
 	}
 	return nil
+}
+
+func anyOf(names ...string) (s set) {
+	for _, name := range names {
+		s = append(s, unicodeProperty(name)...)
+	}
+	return s.normalize()
 }
 
 // tabledProperty looks among Go's categories, scripts and properties.
 func tabledProperty(name string) set {
 	for alias, category := range unicode.CategoryAliases {
 		if looseName(alias) == name {
-			return fromTables(unicode.Categories[category])
+			return unicodeProperty(looseName(category))
 		}
 	}
 	for _, tables := range [...]map[string]*unicode.RangeTable{unicode.Categories, unicode.Scripts, unicode.Properties} {
 		for key, table := range tables {
 			if looseName(key) == name {
-				return fromTables(table)
+				return union(fromTable(table), listedProperty(recentList, name)).without(listedProperty(recentList, "not"+name))
 			}
 		}
 	}
@@ -203,8 +208,11 @@ func tabledProperty(name string) set {
 //go:embed properties.txt
 var propertyList string
 
-func listedProperty(name string) set {
-	_, rest, ok := strings.Cut(propertyList, "\n"+name+" ")
+//go:embed recent.txt
+var recentList string
+
+func listedProperty(list, name string) set {
+	_, rest, ok := strings.Cut(list, "\n"+name+" ")
 	if !ok || name == "#" {
 		return nil
 	}

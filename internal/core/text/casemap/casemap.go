@@ -113,7 +113,7 @@ func appendRune(dst []byte, r rune, mode Mode, turkic bool) []byte {
 			}
 			return dst
 		}
-		if mode = Upper; recentCases.ToLower(r) != r {
+		if mode = Upper; charset.RecentCases.ToLower(r) != r {
 			mode = Lower
 		}
 	}
@@ -129,7 +129,7 @@ func appendRune(dst []byte, r rune, mode Mode, turkic bool) []byte {
 		mode = Fold
 	}
 	if mode == Lower {
-		return utf8.AppendRune(dst, recentCases.ToLower(r))
+		return utf8.AppendRune(dst, charset.RecentCases.ToLower(r))
 	}
 	i := sort.Search(len(special), func(i int) bool { return special[i].r >= r })
 	if i < len(special) && special[i].r == r {
@@ -151,15 +151,15 @@ func titleParts(r rune) []rune {
 func simple(r rune, mode Mode) rune {
 	switch {
 	case mode == Upper:
-		return recentCases.ToUpper(r)
+		return charset.RecentCases.ToUpper(r)
 	case mode == Title && unicode.Is(unicode.Georgian, r) && r > 0x1c00 && r < 0x1d00:
-		return recentCases.ToLower(r) // Georgian has capitals, but never begins a word with one
+		return charset.RecentCases.ToLower(r) // Georgian has capitals, but never begins a word with one
 	case mode == Title:
-		return recentCases.ToTitle(r)
+		return charset.RecentCases.ToTitle(r)
 	case r == 'ı':
 		return r
 	case r >= 0x13a0 && unicode.Is(unicode.Cherokee, r):
-		return recentCases.ToUpper(r) // its small letters came later, and folding must stay stable
+		return charset.RecentCases.ToUpper(r) // its small letters came later, and folding must stay stable
 	}
-	return recentCases.ToLower(recentCases.ToUpper(r))
+	return charset.RecentCases.ToLower(charset.RecentCases.ToUpper(r))
 }

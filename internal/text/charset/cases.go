@@ -1,9 +1,9 @@
-package casemap
+package charset
 
 import "unicode"
 
-// recentCases are the pairs that Unicode 16 and 17 have added, since Go's tables end at 15.
-var recentCases = unicode.SpecialCase{
+// RecentCases are the pairs of cases that Unicode 16 and 17 have added, since Go's tables end at 15.
+var RecentCases = unicode.SpecialCase{
 	small(0x19b, 0x19b, 0xa7dc), small(0x264, 0x264, 0xa7cb), alternate(0x1c89, 0x1c8a),
 	capital(0xa7cb, 0xa7cb, 0x264), alternate(0xa7cc, 0xa7cf), alternate(0xa7d2, 0xa7d5), alternate(0xa7da, 0xa7db), capital(0xa7dc, 0xa7dc, 0x19b),
 	capital(0x10d50, 0x10d65, 0x10d70), small(0x10d70, 0x10d85, 0x10d50), capital(0x16ea0, 0x16eb8, 0x16ebb), small(0x16ebb, 0x16ed3, 0x16ea0),
