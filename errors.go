@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/garv-vm/garv/internal/convert"
 	"github.com/garv-vm/garv/object"
 	yarv "github.com/garv-vm/garv/vm"
 )
@@ -47,15 +48,12 @@ type Panic struct {
 
 func (p *Panic) Error() string { return fmt.Sprint("panic: ", p.Reason) }
 
-// failedCall carries an error out of a Go function that stands for a Proc, and has no result for one.
-type failedCall struct{ error }
-
 // recoverHost, deferred round the host's code, turns a panic there into an error.
 func recoverHost(err *error) {
 	switch reason := recover().(type) {
 	case nil:
-	case failedCall:
-		*err = reason.error
+	case convert.FailedCall:
+		*err = reason.Err
 	default:
 		*err = &Panic{reason, debug.Stack()}
 	}
@@ -107,12 +105,13 @@ func (vm *VM) toError(t *yarv.Thread, err error) error {
 	for link, ok := raised, true; ok && e.cause == nil; link, ok = yarv.AsException(link.Cause) {
 		e.cause = link.Wrapped
 	}
-	for name, target := range map[string]any{"message": &e.Message, "backtrace": &e.Backtrace} {
+	targets := []any{&e.Message, &e.Backtrace}
+	for i, name := range []string{"message", "backtrace"} {
 		v, err := t.Call(raised.Value(), vm.symbol(name))
 		if _, halted := err.(*yarv.Halt); halted {
 			return err
 		}
-		_ = vm.toGo(t, v, target) // a broken override must not hide the exception
+		_ = vm.convert.Into(t, v, targets[i]) // a broken override must not hide the exception
 	}
 	return e
 }

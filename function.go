@@ -50,7 +50,7 @@ func (c *Call) HasBlock() bool { return c.block != nil }
 // Yield calls the block, with arguments converted as by [VM.ValueOf].
 func (c *Call) Yield(args ...any) (Value, error) {
 	return c.vm.runHere(c.Context(), nil, func(t *yarv.Thread) (object.Value, error) {
-		call, err := c.vm.arguments(t, args)
+		call, err := api{c.vm}.Arguments(t, args)
 		if err == nil && c.block == nil {
 			err = t.NewError(t.Classes.LocalJumpError, "no block given (yield)")
 		}
@@ -116,7 +116,7 @@ func (c *Call) invoke(fn Func) (_ object.Value, err error) {
 }
 
 func (c *Call) protect(fn Func) (v Value, err error) {
-	defer heap.Use(nil).Restore()
+	defer heap.Use(cmp.Or(c.outer, context.Background()), nil).Restore()
 	defer recoverHost(&err)
 	return fn(c)
 }

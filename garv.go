@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/garv-vm/garv/compiler"
+	"github.com/garv-vm/garv/internal/convert"
 	"github.com/garv-vm/garv/internal/core"
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/objectspace"
@@ -47,14 +48,15 @@ type VM struct {
 	lastName *object.Symbol
 	goError  *object.Class
 	passing  *Error // the one that a host function has last passed on, so that deep nests convert it once
-	objects  goObjects
+	convert  *convert.Converter
 	spare    []*Call
 }
 
 // New returns a VM. Call [VM.Close] when it is no longer needed.
 func New(options ...Option) (*VM, error) {
-	defer heap.Use(nil).Restore() // another VM may have led here
+	defer heap.Use(context.Background(), nil).Restore() // another VM may have led here
 	vm := &VM{names: map[string]*object.Symbol{}}
+	vm.convert = convert.New(api{vm}, ownTypes)
 	vm.main = yarv.New(core.Install, stdlib.Install)
 	m := vm.main.VM
 	vm.goError = m.DefineClass("GoError", m.Classes.StandardError)
@@ -149,11 +151,11 @@ func (vm *VM) Run(ctx context.Context, program *Program) (Value, error) {
 // arguments may be [Keywords] and then a [Block].
 func (vm *VM) Call(ctx context.Context, receiver any, name string, args ...any) (Value, error) {
 	return vm.run(ctx, func(t *yarv.Thread) (object.Value, error) {
-		self, err := vm.toRuby(t, receiver)
+		self, err := vm.convert.ToRuby(t, receiver)
 		if receiver == nil {
 			self = t.Main
 		}
-		call, failure := vm.arguments(t, args)
+		call, failure := api{vm}.Arguments(t, args)
 		if err = cmp.Or(err, failure); err != nil {
 			return object.Nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"runtime"
 	"runtime/debug"
+	"runtime/pprof"
 	"strings"
 	"testing"
 	"time"
@@ -123,5 +124,51 @@ func TestOnlyAGrantLetsAScriptCollect(t *testing.T) {
 	}
 	if percent := debug.SetGCPercent(150); percent != 150 {
 		t.Errorf("the collector's pace has become %d", percent)
+	}
+}
+
+// ownLabels returns the profiler labels of the goroutine that takes the profile.
+func ownLabels() string {
+	var profile strings.Builder
+	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a Builder never fails
+	for record := range strings.SplitSeq(profile.String(), "\n\n") {
+		if _, labels, found := strings.Cut(record, "# labels: "); found && strings.Contains(record, "pprof.writeGoroutine") {
+			return strings.Split(labels, "\n")[0]
+		}
+	}
+	return ""
+}
+
+func TestAHostKeepsItsProfilerLabels(t *testing.T) {
+	const want = `{"tenant":"a"}`
+	vm := newVM(t, garv.MaxBytes(4<<20))
+	vm.Func("labels", ownLabels)
+	vm.Func("relabel", func(ctx context.Context, yield func(context.Context) error) (err error) {
+		pprof.Do(ctx, pprof.Labels("step", "b"), func(ctx context.Context) { err = yield(ctx) })
+		return err
+	})
+	pprof.Do(context.Background(), pprof.Labels("tenant", "a"), func(ctx context.Context) {
+		var within string
+		if err := must(vm.Eval(ctx, "relabel {}; labels")).As(&within); err != nil || within != want {
+			t.Errorf("a host function has the labels %s (%v)", within, err)
+		}
+		for _, source := range []string{"(1..).tally", "relabel { (1..).tally }", "Thread.new { (1..).tally }.join"} {
+			if _, err := vm.Eval(ctx, source); !errors.Is(err, garv.ErrBytes) {
+				t.Errorf("%s gives %v", source, err)
+			}
+			runtime.GC()
+		}
+		if after := ownLabels(); after != want {
+			t.Errorf("the host is left with the labels %s", after)
+		}
+	})
+}
+
+func TestAGoMapCrossesInOneOrder(t *testing.T) {
+	vm := newVM(t)
+	for range 20 {
+		if got := must(vm.ValueOf(map[any]int{"1": 2, 1: 1, "b": 3})).String(); got != `{1 => 1, "1" => 2, "b" => 3}` {
+			t.Fatalf("got %s", got)
+		}
 	}
 }

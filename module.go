@@ -42,7 +42,7 @@ func (vm *VM) open(path string, isModule bool, superclass *Module) (*Module, err
 			return object.Nil, t.NameError(outer, symbol.Value(), "wrong constant name %s", name)
 		}
 		if superclass != nil {
-			parent, err = vm.toRuby(t, superclass)
+			parent, err = vm.convert.ToRuby(t, superclass)
 		}
 		if err == nil {
 			module.class, err = t.OpenModule(outer, vm.symbol(name), isModule, parent)
@@ -68,7 +68,7 @@ func (m *Module) Singleton() (*Module, error) {
 // Const sets a constant to a value converted as by [VM.ValueOf].
 func (m *Module) Const(name string, v any) error {
 	_, err := m.vm.do(func(t *yarv.Thread) (object.Value, error) {
-		value, err := m.vm.toRuby(t, v)
+		value, err := m.vm.convert.ToRuby(t, v)
 		if err != nil {
 			return object.Nil, err
 		}
@@ -104,13 +104,11 @@ func (vm *VM) Func(name string, fn any) error {
 }
 
 func (m *Module) addFunction(name string, fn any, visibility object.Visibility) error {
-	f, err := m.vm.newFunction(reflect.ValueOf(fn), 0)
+	f, err := m.vm.convert.NewFunction(reflect.ValueOf(fn), 0)
 	if err != nil {
 		return err
 	}
-	return m.add(name, f.method(func(t *yarv.Thread, self object.Value, args []object.Value) (object.Value, error) {
-		return f.call(t, self, args, t.Block())
-	}), visibility)
+	return m.add(name, f.Method(), visibility)
 }
 
 func (m *Module) add(name string, method yarv.CFunc, visibility object.Visibility) error {
@@ -133,7 +131,7 @@ func (m *Module) Bind(sample any) error {
 		if of.Kind() == reflect.Struct {
 			of = reflect.PointerTo(of)
 		}
-		m.vm.bind(t, m.class, of)
+		m.vm.convert.Bind(t, m.class, of)
 		return object.Nil, nil
 	})
 	return err

@@ -159,7 +159,7 @@ func (s *stay) begin(ctx context.Context, job *yarv.Job) error {
 	} else if s.thread = vm.main; !s.thread.Enter(job) {
 		s.thread.RenewBudget()
 	}
-	s.labels = heap.Use(s.thread.Account())
+	s.labels = heap.Use(ctx, s.thread.Account())
 	// A block goes on under the context of whichever call is running it, which in a fiber may be a later one.
 	if s.within == nil || !isItsOwn(ctx) {
 		s.outer, s.thread.Context, s.replaced = s.thread.Context, ctx, true

@@ -1,6 +1,7 @@
 package garv
 
 import (
+	"context"
 	"io"
 	"os"
 
@@ -40,7 +41,7 @@ func (w hostWriter) Write(p []byte) (int, error) {
 }
 
 func transfer(method func([]byte) (int, error), p []byte) (n int, err error) {
-	defer heap.Use(nil).Restore()
+	defer heap.Use(context.Background(), nil).Restore()
 	defer recoverHost(&err)
 	n, err = method(p)
 	return min(max(n, 0), len(p)), usable(err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/garv-vm/garv/internal/convert"
 	"github.com/garv-vm/garv/internal/num/floatfmt"
 	"github.com/garv-vm/garv/object"
 	yarv "github.com/garv-vm/garv/vm"
@@ -97,9 +98,9 @@ func (v Value) String() string {
 // by its name in snake_case, or by its tag `ruby:"name"`; "-" leaves it out.
 func (v Value) As(target any) error {
 	if v.vm == nil {
-		return (&converter{}).into(v.v, target)
+		return convert.New(api{}, ownTypes).Into(nil, v.v, target)
 	}
-	_, err := v.vm.do(func(t *yarv.Thread) (object.Value, error) { return object.Nil, v.vm.toGo(t, v.v, target) })
+	_, err := v.vm.do(func(t *yarv.Thread) (object.Value, error) { return object.Nil, v.vm.convert.Into(t, v.v, target) })
 	return err
 }
 
@@ -120,13 +121,13 @@ type Block struct{ Func any }
 // exported methods, and reads and writes its fields, by their names in
 // snake_case. The same pointer always gives the same Ruby object.
 func (vm *VM) ValueOf(v any) (Value, error) {
-	return vm.do(func(t *yarv.Thread) (object.Value, error) { return vm.toRuby(t, v) })
+	return vm.do(func(t *yarv.Thread) (object.Value, error) { return vm.convert.ToRuby(t, v) })
 }
 
 // SetGlobal assigns a global variable, such as "$config".
 func (vm *VM) SetGlobal(name string, v any) error {
 	_, err := vm.runHere(context.Background(), nil, func(t *yarv.Thread) (object.Value, error) {
-		value, err := vm.toRuby(t, v)
+		value, err := vm.convert.ToRuby(t, v)
 		if err == nil {
 			err = t.SetGlobal(name, value)
 		}

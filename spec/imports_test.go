@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"/disasm"},
 	{"/vm"},
 	{"/internal/native"},
-	{"/internal/host"},
+	{"/internal/host", "/internal/convert"},
 	{"/internal/core"},
 	{"/internal/stdlib"},
 	{"", "/internal"}, // package garv, and the tools

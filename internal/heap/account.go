@@ -36,17 +36,24 @@ func getLabels() unsafe.Pointer
 //go:linkname setLabels runtime/pprof.runtime_setProfLabel
 func setLabels(unsafe.Pointer)
 
-// accounts maps Labels to a weak pointer, so that a VM that is never closed can still be collected.
+// accounts maps the address of some Labels to a weak pointer, so that it keeps alive neither
+// them nor a VM that is never closed.
 var accounts sync.Map
 
 // Open readies the account for [Use].
 func (a *Account) Open() {
 	defer Labels{getLabels()}.Restore()
-	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), pprof.Labels("garv", "metered")))
-	a.labels = Labels{getLabels()}
-	accounts.Store(a.labels, weak.Make(a))
+	a.labels = a.label(context.Background())
 	listeners.Add(1)
 	a.cleanup = runtime.AddCleanup(a, forget, a.labels)
+}
+
+// label gives the calling goroutine the labels of ctx and one more, and files the account under them.
+func (a *Account) label(ctx context.Context) Labels {
+	pprof.SetGoroutineLabels(pprof.WithLabels(ctx, pprof.Labels("garv", "metered")))
+	labels := getLabels()
+	accounts.Store(uintptr(labels), weak.Make(a))
+	return Labels{labels}
 }
 
 // Close ends what Open began. The account may be nil.
@@ -58,30 +65,42 @@ func (a *Account) Close() {
 }
 
 func forget(labels Labels) {
-	if _, open := accounts.LoadAndDelete(labels); open {
+	if _, open := accounts.LoadAndDelete(uintptr(labels.p)); open {
 		listeners.Add(-1)
 	}
 }
 
 func current() *Account {
 	if labels := getLabels(); labels != nil {
-		if found, ok := accounts.Load(Labels{labels}); ok {
+		if found, ok := accounts.Load(uintptr(labels)); ok {
 			return found.(weak.Pointer[Account]).Value()
 		}
 	}
 	return nil
 }
 
-// Use charges the calling goroutine to an account, or to none if that is nil.
-// It returns what to restore afterwards.
-func Use(a *Account) Labels {
+// Use charges the calling goroutine to an account, or to none if that is nil. If its labels
+// have to change for that, it keeps those of ctx. Use returns what to restore afterwards.
+func Use(ctx context.Context, a *Account) Labels {
 	before := Labels{getLabels()}
-	if a != nil {
+	switch {
+	case a != nil && hasLabels(ctx):
+		// Unlike a cleanup, a finaliser runs before the address can be used again.
+		runtime.SetFinalizer((*byte)(a.label(ctx).p), func(p *byte) { accounts.Delete(uintptr(unsafe.Pointer(p))) })
+	case a != nil:
 		setLabels(a.labels.p)
-	} else if before.p != nil && current() != nil {
-		setLabels(nil)
+	case before.p != nil && current() != nil:
+		pprof.SetGoroutineLabels(ctx)
 	}
 	return before
+}
+
+func hasLabels(ctx context.Context) (found bool) {
+	pprof.ForLabels(ctx, func(string, string) bool {
+		found = true
+		return false
+	})
+	return found
 }
 
 // Restore gives the calling goroutine these labels again.

@@ -1,4 +1,4 @@
-package garv
+package convert
 
 import (
 	"maps"
@@ -7,7 +7,7 @@ import (
 
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/object"
-	yarv "github.com/garv-vm/garv/vm"
+	"github.com/garv-vm/garv/vm"
 )
 
 // A goObject is a Go value that Ruby code holds by reference.
@@ -32,12 +32,12 @@ type knownObject struct {
 	weak   weak.Pointer[goObject]
 }
 
-func (vm *VM) objectFor(t *yarv.Thread, v reflect.Value) object.Value {
-	o := &vm.objects
+func (c *Converter) objectFor(t *vm.Thread, v reflect.Value) object.Value {
+	o := &c.objects
 	if o.classes[v.Type()] == nil {
 		class := t.NewClass(t.Classes.Object)
 		class.SetName(object.StringIn("Go("+v.Type().String()+")", charset.UTF8), false)
-		vm.bind(t, class, v.Type())
+		c.Bind(t, class, v.Type())
 	}
 	if !v.Comparable() {
 		return o.wrap(v).Value()
@@ -70,42 +70,42 @@ func (o *goObjects) sweep() {
 	o.sweepAt = len(o.known) + len(o.known)/2 + 1024
 }
 
-// bind gives class the methods and fields of a Go type.
-func (vm *VM) bind(t *yarv.Thread, class *object.Class, of reflect.Type) {
-	if vm.objects.classes == nil {
-		vm.objects.classes, vm.objects.known = map[reflect.Type]*object.Class{}, map[any]knownObject{}
+// Bind gives class the methods and fields of a Go type.
+func (c *Converter) Bind(t *vm.Thread, class *object.Class, of reflect.Type) {
+	if c.objects.classes == nil {
+		c.objects.classes, c.objects.known = map[reflect.Type]*object.Class{}, map[any]knownObject{}
 	}
-	vm.objects.classes[of] = class
+	c.objects.classes[of] = class
 	isStruct := of.Kind() == reflect.Pointer && of.Elem().Kind() == reflect.Struct
 	if class.Allocator = nil; isStruct && class.HasPermanentName() {
 		class.Allocator = func(class *object.Class) object.Value {
-			v := vm.objectFor(t, reflect.New(of.Elem()))
+			v := c.objectFor(t, reflect.New(of.Elem()))
 			v.Header().SetClass(class)
 			return v
 		}
 	}
-	receiver := func(t *yarv.Thread, self object.Value) (reflect.Value, error) {
+	receiver := func(t *vm.Thread, self object.Value) (reflect.Value, error) {
 		if held, ok := goObjectType.Of(self); ok && held.value.Type() == of {
 			return held.value, nil
 		}
 		return reflect.Value{}, t.TypeError("wrong argument type %s (expected Go's %s)", t.ClassName(self), of)
 	}
-	t.Methods(class, func(c *yarv.Methods) {
+	t.Methods(class, func(methods *vm.Methods) {
 		if isStruct {
 			for _, f := range fieldsOf(of.Elem()) {
-				vm.defineField(c, f, receiver)
+				c.defineField(methods, f, receiver)
 			}
 		}
 		for method := range of.Methods() {
-			f, _ := vm.newFunction(method.Func, 1) // it is a function
-			declared := f.method(func(t *yarv.Thread, self object.Value, args []object.Value) (object.Value, error) {
+			f, _ := c.NewFunction(method.Func, 1) // it is a function
+			declared := f.declare(func(t *vm.Thread, self object.Value, args []object.Value) (object.Value, error) {
 				held, err := receiver(t, self)
 				if err != nil {
 					return object.Nil, err
 				}
 				return f.call(t, self, args, t.Block(), held)
 			})
-			c.Define(snakeCase(method.Name), declared, otherNames(method)...)
+			methods.Define(snakeCase(method.Name), declared, otherNames(method)...)
 		}
 	})
 }
@@ -121,15 +121,15 @@ func otherNames(method reflect.Method) []string {
 	return nil
 }
 
-func (vm *VM) defineField(c *yarv.Methods, f field, receiver func(*yarv.Thread, object.Value) (reflect.Value, error)) {
-	c.Define(f.name, yarv.Fixed0(func(t *yarv.Thread, self object.Value) (object.Value, error) {
+func (c *Converter) defineField(methods *vm.Methods, f field, receiver func(*vm.Thread, object.Value) (reflect.Value, error)) {
+	methods.Define(f.name, vm.Fixed0(func(t *vm.Thread, self object.Value) (object.Value, error) {
 		held, err := receiver(t, self)
 		if err != nil {
 			return object.Nil, err
 		}
-		return vm.memberToRuby(t, held.Elem().FieldByIndex(f.index))
+		return c.memberToRuby(t, held.Elem().FieldByIndex(f.index))
 	}))
-	c.Define(f.name+"=", yarv.Fixed1(func(t *yarv.Thread, self, v object.Value) (object.Value, error) {
+	methods.Define(f.name+"=", vm.Fixed1(func(t *vm.Thread, self, v object.Value) (object.Value, error) {
 		held, err := receiver(t, self)
 		if err == nil {
 			err = t.CheckFrozen(self)
@@ -139,7 +139,7 @@ func (vm *VM) defineField(c *yarv.Methods, f field, receiver func(*yarv.Thread, 
 		}
 		target := held.Elem().FieldByIndex(f.index)
 		value := reflect.New(target.Type()).Elem() // so that a failure leaves the field whole
-		if err = (&converter{vm: vm, t: t}).set(value, v); err == nil {
+		if err = (&reader{Converter: c, t: t}).set(value, v); err == nil {
 			target.Set(value)
 		}
 		return v, err

@@ -1,4 +1,4 @@
-package garv
+package convert
 
 import (
 	"context"
@@ -6,12 +6,12 @@ import (
 	"reflect"
 
 	"github.com/garv-vm/garv/object"
-	yarv "github.com/garv-vm/garv/vm"
+	"github.com/garv-vm/garv/vm"
 )
 
-// A function is an ordinary Go function, as Ruby calls it.
-type function struct {
-	vm       *VM
+// A Function is an ordinary Go function, as Ruby calls it.
+type Function struct {
+	*Converter
 	value    reflect.Value
 	first    int          // the first parameter that takes an argument
 	end      int          // and one past the last
@@ -21,14 +21,14 @@ type function struct {
 	hasError bool
 }
 
-// newFunction examines fn, whose first skip parameters the caller supplies.
-func (vm *VM) newFunction(fn reflect.Value, skip int) (*function, error) {
+// NewFunction examines fn, whose first skip parameters the caller supplies.
+func (c *Converter) NewFunction(fn reflect.Value, skip int) (*Function, error) {
 	if fn.Kind() != reflect.Func || fn.IsNil() {
 		return nil, errors.New("garv: a function is needed")
 	}
 	signature := fn.Type()
-	f := &function{vm: vm, value: fn, first: skip, end: signature.NumIn()}
-	if f.first < f.end && (signature.In(f.first) == contextType || signature.In(f.first) == callType) {
+	f := &Function{Converter: c, value: fn, first: skip, end: signature.NumIn()}
+	if f.first < f.end && (signature.In(f.first) == contextType || signature.In(f.first) == c.types.Call) {
 		f.first++
 	}
 	if f.first < f.end && signature.In(f.end-1).Kind() == reflect.Func {
@@ -37,32 +37,32 @@ func (vm *VM) newFunction(fn reflect.Value, skip int) (*function, error) {
 	f.least, f.most = f.end-f.first, f.end-f.first
 	switch {
 	case signature.IsVariadic():
-		f.least, f.most = f.least-1, yarv.Unlimited
-	case f.least > 0 && takesKeywords(signature.In(f.end-1)):
+		f.least, f.most = f.least-1, vm.Unlimited
+	case f.least > 0 && c.takesKeywords(signature.In(f.end-1)):
 		f.least--
 	}
 	f.hasError = signature.NumOut() > 0 && signature.Out(signature.NumOut()-1) == errorType
 	return f, nil
 }
 
-func takesKeywords(parameter reflect.Type) bool {
-	return parameter == reflect.TypeFor[Keywords]() || parameter.Kind() == reflect.Struct && parameter != valueType && parameter != timeType
+func (c *Converter) takesKeywords(parameter reflect.Type) bool {
+	return parameter == c.types.Keywords || parameter.Kind() == reflect.Struct && parameter != c.types.Value && parameter != timeType
 }
 
-func (f *function) call(t *yarv.Thread, self object.Value, args []object.Value, block *yarv.Block, in ...reflect.Value) (object.Value, error) {
+func (f *Function) call(t *vm.Thread, self object.Value, args []object.Value, block *vm.Block, in ...reflect.Value) (object.Value, error) {
 	if err := t.CheckArity(len(args), f.least, f.most); err != nil {
 		return object.Nil, err
 	}
-	c, signature := f.vm.newCall(t, self, args, block), f.value.Type()
-	if len(in) < f.first && signature.In(len(in)) == callType {
-		in = append(in, reflect.ValueOf(c))
+	call, signature := f.api.NewCall(t, self, args, block), f.value.Type()
+	if len(in) < f.first && signature.In(len(in)) == f.types.Call {
+		in = append(in, reflect.ValueOf(call.Public()))
 	} else if len(in) < f.first {
-		in = append(in, reflect.ValueOf(c.Context()))
+		in = append(in, reflect.ValueOf(call.Context()))
 	}
-	convert := converter{f.vm, t, c}
+	r := reader{f.Converter, t, call}
 	add := func(parameter reflect.Type, v object.Value) error {
 		in = append(in, reflect.New(parameter).Elem())
-		return convert.set(in[len(in)-1], v)
+		return r.set(in[len(in)-1], v)
 	}
 	for _, arg := range args {
 		parameter := signature.In(min(len(in), f.end-1))
@@ -77,17 +77,18 @@ func (f *function) call(t *yarv.Thread, self object.Value, args []object.Value, 
 		in = append(in, reflect.Zero(signature.In(len(in))))
 	}
 	if f.block != nil {
-		if err := add(f.block, c.proc()); err != nil {
+		if err := add(f.block, call.Proc()); err != nil {
 			return object.Nil, err
 		}
 	}
 	var out []reflect.Value
-	if _, err := c.invoke(func(*Call) (v Value, err error) {
-		if out = f.value.Call(in); f.hasError {
+	if err := call.Invoke(func() (err error) {
+		out = f.value.Call(in)
+		if f.hasError {
 			err, _ = out[len(out)-1].Interface().(error)
 			out = out[:len(out)-1]
 		}
-		return v, err
+		return err
 	}); err != nil || len(out) == 0 {
 		return object.Nil, err
 	}
@@ -96,30 +97,37 @@ func (f *function) call(t *yarv.Thread, self object.Value, args []object.Value, 
 		results[i] = out[i].Interface()
 	}
 	if len(results) == 1 {
-		return f.vm.toRuby(t, results[0])
+		return f.ToRuby(t, results[0])
 	}
-	return f.vm.toRuby(t, results)
+	return f.ToRuby(t, results)
 }
 
-// method declares f, with the arity that it has.
-func (f *function) method(call func(t *yarv.Thread, self object.Value, args []object.Value) (object.Value, error)) yarv.CFunc {
-	if exact, err := yarv.WithArity(f.least, call); f.least == f.most && err == nil {
+// Method returns f as the body of a method.
+func (f *Function) Method() vm.CFunc {
+	return f.declare(func(t *vm.Thread, self object.Value, args []object.Value) (object.Value, error) {
+		return f.call(t, self, args, t.Block())
+	})
+}
+
+// declare gives call the arity of f.
+func (f *Function) declare(call func(t *vm.Thread, self object.Value, args []object.Value) (object.Value, error)) vm.CFunc {
+	if exact, err := vm.WithArity(f.least, call); f.least == f.most && err == nil {
 		return exact
 	}
-	return yarv.Ranged(f.least, f.most, call)
+	return vm.Ranged(f.least, f.most, call)
 }
 
 // procOf returns a Proc that, like any, drops the arguments that it has no room for.
-func (vm *VM) procOf(fn reflect.Value) (object.Value, error) {
-	f, err := vm.newFunction(fn, 0)
+func (c *Converter) procOf(fn reflect.Value) (object.Value, error) {
+	f, err := c.NewFunction(fn, 0)
 	if err != nil {
 		return object.Nil, err
 	}
-	return yarv.NewProc(false, f.least, f.most, func(t *yarv.Thread, args []object.Value) (object.Value, error) {
-		if array, ok := yarv.Arg(args, 0).AsArray(); ok && len(args) == 1 && f.least > 1 {
+	return vm.NewProc(false, f.least, f.most, func(t *vm.Thread, args []object.Value) (object.Value, error) {
+		if array, ok := vm.Arg(args, 0).AsArray(); ok && len(args) == 1 && f.least > 1 {
 			args = array.Dup().Elems()
 		}
-		if f.most != yarv.Unlimited {
+		if f.most != vm.Unlimited {
 			args = args[:min(len(args), f.most)]
 		}
 		return f.call(t, object.Nil, args, t.PassedBlock())
@@ -128,10 +136,10 @@ func (vm *VM) procOf(fn reflect.Value) (object.Value, error) {
 
 // functionFor returns a Go function that calls callee. If that fails and the
 // function has no error among its results, it panics.
-func (c *converter) functionFor(signature reflect.Type, callee object.Value) reflect.Value {
-	vm, usual := c.vm, context.Background()
-	if c.call != nil {
-		usual = blockContext{context.WithoutCancel(c.call.Context())} // it may be kept for longer than this call lasts
+func (r *reader) functionFor(signature reflect.Type, callee object.Value) reflect.Value {
+	c, usual := r.Converter, context.Background()
+	if r.call != nil {
+		usual = r.call.BlockContext()
 	}
 	return reflect.MakeFunc(signature, func(in []reflect.Value) []reflect.Value {
 		ctx, args, out := usual, []any{}, make([]reflect.Value, signature.NumOut())
@@ -155,26 +163,26 @@ func (c *converter) functionFor(signature reflect.Type, callee object.Value) ref
 		if hasError {
 			results = results[:len(out)-1]
 		}
-		_, err := vm.run(ctx, func(t *yarv.Thread) (object.Value, error) { return object.Nil, vm.callInto(t, callee, args, results) })
+		err := c.api.Run(ctx, func(t *vm.Thread) error { return c.callInto(t, callee, args, results) })
 		switch {
 		case err == nil:
 			copy(out, results)
 		case hasError:
 			out[len(out)-1] = reflect.ValueOf(&err).Elem()
 		default:
-			panic(failedCall{err})
+			panic(FailedCall{err})
 		}
 		return out
 	})
 }
 
 // callInto calls a Proc, and spreads what that returns over results.
-func (vm *VM) callInto(t *yarv.Thread, callee object.Value, args []any, results []reflect.Value) error {
-	call, err := vm.arguments(t, args)
+func (c *Converter) callInto(t *vm.Thread, callee object.Value, args []any, results []reflect.Value) error {
+	call, err := c.api.Arguments(t, args)
 	if err != nil {
 		return err
 	}
-	v, err := t.CallWith(callee, vm.symbol("call"), call)
+	v, err := t.CallWith(callee, c.api.Symbol("call"), call)
 	for i := 0; i < len(results) && err == nil; i++ {
 		part := v
 		if array, ok := v.AsArray(); ok && len(results) > 1 {
@@ -182,7 +190,7 @@ func (vm *VM) callInto(t *yarv.Thread, callee object.Value, args []any, results 
 		} else if results[i].Kind() == reflect.Bool {
 			part = object.Bool(v.Truthy())
 		}
-		err = (&converter{vm: vm, t: t}).set(results[i], part)
+		err = (&reader{Converter: c, t: t}).set(results[i], part)
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-package garv
+package convert
 
 import (
 	"cmp"
@@ -13,56 +13,52 @@ import (
 	"unicode"
 
 	"github.com/garv-vm/garv/object"
-	yarv "github.com/garv-vm/garv/vm"
+	"github.com/garv-vm/garv/vm"
 )
 
 var (
 	anyType     = reflect.TypeFor[any]()
 	bigType     = reflect.TypeFor[*big.Int]()
-	callType    = reflect.TypeFor[*Call]()
 	contextType = reflect.TypeFor[context.Context]()
 	errorType   = reflect.TypeFor[error]()
 	timeType    = reflect.TypeFor[time.Time]()
-	valueType   = reflect.TypeFor[Value]()
 )
 
-// A converter makes Go values of Ruby's. For those that belong to no VM, its fields are nil.
-type converter struct {
-	vm   *VM
-	t    *yarv.Thread
-	call *Call // the host function that the values are for, if any
+// A reader makes Go values of Ruby's.
+type reader struct {
+	*Converter
+	t    *vm.Thread // nil for a value that belongs to no VM
+	call Call       // the host function that the values are for, if any
 }
 
-func (vm *VM) toGo(t *yarv.Thread, v object.Value, target any) error {
-	return (&converter{vm: vm, t: t}).into(v, target)
-}
-
-func (c *converter) into(v object.Value, target any) error {
+// Into converts v to the type that target points at, and stores it there.
+// The thread may be nil if v is nil, a boolean, a Float or an Integer of 64 bits.
+func (c *Converter) Into(t *vm.Thread, v object.Value, target any) error {
 	pointer := reflect.ValueOf(target)
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
 		return errors.New("garv: the target of a conversion must be a pointer")
 	}
-	return c.set(pointer.Elem(), v)
+	return (&reader{Converter: c, t: t}).set(pointer.Elem(), v)
 }
 
-func (c *converter) refuse(class string, format string, args ...any) error {
-	err := &Error{Class: class, Message: fmt.Sprintf(format, args...)}
-	if c.t == nil {
+func (r *reader) refuse(class string, format string, args ...any) error {
+	err := r.api.NewError(class, fmt.Sprintf(format, args...))
+	if r.t == nil {
 		return err
 	}
-	return c.vm.toRaise(c.t, err)
+	return r.api.ToRaise(r.t, err)
 }
 
-func (c *converter) mismatch(to reflect.Value, v object.Value) error {
-	what := Value{v: v}.String
-	if c.t != nil {
-		what = func() string { return c.t.TypeName(v) }
+func (r *reader) mismatch(to reflect.Value, v object.Value) error {
+	what := r.api.Wrap(v)
+	if r.t != nil {
+		what = r.t.TypeName(v)
 	}
-	return c.refuse("TypeError", "can't convert %s into Go's %s", what(), to.Type())
+	return r.refuse("TypeError", "can't convert %s into Go's %s", what, to.Type())
 }
 
-func (c *converter) set(to reflect.Value, v object.Value) error {
-	if held, ok := goObjectType.Of(v); ok && to.Type() != valueType {
+func (r *reader) set(to reflect.Value, v object.Value) error {
+	if held, ok := goObjectType.Of(v); ok && to.Type() != r.types.Value {
 		if held.value.Kind() == reflect.Pointer && held.value.Type().Elem() == to.Type() {
 			to.Set(held.value.Elem())
 			return nil
@@ -73,23 +69,23 @@ func (c *converter) set(to reflect.Value, v object.Value) error {
 	}
 	text, isText := textOf(v)
 	switch kind := to.Kind(); {
-	case to.Type() == valueType:
-		to.Set(reflect.ValueOf(c.vm.wrap(v)))
+	case to.Type() == r.types.Value:
+		to.Set(reflect.ValueOf(r.api.Wrap(v)))
 	case v.IsNil() && slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map, reflect.Func}, kind):
 		to.SetZero()
 	case to.Type() == anyType:
-		value := reflect.New(c.likeliest(v)).Elem()
+		value := reflect.New(r.likeliest(v)).Elem()
 		defer func() { to.Set(value) }()
-		return c.set(value, v)
-	case to.Type() == errorType && c.t != nil && c.t.IsA(v, c.t.Classes.Exception):
-		raised, _ := yarv.AsException(v)
-		to.Set(reflect.ValueOf(c.vm.toError(c.t, raised)))
+		return r.set(value, v)
+	case to.Type() == errorType && r.t != nil && r.t.IsA(v, r.t.Classes.Exception):
+		raised, _ := vm.AsException(v)
+		to.Set(reflect.ValueOf(r.api.ToError(r.t, raised)))
 	case kind == reflect.Bool && v.Kind() <= object.KindTrue:
 		to.SetBool(v.Truthy())
 	case to.Type() == bigType && v.IsInteger():
 		to.Set(reflect.ValueOf(new(big.Int).Set(v.Big())))
 	case (to.CanInt() || to.CanUint()) && v.IsInteger():
-		return c.setInteger(to, v.Big())
+		return r.setInteger(to, v.Big())
 	case to.CanFloat() && v.IsFloat():
 		to.SetFloat(v.Float())
 	case to.CanFloat() && v.IsInt():
@@ -100,15 +96,15 @@ func (c *converter) set(to reflect.Value, v object.Value) error {
 		to.SetBytes([]byte(text))
 	case kind == reflect.Pointer && to.Type() != bigType:
 		to.Set(reflect.New(to.Type().Elem()))
-		return c.set(to.Elem(), v)
+		return r.set(to.Elem(), v)
 	case v.Kind() <= object.KindFloat:
-		return c.mismatch(to, v)
+		return r.mismatch(to, v)
 	default:
-		if err := c.t.Descend(); err != nil {
+		if err := r.t.Descend(); err != nil {
 			return err
 		}
-		defer c.t.Ascend()
-		return c.setComposite(to, v)
+		defer r.t.Ascend()
+		return r.setComposite(to, v)
 	}
 	return nil
 }
@@ -123,21 +119,21 @@ func textOf(v object.Value) (string, bool) {
 	return "", false
 }
 
-func (c *converter) setInteger(to reflect.Value, n *big.Int) error {
+func (r *reader) setInteger(to reflect.Value, n *big.Int) error {
 	switch {
 	case to.CanInt() && n.IsInt64() && !to.OverflowInt(n.Int64()):
 		to.SetInt(n.Int64())
 	case to.CanUint() && n.IsUint64() && !to.OverflowUint(n.Uint64()):
 		to.SetUint(n.Uint64())
 	default:
-		return c.refuse("RangeError", "the integer does not fit in Go's %s", to.Type())
+		return r.refuse("RangeError", "the integer does not fit in Go's %s", to.Type())
 	}
 	return nil
 }
 
 // likeliest returns the type that v gets when any will do.
-func (c *converter) likeliest(v object.Value) reflect.Type {
-	var sample any = Value{}
+func (r *reader) likeliest(v object.Value) reflect.Type {
+	var sample any
 	switch v.Kind() {
 	case object.KindTrue, object.KindFalse:
 		sample = false
@@ -150,7 +146,7 @@ func (c *converter) likeliest(v object.Value) reflect.Type {
 	case object.KindString:
 		sample = ""
 	case object.KindSymbol:
-		sample = Symbol("")
+		return r.types.Symbol
 	case object.KindArray:
 		sample = []any{}
 	case object.KindHash:
@@ -162,72 +158,73 @@ func (c *converter) likeliest(v object.Value) reflect.Type {
 			}
 		}
 	default:
-		if c.t.IsA(v, c.t.Builtin("Time")) {
+		if r.t.IsA(v, r.t.Builtin("Time")) {
 			return timeType
 		}
+		return r.types.Value
 	}
 	return reflect.TypeOf(sample)
 }
 
-func (c *converter) setComposite(to reflect.Value, v object.Value) (err error) {
+func (r *reader) setComposite(to reflect.Value, v object.Value) (err error) {
 	array, isArray := v.AsArray()
 	hash, isHash := v.AsHash()
 	switch kind := to.Kind(); {
-	case to.CanFloat() && c.t.IsA(v, c.t.Classes.Numeric):
-		f, err := c.t.ToFloat(v)
+	case to.CanFloat() && r.t.IsA(v, r.t.Classes.Numeric):
+		f, err := r.t.ToFloat(v)
 		to.SetFloat(f)
 		return err
-	case to.Type() == timeType && c.t.IsA(v, c.t.Builtin("Time")):
+	case to.Type() == timeType && r.t.IsA(v, r.t.Builtin("Time")):
 		var parts struct{ ToI, Nsec, UtcOffset int64 }
-		err = c.setFields(reflect.ValueOf(&parts).Elem(), v)
+		err = r.setFields(reflect.ValueOf(&parts).Elem(), v)
 		to.Set(reflect.ValueOf(time.Unix(parts.ToI, parts.Nsec).In(time.FixedZone("", int(parts.UtcOffset)))))
 	case isArray && (kind == reflect.Slice || kind == reflect.Array && to.Len() == array.Len()):
 		if kind == reflect.Slice {
 			to.Set(reflect.MakeSlice(to.Type(), array.Len(), array.Len()))
 		}
 		for i := 0; i < to.Len() && err == nil; i++ {
-			err = c.set(to.Index(i), array.At(i))
+			err = r.set(to.Index(i), array.At(i))
 		}
 	case isHash && kind == reflect.Map:
 		to.Set(reflect.MakeMap(to.Type()))
 		for rubyKey, rubyValue := range hash.All() {
 			key, value := reflect.New(to.Type().Key()).Elem(), reflect.New(to.Type().Elem()).Elem()
-			if err := cmp.Or(c.set(key, rubyKey), c.set(value, rubyValue)); err != nil {
+			if err := cmp.Or(r.set(key, rubyKey), r.set(value, rubyValue)); err != nil {
 				return err
 			} else if !key.Comparable() {
-				return c.mismatch(key, rubyKey)
+				return r.mismatch(key, rubyKey)
 			}
 			to.SetMapIndex(key, value)
 		}
 	case kind == reflect.Struct && to.Type() != timeType && !isArray && !v.Is(object.KindString):
-		return c.setFields(to, v)
-	case kind == reflect.Func && c.t.HasMethod(c.t.ClassOf(v), c.vm.symbol("call"), false):
-		to.Set(c.functionFor(to.Type(), v))
+		return r.setFields(to, v)
+	case kind == reflect.Func && r.t.HasMethod(r.t.ClassOf(v), r.api.Symbol("call"), false):
+		to.Set(r.functionFor(to.Type(), v))
 	default:
-		return c.mismatch(to, v)
+		return r.mismatch(to, v)
 	}
 	return err
 }
 
-func (c *converter) setFields(to reflect.Value, v object.Value) error {
+func (r *reader) setFields(to reflect.Value, v object.Value) error {
 	fields := fieldsOf(to.Type())
 	if hash, ok := v.AsHash(); ok {
 		for key, value := range hash.All() {
 			name, _ := textOf(key)
 			i := slices.IndexFunc(fields, func(f field) bool { return f.name == name })
 			if i < 0 {
-				return c.refuse("ArgumentError", "unknown keyword: %s", c.t.Describe(key))
+				return r.refuse("ArgumentError", "unknown keyword: %s", r.t.Describe(key))
 			}
-			if err := c.set(to.FieldByIndex(fields[i].index), value); err != nil {
+			if err := r.set(to.FieldByIndex(fields[i].index), value); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
 	for _, f := range fields {
-		value, err := c.t.CallPublic(v, c.vm.symbol(f.name), yarv.Args{}, nil)
+		value, err := r.t.CallPublic(v, r.api.Symbol(f.name), vm.Args{}, nil)
 		if err == nil {
-			err = c.set(to.FieldByIndex(f.index), value)
+			err = r.set(to.FieldByIndex(f.index), value)
 		}
 		if err != nil {
 			return err
