@@ -243,7 +243,11 @@ func (t *Thread) FrozenError(v Value) error {
 		return text.Value(), nil
 	})
 	if text, ok := shown.AsString(); ok {
-		return t.NewError(t.Classes.FrozenError, "can't modify frozen %s: %s", t.ClassName(v), text).With("receiver", v)
+		origin := ""
+		if s, ok := v.AsString(); ok && t.origins.of(s) != "" {
+			origin = ", created at " + t.origins.of(s)
+		}
+		return t.NewError(t.Classes.FrozenError, "can't modify frozen %s: %s%s", t.ClassName(v), text, origin).With("receiver", v)
 	}
 	return err
 }
@@ -266,6 +270,9 @@ func (t *Thread) checkUnwritable(v Value) error {
 	if s, ok := v.AsString(); ok && s.Chilled() {
 		if s.Unchill() {
 			return t.WarnIn(WarnDeprecated, "string returned by :%s.to_s will be frozen in the future", s)
+		}
+		if origin := t.origins.of(s); origin != "" {
+			return t.WarnIn(WarnDeprecated, "literal string will be frozen in the future\n%s: info: the string was created here", origin)
 		}
 		return t.WarnIn(WarnDeprecated, "literal string will be frozen in the future (run with --debug-frozen-string-literal for more information)")
 	}

@@ -23,7 +23,7 @@ func (d *decoder) translate(in *iseq.Insn) {
 	case insns.PutObjectInt2Fix1:
 		d.pushConstant(object.Int(1))
 	case insns.PutObject:
-		d.pushConstant(d.literal(in.Literal()))
+		d.pushConstant(d.constantOf(in))
 	case insns.GetLocal, insns.GetLocalWC0, insns.GetLocalWC1:
 		if in.Level() == 0 {
 			d.stack = append(d.stack, operand{slot: LocalOffset(int(in.A))})
@@ -270,7 +270,7 @@ func (d *decoder) dataOf(in *iseq.Insn) unsafe.Pointer {
 	switch in.Op {
 	case insns.PutString, insns.PutChilledString:
 		text, _ := in.Literal().(iseq.String)
-		template := object.StringIn(text.Bytes, encodingNamed(text.Encoding))
+		template := d.stringLiteral(in, text)
 		template.CodeRange() // scanned once, for all copies
 		return unsafe.Pointer(template)
 	case insns.DupArray, insns.DupHash, insns.OptDupArraySend, insns.OptAryFreeze, insns.OptHashFreeze, insns.OptStrFreeze, insns.OptStrUMinus:

@@ -72,6 +72,7 @@ type VM struct {
 	Warnings WarningCategory
 	// FrozenStrings applies to source with no frozen_string_literal comment.
 	FrozenStrings compiler.FrozenStrings
+	origins       origins // nil unless TrackLiterals has been called
 	// DefaultExternal is Encoding.default_external.
 	DefaultExternal charset.Encoding
 	// DefaultInternal is Encoding.default_internal, if HasDefaultInternal.

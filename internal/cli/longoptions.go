@@ -62,7 +62,9 @@ func (o *options) long(arg string) (err error) {
 		if o.backtraceLimit = &limit; err != nil || limit < -1 {
 			return fmt.Errorf("wrong limit for backtrace length")
 		}
-	case "--jit", "--yjit", "--zjit", "--parser", "--debug-frozen-string-literal": // these choose among parts of CRuby
+	case "--debug-frozen-string-literal":
+		o.debugLiterals = true
+	case "--jit", "--yjit", "--zjit", "--parser": // these choose among parts of CRuby
 	default:
 		if !strings.HasPrefix(name, "--yjit-") && !strings.HasPrefix(name, "--zjit-") {
 			return fmt.Errorf("invalid option %s  (-h will show valid options)", arg)
@@ -112,6 +114,7 @@ func (o *options) readEnvironment() error {
 	o.loadPath, o.requires = slices.Concat(o.loadPath, extra.loadPath), slices.Concat(o.requires, extra.requires)
 	o.external, o.internal, o.source = cmp.Or(o.external, extra.external), cmp.Or(o.internal, extra.internal), cmp.Or(o.source, extra.source)
 	o.verbose, o.backtraceLimit = cmp.Or(o.verbose, extra.verbose), cmp.Or(o.backtraceLimit, extra.backtraceLimit)
+	o.debugLiterals = o.debugLiterals || extra.debugLiterals
 	o.banner, o.debug, o.tuning = cmp.Or(o.banner, extra.banner), o.debug || extra.debug, extra.tuning
 	o.warningsOn |= extra.warningsOn &^ o.warningsOf
 	o.warningsOf |= extra.warningsOf

@@ -16,11 +16,12 @@ type options struct {
 	loadPath []string
 	requires []string
 
-	verbose    *object.Value // nil if no switch sets $VERBOSE
-	warningsOn vm.WarningCategory
-	warningsOf vm.WarningCategory // the categories that a switch has set, either way
-	debug      bool
-	features   map[string]bool // from --enable and --disable
+	verbose       *object.Value // nil if no switch sets $VERBOSE
+	warningsOn    vm.WarningCategory
+	warningsOf    vm.WarningCategory // the categories that a switch has set, either way
+	debug         bool
+	debugLiterals bool
+	features      map[string]bool // from --enable and --disable
 
 	external, internal, source string // the names of encodings
 

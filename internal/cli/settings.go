@@ -31,6 +31,9 @@ func (o *options) apply(t *vm.Thread, name string) error {
 	}
 	t.Warnings = t.Warnings&^o.warningsOf | o.warningsOn
 	t.Global("$DEBUG").Value = object.Bool(o.debug)
+	if o.debug || o.debugLiterals {
+		t.TrackLiterals()
+	}
 	if o.backtraceLimit != nil && *o.backtraceLimit >= 0 {
 		*kernel.BacktraceLimit.Of(t.VM) = o.backtraceLimit
 	}
