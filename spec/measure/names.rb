@@ -7,7 +7,7 @@ def survey(scope = Object, path = "Object", names = [])
   names.concat(scope.public_instance_methods(!ADDED).map { "#{path}##{it}" })
   names.concat(scope.singleton_class.public_instance_methods(!ADDED).map { "#{path}.#{it}" })
   (Module.instance_method(:constants).bind_call(scope, !ADDED && scope != Object) - LOADERS).sort.each do |name|
-    next if scope == Object && scope.autoload?(name)
+    next if ADDED && scope == Object && scope.autoload?(name)
 
     names << (full = scope == Object ? name.to_s : "#{path}::#{name}")
     value = scope.const_get(name)

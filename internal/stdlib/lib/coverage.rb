@@ -16,6 +16,8 @@ module Coverage
       MODES.include?(mode)
     end
 
+    attr_reader :state
+
     def running? = @state == :running
 
     def setup(options = (plain = true))

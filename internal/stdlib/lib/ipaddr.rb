@@ -14,7 +14,9 @@ class IPAddr
   V4 = 2
   V6 = { /darwin/ => 30, /freebsd/ => 28, /mingw|mswin/ => 23 }.find { |system, _| system.match?(RUBY_PLATFORM) }&.last || 10
   private_constant :V4, :V6
-  Object.autoload :Socket, "socket" unless Object.const_defined?(:Socket)
+  %i[Addrinfo BasicSocket IPSocket Socket SocketError TCPServer TCPSocket UDPSocket UNIXServer UNIXSocket].each do |name|
+    Object.autoload name, "socket" unless Object.const_defined?(name)
+  end
 
   class Error < ArgumentError; end
   class InvalidAddressError < Error; end

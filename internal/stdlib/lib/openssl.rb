@@ -1,6 +1,7 @@
 # frozen_string_literal: true
 
 require "digest"
+require "io/nonblock"
 require "socket"
 require "ipaddr"
 require "openssl/primitives"
@@ -67,6 +68,8 @@ module OpenSSL
     def status? = true
     def seed(text) = text
     def random_add(_text, _entropy) = self
+    def load_random_file(path) = seed(File.binread(path, 1024)) ? true : raise(RandomError, "RAND_load_file")
+    def write_random_file(path) = File.binwrite(path, random_bytes(1024), perm: 0o600).positive?
   end
 
   # Dumps an object as its DER.

@@ -11,6 +11,9 @@ module Zlib
       nil
     end
 
+    def data_type = ready && BINARY
+    def avail_in = ready && 0
+    def flush_next_in = "".b
     def total_in = codec.total_in
     def total_out = ready && @total_out
     def adler = codec.sum
@@ -91,8 +94,6 @@ module Zlib
     def deflate(text, flush = NO_FLUSH, &) = process(text, flush, &)
     def flush(flush = SYNC_FLUSH, &) = flush == NO_FLUSH ? flush_next_out(&) : process("", flush || SYNC_FLUSH, &)
     def data_type = codec.data_type
-    def avail_in = ready && 0
-    def flush_next_in = "".b
 
     def set_dictionary(text)
       codec.prime(text)
@@ -166,7 +167,6 @@ module Zlib
 
     def sync(bytes) = (codec << bytes).skip_to_flush
     def sync_point? = codec.sync_point?
-    def data_type = ready && BINARY
     def avail_in = codec.unread_size
     def flush_next_in = codec.take_unread
 
