@@ -154,7 +154,8 @@ func (b *bundle) addGems(main string) error {
 	for name, text := range plan.Texts {
 		b.gems[name] = []byte(text)
 	}
-	for name, source := range plan.Copies {
+	for _, name := range slices.Sorted(maps.Keys(plan.Copies)) {
+		source := plan.Copies[name]
 		err = cmp.Or(err, walk(source, func(file string, contents []byte) { b.gems[name+strings.TrimPrefix(file, source)] = contents }))
 	}
 	for _, source := range plan.Files {

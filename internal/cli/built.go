@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -76,8 +77,8 @@ func runBuilt(archive *zip.Reader, args []string) int {
 	for _, directory := range m.LoadPath {
 		switches = append(switches, "-I", path.Join(appRoot, directory))
 	}
-	for name, value := range m.Environment {
-		if err := os.Setenv(name, value); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(m.Environment)) {
+		if err := os.Setenv(name, m.Environment[name]); err != nil {
 			return exitStatus(err)
 		}
 	}

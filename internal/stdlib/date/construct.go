@@ -1,7 +1,9 @@
 package date
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
 	"github.com/garv-vm/garv/object"
@@ -16,12 +18,14 @@ type notation struct {
 
 func defineConstruction(c *vm.Methods) {
 	civil := notation{[]string{"year", "month", "day"}, calendar.fromCivil}
-	for name, n := range map[string]notation{
+	notations := map[string]notation{
 		"civil":      civil,
 		"ordinal":    {[]string{"year", "yday"}, calendar.fromOrdinal},
 		"commercial": {[]string{"year", "cweek", "cwday"}, calendar.fromCommercial},
 		"jd":         {[]string{"jd"}, calendar.fromDay},
-	} {
+	}
+	for _, name := range slices.Sorted(maps.Keys(notations)) {
+		n := notations[name]
 		c.Singleton().Define(name, vm.Ranged(0, vm.Unlimited, n.construct))
 		c.Singleton().Define("valid_"+name+"?", vm.Ranged(len(n.parts), len(n.parts)+1, n.isValid))
 	}

@@ -5,7 +5,9 @@ package date
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
 	"github.com/garv-vm/garv/object"
@@ -40,15 +42,11 @@ func Install(t *vm.Thread) error {
 	t.Methods(class, func(c *vm.Methods) {
 		defineConstruction(c)
 		defineParsing(c.Singleton())
-		for name, read := range map[string]reader{
+		defineReaders(c.Define, map[string]reader{
 			"year": year, "mon": month, "mday": monthDay, "yday": yearDay, "wday": weekDay,
 			"jd": julianDay, "cwyear": weekYear, "cweek": week, "hash": hash,
-		} {
-			c.Define(name, vm.Fixed0(read.call))
-		}
-		for name, read := range map[string]reader{"hour": hour, "min": minute, "sec": second, "offset_seconds": offset} {
-			c.Private(name, vm.Fixed0(read.call))
-		}
+		})
+		defineReaders(c.Private, map[string]reader{"hour": hour, "min": minute, "sec": second, "offset_seconds": offset})
 		c.Private("nanoseconds", vm.Fixed0(nanoseconds))
 		c.Private("convert", vm.Fixed2(convert))
 		c.Private("new_offset", vm.Ranged(0, 1, newOffset))
@@ -272,4 +270,10 @@ func marshalLoad(t *vm.Thread, d *date, v Value) (Value, error) {
 	d.nanos, d.offset, d.start = a.At(3), a.At(4).Int(), start
 	d.setInstant((a.At(0).Int()*period+a.At(1).Int())*daySecs + a.At(2).Int())
 	return d.Value(), err
+}
+
+func defineReaders(define func(string, vm.CFunc, ...string), readers map[string]reader) {
+	for _, name := range slices.Sorted(maps.Keys(readers)) {
+		define(name, vm.Fixed0(readers[name].call))
+	}
 }

@@ -1,6 +1,8 @@
 package date
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/garv-vm/garv/internal/core/numeric"
@@ -40,8 +42,9 @@ type reading struct {
 func defineParsing(c *vm.Methods) {
 	c.Define("_parse", vm.WithKeywords(1, 2, parseLoosely))
 	c.Private("read_format", vm.Fixed2(parseByFormat))
-	for name, forms := range standards() {
-		c.Define(name, vm.WithKeywords(1, 1, forms.parse))
+	forms := standards()
+	for _, name := range slices.Sorted(maps.Keys(forms)) {
+		c.Define(name, vm.WithKeywords(1, 1, forms[name].parse))
 	}
 }
 

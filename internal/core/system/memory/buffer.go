@@ -92,11 +92,14 @@ func define(m *vm.VM) {
 		m.DefineClass("IO::Buffer::"+name+"Error", m.Classes.RuntimeError)
 	}
 	m.DefineClass("IO::Buffer::MaskError", m.Classes.ArgumentError)
-	for name, n := range map[string]int{
-		"PAGE_SIZE": os.Getpagesize(), "DEFAULT_SIZE": defaultSize,
-		"LITTLE_ENDIAN": 4, "HOST_ENDIAN": 4, "BIG_ENDIAN": 8, "NETWORK_ENDIAN": 8,
+	for _, constant := range []struct {
+		name string
+		n    int
+	}{
+		{"PAGE_SIZE", os.Getpagesize()}, {"DEFAULT_SIZE", defaultSize},
+		{"LITTLE_ENDIAN", 4}, {"BIG_ENDIAN", 8}, {"HOST_ENDIAN", 4}, {"NETWORK_ENDIAN", 8},
 	} {
-		m.DefineConstant(class, name, object.Int(n))
+		m.DefineConstant(class, constant.name, object.Int(constant.n))
 	}
 	m.Methods(class, func(c *vm.Methods) {
 		defineContents(c)

@@ -3,8 +3,10 @@ package process
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -116,7 +118,8 @@ func startLimited(limits map[int]unix.Rlimit, attr *syscall.ProcAttr, start func
 		return 0, err
 	}
 	_, err = unix.Wait4(pid, nil, 0, nil)
-	for resource, limit := range limits {
+	for _, resource := range slices.Sorted(maps.Keys(limits)) {
+		limit := limits[resource]
 		err = cmp.Or(err, unix.Prlimit(pid, resource, &limit, nil))
 	}
 	if err != nil {

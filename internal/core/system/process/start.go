@@ -4,6 +4,7 @@ package process
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -256,7 +257,8 @@ func (c *command) applyToSelf() (err error) {
 	if c.group != nil {
 		err = cmp.Or(err, unix.Setpgid(0, *c.group))
 	}
-	for resource, limit := range c.limits {
+	for _, resource := range slices.Sorted(maps.Keys(c.limits)) {
+		limit := c.limits[resource]
 		err = cmp.Or(err, unix.Setrlimit(resource, &limit))
 	}
 	if c.gid != nil {

@@ -68,8 +68,8 @@ type state struct {
 	lastLineno            int        // $.
 	argf                  *argf
 	outboxes              outboxes
-	unflushed             map[*IO]struct{} // the pipes, sockets and the like that have output buffered
-	edits                 []*edit          // those not yet in place, the oldest first
+	unflushed             waiting[*IO] // the pipes, sockets and the like that have output buffered
+	edits                 []*edit      // those not yet in place, the oldest first
 	onBrokenPipe          func()
 	makeBuffer            BufferMaker
 }

@@ -25,7 +25,6 @@ func defineKernel(c *vm.Methods) {
 
 func defineGlobals(m *vm.VM) {
 	s := states.Of(m)
-	s.unflushed = map[*IO]struct{}{}
 	s.newline = object.StringIn("\n", charset.USASCII).Value().Freeze()
 	s.stdin = m.DefineGlobal(&vm.Global{Value: newStandard(m, 0, "STDIN", Readable).Value()}, "$stdin")
 	s.stdout = m.DefineGlobal(&vm.Global{Value: newStandard(m, 1, "STDOUT", Writable).Value(), Set: setOutput}, "$stdout", "$>")

@@ -24,22 +24,43 @@ type outbox struct {
 // outboxes are those of a VM's files on a disk, which can be written at any time without waiting.
 type outboxes struct {
 	mutex sync.Mutex // the collector's goroutine comes here too
-	set   map[*outbox]struct{}
+	set   waiting[*outbox]
+}
+
+// waiting is a set that remembers who came first, since several may be writing to one file.
+type waiting[T comparable] struct {
+	turns map[T]int
+	last  int
+}
+
+func (w *waiting[T]) add(member T) {
+	if w.turns == nil {
+		w.turns = map[T]int{}
+	}
+	w.last++
+	w.turns[member] = w.last
+}
+
+func (w *waiting[T]) remove(member T) { delete(w.turns, member) }
+
+func (w *waiting[T]) inOrder() []T {
+	if len(w.turns) == 0 { // each call from a host comes here, and must not allocate
+		return nil
+	}
+	return slices.SortedFunc(maps.Keys(w.turns), func(a, b T) int { return cmp.Compare(w.turns[a], w.turns[b]) })
 }
 
 func (l *outboxes) add(o *outbox) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.set == nil {
-		l.set = map[*outbox]struct{}{}
-	}
-	o.list, l.set[o] = l, struct{}{}
+	o.list = l
+	l.set.add(o)
 }
 
 func (l *outboxes) flush() (err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	for o := range l.set {
+	for _, o := range l.set.inOrder() {
 		err = cmp.Or(err, o.flush())
 	}
 	return err
@@ -49,7 +70,7 @@ func (o *outbox) unlist() {
 	if l := o.list; l != nil {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
-		delete(l.set, o)
+		l.set.remove(o)
 		o.list = nil
 	}
 }
@@ -73,7 +94,7 @@ func (o *outbox) abandon() {
 	if l := o.list; l != nil {
 		l.mutex.Lock() // held throughout, so that the program cannot end half way
 		defer l.mutex.Unlock()
-		delete(l.set, o)
+		l.set.remove(o)
 		_ = o.flush()
 	}
 	_ = posix.Close(o.fd)
@@ -98,13 +119,14 @@ func (f *IO) list(t *vm.Thread) {
 		s.outboxes.add(f.d.out)
 		return
 	}
-	f.listed, s.unflushed[f] = true, struct{}{}
+	f.listed = true
+	s.unflushed.add(f)
 }
 
 func (f *IO) unlist(t *vm.Thread) {
 	if f.listed {
 		f.listed = false
-		delete(states.Of(t.VM).unflushed, f)
+		states.Of(t.VM).unflushed.remove(f)
 	}
 }
 
@@ -112,7 +134,7 @@ func (f *IO) unlist(t *vm.Thread) {
 func FlushAll(t *vm.Thread) error {
 	s := states.Of(t.VM)
 	err := errno.Error(t, s.outboxes.flush(), "")
-	for _, f := range slices.Collect(maps.Keys(s.unflushed)) {
+	for _, f := range s.unflushed.inOrder() {
 		f.unlist(t)
 		if f.Frozen() { // freezing an IO must not lose its output
 			thawed := *f

@@ -150,22 +150,22 @@ var (
 // withEnd gives use one end of copy_stream: an IO, which it opens if v is a
 // path, or nil for any other object. A wrapper such as a GzipWriter has to_io,
 // but its data must go through its own methods. Only to_path marks a real file.
-func withEnd(t *vm.Thread, v Value, mode string, use func(f *IO) (Value, error)) (Value, error) {
+func withEnd(t *vm.Thread, v Value, mode string, use func(f *IO, opened bool) (Value, error)) (Value, error) {
 	named, err := t.RespondTo(v, idToPath, false)
 	if err != nil {
 		return object.Nil, err
 	}
 	if !named && !isIO(v) && !v.Is(object.KindString) {
-		return use(nil)
+		return use(nil, false)
 	}
 	f, err := CheckIO(t, v)
 	if err != nil {
 		return object.Nil, err
 	}
 	if f != nil {
-		return use(f)
+		return use(f, false)
 	}
-	return withFile(t, v, object.Str(mode), nil, use)
+	return withFile(t, v, object.Str(mode), nil, func(f *IO) (Value, error) { return use(f, true) })
 }
 
 func copyStream(t *vm.Thread, _ Value, args []Value) (_ Value, err error) {
@@ -181,7 +181,7 @@ func copyStream(t *vm.Thread, _ Value, args []Value) (_ Value, err error) {
 	if err != nil {
 		return object.Nil, err
 	}
-	return withEnd(t, c.source, "rb", func(from *IO) (Value, error) {
+	return withEnd(t, c.source, "rb", func(from *IO, _ bool) (Value, error) {
 		if c.from = from; from != nil {
 			if err := from.checkByteReadable(t); err != nil {
 				return object.Nil, err
@@ -189,14 +189,18 @@ func copyStream(t *vm.Thread, _ Value, args []Value) (_ Value, err error) {
 		} else if c.offset >= 0 {
 			return object.Nil, t.ArgumentError("cannot specify src_offset for non-IO")
 		}
-		return withEnd(t, c.destination, "wb", func(to *IO) (Value, error) { return c.run(t, to) })
+		return withEnd(t, c.destination, "wb", func(to *IO, opened bool) (Value, error) {
+			c.opened = opened
+			return c.run(t, to)
+		})
 	})
 }
 
 // copier is the state of IO.copy_stream.
 type copier struct {
 	source, destination Value
-	from                *IO // nil if the source is only like an IO
+	from                *IO  // nil if the source is only like an IO
+	opened              bool // the destination is a path
 	left                int
 	offset              int // negative to read from the present position
 }
@@ -218,7 +222,7 @@ func (c *copier) run(t *vm.Thread, to *IO) (Value, error) {
 			return object.Int(total), err
 		}
 		total, c.left = total+len(chunk), c.left-len(chunk)
-		if to != nil {
+		if to != nil && (c.from != nil || c.opened) { // otherwise CRuby too calls write, which may be overridden
 			to.tell(chunk)
 			err = to.drain(t, chunk)
 		} else {
