@@ -43,6 +43,18 @@ func TestAGoIteratorMayBeLeftSuspended(t *testing.T) {
 	}
 }
 
+func TestSuspendedIteratorsEndNewestFirst(t *testing.T) {
+	vm, ended := must(garv.New()), ""
+	vm.Func("rows", func(name string, yield func() error) error {
+		defer func() { ended += name }()
+		return yield()
+	})
+	expect(t, vm, "$kept = ('a'..'j').map { to_enum(:rows, it).tap(&:next) }; $kept.size", "10")
+	if err := vm.Close(); err != nil || ended != "jihgfedcba" {
+		t.Errorf("Close gives %v, and ends them as %s", err, ended)
+	}
+}
+
 func TestAHostFunctionSeesTheContextOfItsCall(t *testing.T) {
 	vm := newVM(t)
 	vm.Func("twice", func(yield func()) {

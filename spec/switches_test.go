@@ -32,7 +32,7 @@ func TestSwitches(t *testing.T) {
 		"help":                  "p :script",
 		"lib/tsort.rb":          "puts 'mine'",
 		"cruby/bundled_gems.rb": "",
-		"cruby/tsort.rb":        "require 'tsort.so'",
+		"cruby/date.rb":         "require 'date_core.so'",
 		"cruby/un.rb":           "puts 'borrowed'",
 		"lib/greet.rb":          "puts 'loaded'",
 	})
@@ -55,7 +55,7 @@ func TestSwitches(t *testing.T) {
 		{[]string{"help"}, "", ":script\n"},
 		{[]string{"-C", "lib", "-I.", "-rgreet", "-e", ""}, "", "loaded\n"},
 		{[]string{"-Ilib", "-rtsort", "-e", ""}, "", "mine\n"},
-		{[]string{"-Icruby", "-rtsort", "-run", "-e", "p $\".grep(/cruby.tsort/)"}, "", "borrowed\n[]\n"}, // garv's own rule
+		{[]string{"-Icruby", "-rdate", "-run", "-e", "p $\".grep(/cruby.date/)"}, "", "borrowed\n[]\n"}, // garv's own rule
 		{[]string{"-W0", "-Ebinary:utf-8", "-e", "p $VERBOSE, Encoding.default_internal"}, "", "nil\n#<Encoding:UTF-8>\n"},
 		{[]string{"--enable=frozen-string-literal", "--disable-gems", "-e", "p ''.frozen?, defined?(Gem)"}, "", "true\nnil\n"},
 		{[]string{"-e", "p ARGV", "--", "-n"}, "", "[\"-n\"]\n"},

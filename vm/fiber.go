@@ -2,8 +2,10 @@ package vm
 
 import (
 	"iter"
+	"maps"
 	"runtime"
 	"runtime/metrics"
+	"slices"
 	"sync"
 
 	"github.com/garv-vm/garv/internal/heap"
@@ -159,9 +161,10 @@ func Abandoning(reason any) bool { return reason == fiberAbandoned{} }
 
 func (f *Fiber) run(yield func(struct{}) bool) {
 	if f.thread.suspended == nil {
-		f.thread.suspended = map[*Fiber]bool{}
+		f.thread.suspended = map[*Fiber]int{}
 	}
-	f.thread.suspended[f] = true
+	f.thread.coroutines.started++
+	f.thread.suspended[f] = f.thread.coroutines.started
 	f.thread.coroutines.count++
 	defer func() {
 		delete(f.thread.suspended, f)
@@ -194,8 +197,13 @@ type abandonedFibers struct {
 }
 
 // dissolveFibers frees the fibers of a thread that has ended, which no other may resume.
+// The newest goes first, since a host function that one has suspended may see it go.
 func (t *Thread) dissolveFibers() {
-	for f := range t.suspended {
+	if len(t.suspended) == 0 {
+		return
+	}
+	newest := func(a, b *Fiber) int { return t.suspended[b] - t.suspended[a] }
+	for _, f := range slices.SortedFunc(maps.Keys(t.suspended), newest) {
 		f.dissolve()
 	}
 }
@@ -227,6 +235,8 @@ type coroutines struct {
 	count  int
 	lowest int // since the last collection that paceFibers asked for
 	slack  int
+
+	started int // ever, which numbers them
 }
 
 // paceFibers collects when the number of coroutines has doubled. Go's own pace

@@ -29,12 +29,12 @@ type Thread struct {
 	Filter func(interrupt Interrupt, blocking bool) bool
 
 	fiber, rootFiber *Fiber
-	suspended        map[*Fiber]bool // those of its fibers that have a goroutine
-	missing          missingReason   // why the last call failed
-	missingImplicit  bool            // that call had no receiver
-	privateIn        *object.Class   // where the last constant lookup met a private one
-	uncacheable      bool            // the last constant lookup must be made again each time
-	deep             bool            // there may be many spare frames
+	suspended        map[*Fiber]int // those of its fibers that have a goroutine, numbered
+	missing          missingReason  // why the last call failed
+	missingImplicit  bool           // that call had no receiver
+	privateIn        *object.Class  // where the last constant lookup met a private one
+	uncacheable      bool           // the last constant lookup must be made again each time
+	deep             bool           // there may be many spare frames
 	pending          []Interrupt
 	parked           bool // in Park, and not yet unparked
 	timed            bool // that Park has a timeout
