@@ -5,7 +5,7 @@ AllCops:
   NewCops: disable
   Include:
     - internal/stdlib/lib/**/*.rb
-    - ext/*/lib/**/*.rb
+    - ext/**/*.rb
     - internal/core/twin/*.rb
     - disasm/*.rb
     - examples/**/*.rb
