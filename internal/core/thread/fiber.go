@@ -49,7 +49,7 @@ func defineFiber(c *vm.Methods) {
 	s.Define("current", vm.Fixed0(fiberCurrent))
 	s.Define("yield", vm.Ranged(0, vm.Unlimited, fiberYield))
 
-	c.Private("initialize", vm.WithKeywords(0, 0, fiberInitialize))
+	c.Private("initialize", vm.WithKeywords(0, vm.Unlimited, fiberInitialize))
 	c.Define("alive?", vm.Fixed0(fiberAlive))
 	c.Define("backtrace", vm.Ranged(0, 2, fiberBacktrace))
 	c.Define("backtrace_locations", vm.Ranged(0, 2, fiberBacktraceLocations))
@@ -93,7 +93,10 @@ func (h *fiber) check(t *vm.Thread) (*fiberState, error) {
 	return h.state, nil
 }
 
-func fiberInitialize(t *vm.Thread, self *fiber, _ []Value, keywords *object.Hash) (Value, error) {
+func fiberInitialize(t *vm.Thread, self *fiber, args []Value, keywords *object.Hash) (Value, error) {
+	if keywords != nil && len(args) > 0 { // CRuby looks at its arguments only if there are keywords
+		return object.Nil, t.CheckArity(len(args), 0, 0)
+	}
 	if err := t.CheckKeywords(keywords, idBlocking, idStorage, object.Intern("pool")); err != nil {
 		return object.Nil, err
 	}
