@@ -77,11 +77,13 @@ func loadError(t *vm.Thread, name string) error {
 
 // ExtensionError returns the LoadError for the feature name, whose file at path is written in C.
 func ExtensionError(t *vm.Thread, name, path string) error {
-	what := "a C extension"
+	what, missing := "a C extension", object.Str(name) // a gem may look at the path before it falls back on Ruby
 	if gem := gemOf(path); gem != "" {
 		what = "the C extension of " + gem
+	} else if filepath.IsAbs(path) {
+		missing = object.Nil // as in CRuby, for a file that is there and fails to load
 	}
-	return t.NewError(t.Classes.LoadError, "cannot load such file -- %s (it is %s, and garv runs only Ruby code)", name, what).With("path", object.Str(name))
+	return t.NewError(t.Classes.LoadError, "cannot load such file -- %s (it is %s, and garv runs only Ruby code)", name, what).With("path", missing)
 }
 
 func kernelRequire(t *vm.Thread, _, v Value) (Value, error) {
