@@ -101,10 +101,10 @@ func TestInstalledGems(t *testing.T) {
 		`gem "paint", "~> 1.2.0"; require "paint"`:                       "paint-1.2\n",
 		`require "fence"; require "paint"`:                               "fence-2.0\npaint-1.2\n",
 		`require "json"; p $".grep(/rubygems/)`:                          "[]\n",
-		`require "paint"; require "fence"`:                               "already activated paint-1.10",
+		`require "paint"; require "fence"`:                               "paint-1.10 conflicts with paint (< 1.5)",
 		`gem "paint", "> 3"`:                                             "did find: [paint-1.10,paint-1.2]",
 		`require "rubygems/requirement"; puts Gem::Requirement.new("1")`: "= 1\n",
-		`require "fast"`:                                                 "it is a C extension",
+		`require "fast"`:                                                 "it is the C extension of fast-1.0",
 		`gem "logger"; require "logger"; puts Logger::ERROR`:             "3\n",
 	} {
 		got := garv(t, home, "", "-e", code)
