@@ -58,11 +58,16 @@ func notations(c *call, d *dom.Decl) value {
 }
 
 func defineElementDecl(m *vm.Methods) {
+	m.Define("attribute_nodes", property(declaredAttributes))
 	m.Define("content", property(elementContent))
 	m.Define("element_type", detail(kindNumber))
 	m.Define("node_name", property(localPart))
 	m.Define("name", property(localPart))
 	m.Define("prefix", property(prefixPart))
+}
+
+func declaredAttributes(c *call, n *dom.Node) value {
+	return c.wrapAll(slices.Values(n.Doc.Subset().AttributeDecls(n.Name)))
 }
 
 func localPart(c *call, n *dom.Node) value {
@@ -127,9 +132,19 @@ func enumeration(c *call, d *dom.Decl) value {
 
 func defineEntityDecl(m *vm.Methods) {
 	defineExternalID(m)
-	m.Define("content", property(func(c *call, n *dom.Node) value { return c.textOrNil(n.Content) }))
+	m.Define("content", entityText(func(n *dom.Node) string { return n.Content }))
 	m.Define("entity_type", detail(kindNumber))
-	m.Define("original_content", detail(func(c *call, d *dom.Decl) value { return c.textOrNil(d.Original) }))
+	m.Define("original_content", entityText(func(n *dom.Node) string { return n.Decl.Original }))
+}
+
+// entityText declares a property that an external entity lacks.
+func entityText(get func(*dom.Node) string) vm.CFunc {
+	return property(func(c *call, n *dom.Node) value {
+		if n.Decl == nil || n.Decl.SystemID != nil && get(n) == "" {
+			return object.Nil
+		}
+		return c.text(get(n))
+	})
 }
 
 func (c *call) newDTD(doc *dom.Document, args []value) *dom.Node {

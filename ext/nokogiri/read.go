@@ -115,10 +115,11 @@ func defineEncodingHandler(m *vm.Methods) {
 }
 
 func findEncodingHandler(c *call, class value, args []value) value {
-	if _, known := c.aliases.Find(c.toText(args[0])); !known {
+	encoding, known := c.aliases.Find(c.toText(args[0]))
+	if !known {
 		return object.Nil
 	}
-	return c.send(class, "new", args[0])
+	return c.send(class, "new", c.text(encoding.String()))
 }
 
 func addEncodingAlias(c *call, _ value, args []value) value {

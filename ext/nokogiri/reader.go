@@ -1,6 +1,7 @@
 package nokogiri
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 
@@ -46,7 +47,7 @@ func defineReader(m *vm.Methods) {
 	m.Define("read", onReader(0, read))
 	m.Define("attribute", onReader(1, readerAttribute))
 	m.Define("attribute_at", onReader(1, readerAttributeAt))
-	m.Define("attribute_count", onReader(0, func(_ *call, r *reader, _ []value) value { return object.Int(len(r.attributes())) }))
+	m.Define("attribute_count", onReader(0, attributeCount))
 	m.Define("attribute_hash", listing(dom.Attribute))
 	m.Define("attributes?", onReader(0, func(_ *call, r *reader, _ []value) value { return object.Bool(len(r.attributes()) > 0) }))
 	m.Define("base_uri", atNode(baseURI))
@@ -186,10 +187,14 @@ func standalone(n *dom.Node) string {
 }
 
 func outerXML(c *call, r *reader, _ []value) value {
-	if n := r.expand(c); n != nil {
-		return c.text(standalone(n))
+	n := r.expand(c)
+	if n == nil {
+		return object.Nil
 	}
-	return object.Nil
+	if r.closing {
+		n = n.Doc.Copy(n, dom.WithAttributes)
+	}
+	return c.text(standalone(n))
 }
 
 func innerXML(c *call, r *reader, _ []value) value {
@@ -210,6 +215,13 @@ func (r *reader) attributes() []*dom.Node {
 		return nil
 	}
 	return slices.AppendSeq(slices.Collect(r.node.NSDef.Onward()), r.node.Attr.Onward())
+}
+
+func attributeCount(_ *call, r *reader, _ []value) value {
+	if r.closing {
+		return object.Int(0)
+	}
+	return object.Int(len(r.attributes()))
 }
 
 func writtenName(attr *dom.Node) string {
@@ -259,10 +271,10 @@ func isEmptyElement(_ *call, r *reader, _ []value) value {
 }
 
 func readerEncoding(c *call, r *reader, _ []value) value {
-	if name := r.parser.Doc.Encoding; name != "" && r.state != 0 {
-		return c.text(name)
+	if r.state == 0 {
+		return c.ivar(r.Value(), "@encoding")
 	}
-	return c.ivar(r.Value(), "@encoding")
+	return c.text(cmp.Or(r.parser.Doc.Encoding, "UTF-8"))
 }
 
 func readerName(n *dom.Node, own string) string {

@@ -1,6 +1,8 @@
 package nokogiri
 
 import (
+	"strings"
+
 	"github.com/garv-vm/garv/ext/nokogiri/internal/dom"
 	"github.com/garv-vm/garv/ext/nokogiri/internal/parse"
 	"github.com/garv-vm/garv/object"
@@ -78,7 +80,7 @@ func feed(c *call, s *stream, args []value) value {
 	}
 	s.running = true
 	defer func() { s.running, p.Listen, p.OnError = false, nil, nil }()
-	p.Listen = func(event parse.Event, n *dom.Node) { c.announce(handler, event, n) }
+	p.Listen = func(event parse.Event, n *dom.Node) { c.announce(handler, p.Options, event, n) }
 	p.OnError = func(e *dom.Error) {
 		if e.Level == dom.Warning {
 			c.send(handler, "warning", c.text(e.Message))
@@ -94,7 +96,7 @@ func feed(c *call, s *stream, args []value) value {
 	return object.Nil
 }
 
-func (c *call) announce(handler value, event parse.Event, n *dom.Node) {
+func (c *call) announce(handler value, options parse.Options, event parse.Event, n *dom.Node) {
 	html := n.Doc.Type == dom.HTMLDocument
 	switch {
 	case event == parse.Declaration:
@@ -109,7 +111,7 @@ func (c *call) announce(handler value, event parse.Event, n *dom.Node) {
 		c.send(handler, "start_element", c.text(n.Name), c.pairs(n.Attr))
 	case event == parse.Open:
 		c.send(handler, "start_element_namespace",
-			c.text(n.Name), c.saxAttributes(n), c.textOrNil(n.Prefix()), c.textOrNil(n.URI()), c.pairs(n.NSDef))
+			c.text(n.Name), c.saxAttributes(n, options), c.textOrNil(n.Prefix()), c.textOrNil(n.URI()), c.pairs(n.NSDef))
 	case html:
 		c.send(handler, "end_element", c.text(n.Name))
 	default:
@@ -149,11 +151,27 @@ func (c *call) pairs(first *dom.Node) value {
 	return list.Value()
 }
 
-func (c *call) saxAttributes(n *dom.Node) value {
+func (c *call) saxAttributes(n *dom.Node, options parse.Options) value {
 	list := object.NewArray()
 	for attr := range n.Attr.Onward() {
-		class := c.constant("XML::SAX::Parser", "Attribute")
-		list.Push(c.send(class, "new", c.text(attr.Name), c.textOrNil(attr.Prefix()), c.textOrNil(attr.URI()), c.text(attr.Text())))
+		class, text := c.constant("XML::SAX::Parser", "Attribute"), attr.Content
+		if options&parse.ReplaceEntities == 0 {
+			text = withReferences(attr)
+		}
+		list.Push(c.send(class, "new", c.text(attr.Name), c.textOrNil(attr.Prefix()), c.textOrNil(attr.URI()), c.text(text)))
 	}
 	return list.Value()
+}
+
+// withReferences keeps the entities in a value as they were written. So that they stand out, & itself is &#38;.
+func withReferences(attr *dom.Node) string {
+	var b strings.Builder
+	b.WriteString(strings.ReplaceAll(attr.Content, "&", "&#38;"))
+	for part := range attr.First.Onward() {
+		if part.Type == dom.EntityRef {
+			b.WriteString("&" + part.Name + ";")
+		}
+		b.WriteString(strings.ReplaceAll(part.Content, "&", "&#38;"))
+	}
+	return b.String()
 }

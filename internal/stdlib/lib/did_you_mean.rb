@@ -18,12 +18,15 @@ module DidYouMean
   # Adds suggestions to the errors of a program's own class.
   module Correctable
     def original_message = to_s
-    def corrections = DidYouMean.corrections_for(self)
+    def corrections = spell_checker&.corrections || []
+    def spell_checker = DidYouMean.spell_checkers[self.class.to_s]&.new(self)
 
-    def detailed_message(did_you_mean: true, **)
-      message = super
+    def detailed_message(highlight: true, did_you_mean: true, **others)
+      message = super(highlight:, did_you_mean: false, **others)
       advice = did_you_mean ? DidYouMean.advice_for(self) : ""
-      message.include?(advice) ? message : message + advice
+      message + (highlight ? advice.gsub(/.+/, "\e[1m\\0\e[m") : advice)
+    rescue StandardError
+      message # a failed search must not hide the error
     end
   end
 

@@ -88,11 +88,10 @@ func (d *Document) NewDTD(name string, publicID, systemID *string) *Node {
 
 // Subset returns the document's own DTD, or nil.
 func (d *Document) Subset() *Node {
-	n := d.First
-	for n != nil && n.Type != DTD {
-		n = n.Next
+	if d.subset == nil || d.subset.Parent == nil {
+		return nil
 	}
-	return n
+	return d.subset
 }
 
 // Declare adds n to a DTD. It reports false, and adds nothing, if an earlier declaration has n's name.

@@ -52,6 +52,9 @@ func (n *Node) Insert(child, next *Node) {
 		n.First = child
 	}
 	child.Parent, child.Prev, child.Next = n, prev, next
+	if child.Type == DTD {
+		n.Doc.subset = child
+	}
 }
 
 // JoinPrevious makes text a part of the text before it, if there is any. It returns the node that has n's content.

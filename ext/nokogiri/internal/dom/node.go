@@ -65,6 +65,7 @@ type Document struct {
 	Version, Encoding, URL string
 	Standalone             string // "yes", "no" or empty
 	ExternalSubset         *Node
+	subset                 *Node // the latest DTD to have been put in the tree
 	xmlNamespace           *Node
 	growing                *strings.Builder // has the content that Extend last made
 }

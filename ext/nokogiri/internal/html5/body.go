@@ -36,7 +36,7 @@ func (p *parser) inBody() bool {
 func (p *parser) textWithoutNulls() string {
 	text := strings.ReplaceAll(p.token.data, "\x00", "")
 	if len(text) != len(p.token.data) {
-		p.fault(p.token.start, "unexpected-null-character")
+		p.unexpected()
 	}
 	return text
 }

@@ -29,6 +29,9 @@ func (p *parser) foreignRulesApply() bool {
 func (p *parser) inForeignContent() bool {
 	switch {
 	case p.token.kind == characters:
+		if strings.Contains(p.token.data, "\x00") {
+			p.unexpected()
+		}
 		p.insertText(withoutNulls(p.token.data))
 		p.framesetOK = p.framesetOK && strings.TrimLeft(p.token.data, spaces+"\x00") == ""
 	case p.token.kind == comment, p.token.kind == doctype:

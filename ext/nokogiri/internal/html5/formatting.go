@@ -29,8 +29,20 @@ func (p *parser) activeNamed(name string) *dom.Node {
 	return nil
 }
 
+// activeIndex looks from the end, since faulty markup can leave any number of markers at the start.
+func (p *parser) activeIndex(n *dom.Node) int {
+	if !isFormatting(n.Name) {
+		return -1
+	}
+	i := len(p.formatting) - 1
+	for i >= 0 && p.formatting[i] != n {
+		i--
+	}
+	return i
+}
+
 func (p *parser) deactivate(n *dom.Node) {
-	if i := slices.Index(p.formatting, n); i >= 0 {
+	if i := p.activeIndex(n); i >= 0 {
 		p.formatting = slices.Delete(p.formatting, i, i+1)
 	}
 }
@@ -78,7 +90,7 @@ func (p *parser) reconstruct() {
 // adoptionAgency ends a formatting element. One that has a block open inside it is split around that block:
 // <b>1<p>2</b>3 becomes <b>1</b><p><b>2</b>3.
 func (p *parser) adoptionAgency(name string) {
-	if p.current().named(name) && !slices.Contains(p.formatting, p.current().Node) {
+	if p.current().named(name) && p.activeIndex(p.current().Node) < 0 {
 		p.pop()
 		return
 	}
@@ -117,7 +129,7 @@ func (p *parser) splitAround(subjectIndex, blockIndex int) {
 		if blockIndex-i > 3 {
 			p.deactivate(p.open[i].Node)
 		}
-		active := slices.Index(p.formatting, p.open[i].Node)
+		active := p.activeIndex(p.open[i].Node)
 		if active < 0 {
 			p.open = slices.Delete(p.open, i, i+1)
 			continue
@@ -141,7 +153,7 @@ func (p *parser) splitAround(subjectIndex, blockIndex int) {
 		twin.Append(child)
 	}
 	block.Append(twin)
-	p.formatting = slices.Insert(p.formatting, slices.Index(p.formatting, bookmark)+1, twin)
+	p.formatting = slices.Insert(p.formatting, p.activeIndex(bookmark)+1, twin)
 	p.deactivate(subject)
 	p.removeFromStack(subject)
 	p.open = slices.Insert(p.open, p.indexOf(block)+1, describe(twin))

@@ -30,6 +30,7 @@ func (p *parser) leadingSpace() (space string, all bool) {
 	}
 	text := p.token.data
 	p.token.data = strings.TrimLeft(text, spaces)
+	p.token.start = min(p.token.start+len(text)-len(p.token.data), p.pos)
 	return text[:len(text)-len(p.token.data)], p.token.data == ""
 }
 

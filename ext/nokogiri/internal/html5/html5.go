@@ -1,8 +1,8 @@
 // Package html5 parses HTML as browsers do, by section 13.2 of the WHATWG standard, whose terms it keeps.
 //
-// golang.org/x/net/html does not serve here: it sorts the attributes of <a>, <b> and other formatting elements, so
-// a page would not be written back as it was read. It also gives no lines and no errors, and builds 127 KB of tables
-// (0.2 ms) whenever the program starts.
+// golang.org/x/net/html (v0.65) does not serve here. It sorts the attributes of <a>, <b> and other formatting elements,
+// so a page would not be written back as it was read. Its nodes have no lines, and it reports no parse errors.
+// It also builds 127 KB of tables (0.3 ms) whenever the program starts.
 package html5
 
 import (

@@ -2,6 +2,7 @@ package html5
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -73,14 +74,20 @@ func (p *parser) lineAt(at int) int {
 // errors shows each fault above its line, with a caret. A long line is cut to the part around the fault.
 func (p *parser) errors() (errors []*dom.Error) {
 	const reach = 500
+	slices.SortStableFunc(p.faults, func(a, b fault) int { return a.at - b.at })
+	var passed, lineStart, column int
 	for _, f := range p.faults {
-		lineStart := strings.LastIndexByte(p.src[:f.at], '\n') + 1
+		if newline := strings.LastIndexByte(p.src[passed:f.at], '\n'); newline >= 0 {
+			lineStart, column = passed+newline+1, 0
+		}
+		column += utf8.RuneCountInString(p.src[max(passed, lineStart):f.at])
+		passed = f.at
 		before := strings.ToValidUTF8(p.src[max(lineStart, f.at-reach):f.at], "")
 		after, _, _ := strings.Cut(p.src[f.at:min(len(p.src), f.at+reach)], "\n")
 		caret := strings.Repeat(" ", utf8.RuneCountInString(before)) + "^"
 		errors = append(errors, &dom.Error{
 			Domain: 1, Code: 1, Level: dom.Recoverable, Subjects: []string{f.code},
-			Line: p.lineAt(f.at), Column: utf8.RuneCountInString(p.src[lineStart:f.at]) + 1,
+			Line: p.lineAt(f.at), Column: column + 1,
 			Message: f.message + "\n" + before + strings.ToValidUTF8(after, "") + "\n" + caret,
 		})
 	}

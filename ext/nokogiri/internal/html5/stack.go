@@ -88,7 +88,7 @@ func htmlTraits(name string) traits {
 	case "address", "area", "article", "aside", "base", "basefont", "bgsound", "blockquote", "body", "br", "center", "col",
 		"details", "dir", "div", "dl", "embed", "fieldset", "figcaption", "figure", "footer", "form", "frame", "frameset",
 		"head", "header", "hgroup", "hr", "iframe", "img", "input", "keygen", "link", "listing", "main", "menu", "meta", "nav",
-		"noembed", "noframes", "noscript", "param", "plaintext", "pre", "script", "search", "section", "select", "source",
+		"noembed", "noframes", "noscript", "param", "plaintext", "pre", "script", "section", "select", "source",
 		"style", "summary", "textarea", "title", "track", "wbr", "xmp":
 		return special
 	}
@@ -260,7 +260,7 @@ func (p *parser) insertText(text string) {
 	if p.token.cdata {
 		kind = dom.CDATA
 	}
-	if prev == nil || prev.Type != kind {
+	if prev == nil || !prev.IsText() {
 		parent.Insert(p.newNode(kind, "", text), next)
 		return
 	}
@@ -275,6 +275,9 @@ func (p *parser) insertText(text string) {
 	}
 	b.WriteString(text)
 	prev.Content = b.String()
+	if strings.Trim(text, spaces) != "" { // as in Gumbo, the last piece that shows decides
+		prev.Type = kind
+	}
 }
 
 // mergeAttributes gives n those attributes of the current tag that it lacks.

@@ -93,8 +93,19 @@ func (z *tokenizer) next() {
 		default:
 			z.text()
 		}
+		if z.wantsErrors() && !z.token.cdata {
+			z.reportNulls()
+		}
 		if z.token.kind != endOfFile { // some markup makes no token
 			return
+		}
+	}
+}
+
+func (z *tokenizer) reportNulls() {
+	for at := z.token.start; at < z.pos; at++ {
+		if z.src[at] == 0 {
+			z.fault(at, "unexpected-null-character")
 		}
 	}
 }
@@ -179,6 +190,9 @@ func (z *tokenizer) comment() {
 		if z.take("!>") {
 			z.fault(z.pos-1, "incorrectly-closed-comment")
 		} else if !z.take(">") {
+			if strings.HasSuffix(z.src[start:end], "<!") {
+				z.fault(z.pos, "nested-comment")
+			}
 			z.pos--
 			continue
 		}

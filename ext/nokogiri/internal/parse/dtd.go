@@ -212,6 +212,10 @@ func (p *Parser) attributeDeclarations() bool {
 			}
 			decl.Default = &value
 		}
+		if len(p.entities.dtd.AttributeDecls(element)) == maxDeclaredAttributes {
+			p.halt(114, "More than %d attributes are declared for %s", maxDeclaredAttributes, element)
+			return false
+		}
 		p.declare(dom.AttributeDecl, name, "", decl)
 	}
 }

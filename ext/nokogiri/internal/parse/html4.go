@@ -177,7 +177,7 @@ func (p *Parser) htmlStartTag() {
 	p.makeRoomFor(n.Name)
 	misplaced := p.misplaced(n.Name)
 	p.htmlAttributes(n)
-	n.Line = int32(p.currentLine())
+	n.Line = p.nodeLine()
 	if misplaced {
 		p.until(">")
 		return

@@ -74,7 +74,7 @@ func (p *Parser) misplaced(name string) bool {
 // addProse adds text, in a paragraph of its own if it would otherwise stand outside the body.
 func (p *Parser) addProse(text string) {
 	outside := p.depth == 0 || p.current.Name == "html" || p.current.Name == "head"
-	if outside && p.current.Type != dom.Fragment {
+	if outside && text != "" && p.current.Type != dom.Fragment {
 		p.makeRoomFor("p")
 		p.openImplied("p")
 	}

@@ -3,6 +3,7 @@ package parse
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -188,6 +189,13 @@ func (p *Parser) currentLine() int {
 	return line
 }
 
+func (p *Parser) nodeLine() int32 {
+	if p.has(BigLines) {
+		return int32(p.currentLine())
+	}
+	return int32(min(p.currentLine(), math.MaxUint16))
+}
+
 // Position returns the line and column that the parser has reached in the document.
 func (p *Parser) Position() (line, column int) {
 	at := &p.cursor
@@ -212,7 +220,7 @@ func (p *Parser) arrived() (whole bool) {
 	switch {
 	case rest == "":
 	case p.html && p.inRawText() && !p.seesFold("</"+p.current.Name):
-		whole = p.finds(vocabulary.Lower(rest[p.searched:]), "</"+p.current.Name)
+		whole = p.endTagArrived(rest, "</"+p.current.Name)
 	case rest[0] != '<':
 		whole = p.finds(rest[p.searched:], "<")
 	case len(rest) < len("<![CDATA[") && !strings.Contains(rest, ">"):
@@ -223,7 +231,9 @@ func (p *Parser) arrived() (whole bool) {
 	case p.sees("<?") && !p.html:
 		whole = p.finds(rest[p.searched:], "?>")
 	case p.sees("<!DOCTYPE") && !p.html:
-		whole = doctypeArrived(rest)
+		if len(rest) < 1<<16 || len(rest) > 2*p.searched { // it starts over each time, so a long one waits to double
+			whole, p.searched = doctypeArrived(rest), len(rest)
+		}
 	default:
 		whole = p.tagArrived(rest)
 	}
@@ -236,6 +246,15 @@ func (p *Parser) arrived() (whole bool) {
 func (p *Parser) finds(unsearched, end string) bool {
 	p.searched += max(len(unsearched)-len(end), 0)
 	return strings.Contains(unsearched, end)
+}
+
+func (p *Parser) endTagArrived(text, end string) bool {
+	for ; p.searched+len(end) <= len(text); p.searched++ {
+		if text[p.searched] == '<' && vocabulary.HasPrefixFold(text[p.searched:], end) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *Parser) tagArrived(tag string) bool {

@@ -2,6 +2,9 @@
 //
 // A Parser is fed bytes, and takes one step for each tag or run of text that has arrived whole. So one parser serves
 // whole documents, SAX and readers. It reads nothing but what it is fed: an external entity or DTD is never fetched.
+//
+// encoding/xml does not serve here. It stops at the first fault where nokogiri recovers, reads no DTD, and gives
+// a name's namespace or its prefix but not both.
 package parse
 
 import (
@@ -29,12 +32,17 @@ const (
 	NoDefaultDoctype  Options = 1 << 2  // in HTML
 	NoCDATA           Options = 1 << 14
 	Huge              Options = 1 << 19
+	BigLines          Options = 1 << 22
 )
 
 const (
 	maxErrors    = 100
 	maxDepth     = 256
 	maxHugeDepth = 2048
+
+	// Each tag searches these lists.
+	maxNamespaces         = 1000 // in force at once
+	maxDeclaredAttributes = 1000 // for one element
 )
 
 // An Event tells a listener what the parser has found.
@@ -73,13 +81,14 @@ type Parser struct {
 	Discard bool // nodes go to Listen, and not into the tree
 
 	input
-	html     bool
-	phase    phase
-	current  *dom.Node
-	fragment *dom.Node // holds what is parsed in a context
-	depth    int
-	floor    int // the depth at which the current entity began
-	muted    bool
+	html       bool
+	phase      phase
+	current    *dom.Node
+	fragment   *dom.Node // holds what is parsed in a context
+	depth      int
+	floor      int // the depth at which the current entity began
+	namespaces int // declared by the open elements
+	muted      bool
 
 	text      []byte // read, but not yet a node
 	firstText string // the same, while it is a single piece
@@ -199,7 +208,7 @@ func (p *Parser) halt(code int, format string, args ...any) {
 
 func (p *Parser) newNode(kind dom.Type, name, content string) *dom.Node {
 	n := p.Doc.New(kind, name, content)
-	n.Line = int32(p.currentLine())
+	n.Line = p.nodeLine()
 	return n
 }
 
@@ -242,6 +251,9 @@ func (p *Parser) close() {
 	n := p.current
 	p.current = n.Parent
 	p.depth--
+	for range n.NSDef.Onward() {
+		p.namespaces--
+	}
 	p.emit(Close, n)
 }
 
@@ -251,7 +263,7 @@ func (p *Parser) addText(text string) {
 	case p.Discard:
 		p.addLeaf(dom.Text, "", text)
 	case p.firstText == "":
-		p.firstText, p.textLine = text, int32(p.currentLine())
+		p.firstText, p.textLine = text, p.nodeLine()
 	case len(p.text) == 0:
 		p.text = append(append(p.text, p.firstText...), text...)
 	default:

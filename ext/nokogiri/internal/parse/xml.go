@@ -14,7 +14,8 @@ func (p *Parser) xmlStep() {
 	case atStart:
 		p.phase = inProlog
 		if p.atEnd() && !p.undecodable {
-			p.halt(4, "Document is empty")
+			p.fatal(4, "Document is empty")
+			p.finish()
 			return
 		}
 		if p.sees("<?xml") && dom.IsSpace(p.peek(5)) {

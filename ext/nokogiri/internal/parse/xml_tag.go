@@ -38,7 +38,7 @@ func (p *Parser) startTag() {
 		p.fatal(42, "Attribute %s redefined", repeated)
 	}
 	p.resolve(n)
-	n.Line = int32(p.currentLine())
+	n.Line = p.nodeLine()
 	n.Bare = p.take("/>")
 	closed := n.Bare || p.take(">")
 	p.open(n)
@@ -182,6 +182,11 @@ func (p *Parser) declareNamespace(t *tag, prefix, uri string) {
 			return
 		}
 	}
+	if p.namespaces == maxNamespaces {
+		p.halt(114, "More than %d namespace declarations are in force", maxNamespaces)
+		return
+	}
+	p.namespaces++
 	t.definitions.Add(p.Doc.New(dom.Namespace, prefix, uri))
 }
 

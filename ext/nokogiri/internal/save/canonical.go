@@ -27,6 +27,8 @@ type Canonical struct {
 	err error
 }
 
+var errNoForm = errors.New("canonicalization failed")
+
 var (
 	canonicalText      = escapes{'&': "&amp;", '<': "&lt;", '>': "&gt;", '\r': "&#xD;"}
 	canonicalAttribute = escapes{'&': "&amp;", '<': "&lt;", '"': "&quot;", '\t': "&#x9;", '\n': "&#xA;", '\r': "&#xD;"}
@@ -58,7 +60,7 @@ func (c *Canonical) node(n *dom.Node, declared map[string]string, parentVisible 
 	case n.Type == dom.Element:
 		c.element(n, declared, visible, parentVisible)
 	case n.Type == dom.EntityRef:
-		c.err = errors.New("canonicalization failed")
+		c.err = errNoForm
 	case !visible:
 	case n.IsText():
 		c.escape(n.Content, &canonicalText)
@@ -118,6 +120,9 @@ func (c *Canonical) attributes(n *dom.Node, parentVisible bool) (list []*dom.Nod
 func (c *Canonical) namespaces(n *dom.Node, attributes []*dom.Node, declared map[string]string) map[string]string {
 	wanted := map[string]string{}
 	for _, ns := range n.Scopes() {
+		if ns.Content != "" && !strings.Contains(ns.Content, ":") { // the standard refuses a relative URI
+			c.err = errNoForm
+		}
 		kept := c.Mode != Exclusive10 || slices.Contains(c.Inclusive, cmp.Or(ns.Name, "#default"))
 		if kept && c.Visible(ns, n) {
 			wanted[ns.Name] = ns.Content

@@ -50,26 +50,23 @@ func (w *writer) html5Escape(text string, table *escapes) {
 	}
 }
 
+// html5Name gives the namespaces that HTML knows their fixed prefixes.
 func (w *writer) html5Name(n *dom.Node) {
-	switch n.URI() {
-	case dom.XHTMLURI, dom.SVGURI, dom.MathMLURI:
-		if n.Type == dom.Element {
-			w.write(n.Name)
-			return
-		}
-	case dom.XMLNSURI:
-		if n.Name == "xmlns" {
-			w.write(n.Name)
-			return
-		}
-	case dom.XLinkURI:
-		if n.Type == dom.Attribute {
-			_, local := dom.SplitName(n.Name)
-			w.write("xlink:", local)
-			return
-		}
+	prefix, attribute := n.Prefix(), n.Type == dom.Attribute
+	switch uri := n.URI(); {
+	case !attribute && (uri == dom.XHTMLURI || uri == dom.SVGURI || uri == dom.MathMLURI), uri == dom.XMLNSURI && n.Name == "xmlns":
+		prefix = ""
+	case attribute && uri == dom.XLinkURI:
+		prefix = "xlink"
+	case attribute && uri == dom.XMLURI:
+		prefix = "xml"
 	}
-	w.name(n)
+	if prefix == "" {
+		w.write(n.Name)
+	} else {
+		_, local := dom.SplitName(n.Name)
+		w.write(prefix, ":", local)
+	}
 }
 
 func (w *writer) html5(n *dom.Node, keepNewline bool) {

@@ -1,7 +1,7 @@
 // Package xpath evaluates XPath 1.0 over a dom tree.
 //
-// github.com/antchfx/xpath does not serve here: it has no variables, no functions of the caller's and no namespace
-// axis, and every CSS class selector of nokogiri's calls such a function.
+// github.com/antchfx/xpath (v1.4) does not serve here. It refuses variables, the namespace axis and functions of the
+// caller's, and nokogiri turns every CSS class selector into a call of such a function.
 package xpath
 
 import (

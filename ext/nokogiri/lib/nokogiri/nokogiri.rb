@@ -117,6 +117,7 @@ module Nokogiri
           end
 
           def native_file(path, encoding)
+            path = File.path(path)
             allocate.__send__(:prepare, encoding) { |document, stream| File.open(path, "rb") { pour(_1, document, stream) } }
           end
 
