@@ -28,6 +28,9 @@ func (p *Parser) doctype() {
 	if !p.take(">") {
 		p.fatal(61, "DOCTYPE improperly terminated")
 	}
+	if systemID != nil && p.has(LoadDTD|DefaultAttributes) {
+		p.refuseToLoad(*systemID)
+	}
 	p.emit(Leaf, dtd)
 }
 

@@ -135,7 +135,7 @@ func (p *Parser) reference() {
 		return
 	case entity.Decl.Kind == dom.ExternalEntity:
 		if replace {
-			p.report(8, dom.Warning, 1549, "failed to load \"%s\": external entities are never fetched", []any{name})
+			p.refuseToLoad(name)
 		}
 	case replace || p.Discard:
 		p.expand(entity, p.entityContent)
@@ -145,6 +145,10 @@ func (p *Parser) reference() {
 	if !replace && p.phase != finished {
 		p.addLeaf(dom.EntityRef, name, "")
 	}
+}
+
+func (p *Parser) refuseToLoad(name string) {
+	p.report(8, dom.Warning, 1549, "failed to load \"%s\": external entities are never fetched", []any{name})
 }
 
 func (p *Parser) entityContent() {
@@ -173,6 +177,9 @@ func (p *Parser) parseEntity(entity *dom.Node) {
 	if entity.First == nil && p.phase != finished {
 		for child := range holder.First.Onward() {
 			entity.Append(p.Doc.Copy(child, dom.Deep))
+		}
+		if entity.First == nil { // or Text would expand the references in faulty markup, which have not been counted
+			entity.Append(p.Doc.New(dom.Text, "", ""))
 		}
 	}
 }

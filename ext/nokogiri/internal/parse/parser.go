@@ -24,6 +24,7 @@ type Options int
 const (
 	Recover           Options = 1 << 0
 	ReplaceEntities   Options = 1 << 1
+	LoadDTD           Options = 1 << 2 // in XML
 	DefaultAttributes Options = 1 << 3
 	Validate          Options = 1 << 4
 	NoBlanks          Options = 1 << 8
