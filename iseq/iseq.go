@@ -59,6 +59,9 @@ type ISeq struct {
 	Encoding  Encoding // of the source, and so of every name that is not ASCII
 	Parent    *ISeq    // the enclosing scope, or nil
 
+	// Source is the text of a file or an eval, in its outermost ISeq, if RubyVM.keep_script_lines was on. It is not stored.
+	Source string
+
 	// Locals names the variables, parameters first. Some cannot be written in
 	// Ruby: see [Hidden] and [IsVariable].
 	Locals []string

@@ -35,6 +35,9 @@ func (t *Thread) Compile(source []byte, options compiler.Options) (*compiler.Res
 			}
 		}
 	}
+	if t.KeepsSource && result.ISeq != nil {
+		result.ISeq.Source = string(source)
+	}
 	if t.Verbose.Truthy() && result.ISeq != nil {
 		t.noteBlockUses(result.ISeq)
 	}

@@ -73,6 +73,8 @@ type VM struct {
 	// FrozenStrings applies to source with no frozen_string_literal comment.
 	FrozenStrings compiler.FrozenStrings
 	origins       origins // nil unless TrackLiterals has been called
+	// KeepsSource is RubyVM.keep_script_lines.
+	KeepsSource bool
 	// DefaultExternal is Encoding.default_external.
 	DefaultExternal charset.Encoding
 	// DefaultInternal is Encoding.default_internal, if HasDefaultInternal.

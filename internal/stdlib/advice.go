@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/garv-vm/garv/internal/core/kernel"
-	"github.com/garv-vm/garv/internal/stdlib/errormark"
+	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -34,17 +34,25 @@ func (off *features) Advice(t *vm.Thread, e *vm.Exception, message string, keywo
 		option := keywords.Keyword(object.Intern(name))
 		return option.IsUndef() || option.Truthy()
 	}
-	if !off.noMarks && wanted("error_highlight") {
-		advice = errormark.Describe(t, e, message)
-	}
-	if off.corrects(t, e) && wanted("did_you_mean") {
+	ask := func(library, module string) {
 		// A failure here must not hide the error that is being shown.
-		v, _ := callLibrary(t, embeddedPath("did_you_mean"), "DidYouMean", "advice_for", e.Value())
+		v, _ := callLibrary(t, embeddedPath(library), module, "advice_for", e.Value())
 		if text, ok := v.AsString(); ok && !strings.Contains(message, text.View()) {
 			advice += text.String()
 		}
 	}
+	if off.marks(t, e) && wanted("error_highlight") {
+		ask("error_highlight", "ErrorHighlight")
+	}
+	if off.corrects(t, e) && wanted("did_you_mean") {
+		ask("did_you_mean", "DidYouMean")
+	}
 	return advice
+}
+
+func (off *features) marks(t *vm.Thread, e *vm.Exception) bool {
+	return !off.noMarks && len(e.Locations) > 0 && host.Of(t.VM).Has(host.Files) &&
+		(t.IsA(e.Value(), t.Classes.NameError) || t.IsA(e.Value(), t.Classes.TypeError) || t.IsA(e.Value(), t.Classes.ArgumentError))
 }
 
 // Highlights implements kernel.Adviser. CRuby's did_you_mean turns the default round for the errors that it corrects.

@@ -8,9 +8,10 @@ import (
 // parts are files of CRuby's libraries that programs may require, and whose
 // contents garv keeps elsewhere. Requiring "psych/omap" loads "psych".
 var parts = map[string]string{
-	"csv":  `core_ext/array core_ext/string fields_converter input_record_separator parser row table version writer`,
-	"erb":  `def_method version`,
-	"json": `common ext ext/generator ext/generator/state ext/parser version`,
+	"csv":             `core_ext/array core_ext/string fields_converter input_record_separator parser row table version writer`,
+	"erb":             `def_method version`,
+	"error_highlight": `base core_ext formatter version`,
+	"json":            `common ext ext/generator ext/generator/state ext/parser version`,
 	"psych": `class_loader core_ext exception handler nodes parser scalar_scanner visitors
 		handlers/document_stream handlers/recorder json/ruby_events json/stream json/tree_builder
 		json/yaml_events nodes/alias nodes/document nodes/mapping nodes/node nodes/scalar nodes/sequence nodes/stream omap set

@@ -12,7 +12,7 @@ import (
 // preloaded pairs each such constant with the library that defines it.
 var preloaded = [...][2]string{
 	{"Gem", "rubygems"}, {"DidYouMean", "did_you_mean"}, {"RbConfig", "rbconfig"}, {"CROSS_COMPILING", "rbconfig"},
-	{"Monitor", "monitor"}, {"MonitorMixin", "monitor"},
+	{"ErrorHighlight", "error_highlight"}, {"Monitor", "monitor"}, {"MonitorMixin", "monitor"},
 }
 
 // features records what --disable has turned off.
@@ -28,6 +28,7 @@ func preload(m *vm.VM) {
 		c.ModuleFunction("pp", vm.Ranged(0, vm.Unlimited, kernelPP))
 		c.Private("gem", vm.Ranged(1, vm.Unlimited, kernelGem))
 	})
+	m.Classes.RubyVM.DeferConstants(func() { m.DeclareAutoload(m.Classes.RubyVM, "AbstractSyntaxTree", embeddedPath("garv/syntax_tree")) })
 	kernel.LoaderOf(m).Gems = gemStates.Of(m)
 	installAdvice(m)
 }
@@ -36,14 +37,16 @@ func preload(m *vm.VM) {
 func Disable(m *vm.VM, feature string) {
 	switch off := states.Of(m); feature {
 	case "gems": // in CRuby, it is RubyGems that loads the other two
-		*off = features{true, true, true}
+		off.noGems = true
 		m.Classes.Object.SetOwnConstant(object.Intern("Gem"), nil)
-		fallthrough
+		Disable(m, "did_you_mean")
+		Disable(m, "error_highlight")
 	case "did_you_mean":
 		off.noSuggestions = true
 		m.Classes.Object.SetOwnConstant(object.Intern("DidYouMean"), nil)
 	case "error_highlight":
 		off.noMarks = true
+		m.Classes.Object.SetOwnConstant(object.Intern("ErrorHighlight"), nil)
 	}
 }
 

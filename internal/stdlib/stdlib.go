@@ -16,6 +16,7 @@ import (
 	"github.com/garv-vm/garv/internal/stdlib/csv"
 	"github.com/garv-vm/garv/internal/stdlib/date"
 	"github.com/garv-vm/garv/internal/stdlib/digest"
+	"github.com/garv-vm/garv/internal/stdlib/errormark"
 	"github.com/garv-vm/garv/internal/stdlib/escape"
 	"github.com/garv-vm/garv/internal/stdlib/json"
 	"github.com/garv-vm/garv/internal/stdlib/objspace"
@@ -69,6 +70,9 @@ var extensions = map[string]func(*vm.Thread) error{
 
 	"socket":             socket.Install,
 	"openssl/primitives": openssl.Install,
+
+	"error_highlight":  errormark.Install,
+	"garv/syntax_tree": errormark.InstallOutline,
 
 	"coverage":     coverage.Install,
 	"did_you_mean": installDidYouMean,

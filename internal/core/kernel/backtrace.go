@@ -14,6 +14,14 @@ type location struct {
 
 var locationType = object.NewType[location]()
 
+// AsLocation returns the line of a backtrace that v stands for.
+func AsLocation(v Value) (vm.Location, bool) {
+	if l, ok := locationType.Of(v); ok {
+		return l.Location, true
+	}
+	return vm.Location{}, false
+}
+
 // InstallBacktrace defines Thread::Backtrace, once there is a class Thread.
 func InstallBacktrace(m *vm.VM) {
 	backtrace := m.DefineClass("Thread::Backtrace", m.Classes.Object)

@@ -13,7 +13,11 @@ type Value = object.Value
 
 // Install adds the family to a VM that is starting.
 func Install(m *vm.VM) {
-	m.Methods(m.Classes.RubyVM, func(c *vm.Methods) { c.Singleton().Undef("new") })
+	m.Methods(m.Classes.RubyVM, func(c *vm.Methods) {
+		c.Singleton().Undef("new")
+		c.Singleton().Define("keep_script_lines", vm.Fixed0(keepScriptLines))
+		c.Singleton().Define("keep_script_lines=", vm.Fixed1(setKeepScriptLines))
+	})
 	m.Classes.RubyVM.DeferConstants(func() {
 		names := object.NewArray()
 		for op := range insns.NumOpcodes {
@@ -26,6 +30,13 @@ func Install(m *vm.VM) {
 		m.Methods(class, defineSequence)
 	})
 	installTracePoint(m)
+}
+
+func keepScriptLines(t *vm.Thread, _ Value) (Value, error) { return object.Bool(t.KeepsSource), nil }
+
+func setKeepScriptLines(t *vm.Thread, _, on Value) (Value, error) {
+	t.KeepsSource = on.Truthy()
+	return on, nil
 }
 
 func symbol(name string) Value { return object.Intern(name).Value() }

@@ -1,6 +1,8 @@
 package rubyvm
 
 import (
+	"strings"
+
 	"fmt"
 
 	"github.com/garv-vm/garv/compiler"
@@ -52,6 +54,7 @@ func defineSequence(c *vm.Methods) {
 	c.Define("base_label", vm.Fixed0(sequenceBaseLabel))
 	c.Define("path", vm.Fixed0(sequencePath))
 	c.Define("absolute_path", vm.Fixed0(sequenceAbsolutePath))
+	c.Define("script_lines", vm.Fixed0(sequenceScriptLines))
 	c.Define("first_lineno", vm.Fixed0(sequenceFirstLine))
 }
 
@@ -276,4 +279,19 @@ func sequenceAbsolutePath(_ *vm.Thread, self *sequence) (Value, error) {
 
 func sequenceFirstLine(_ *vm.Thread, self *sequence) (Value, error) {
 	return object.Int(self.FirstLine), nil
+}
+
+func sequenceScriptLines(_ *vm.Thread, self *sequence) (Value, error) {
+	code := self.ISeq
+	for code.Parent != nil && code.Type != iseq.Eval {
+		code = code.Parent
+	}
+	if code.Source == "" {
+		return object.Nil, nil
+	}
+	lines := object.NewArray()
+	for line := range strings.Lines(code.Source) {
+		lines.Push(object.Str(line))
+	}
+	return lines.Value(), nil
 }

@@ -1,4 +1,4 @@
-// Package errormark shows where on its line an error happened:
+// Package errormark is the Go half of ErrorHighlight, which shows where on its line an error happened:
 //
 //	total = order.prise * count
 //	             ^^^^^^
@@ -9,100 +9,83 @@
 package errormark
 
 import (
-	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/garv-vm/garv/compiler/syntax"
+	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/iseq"
+	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
-// Describe returns the lines to add to the message of e, or "" if it has no place to mark.
-func Describe(t *vm.Thread, e *vm.Exception, message string) string {
-	if len(e.Locations) == 0 || !host.Of(t.VM).Has(host.Files) {
-		return ""
-	}
-	part := namePart
-	switch {
-	case t.IsA(e.Value(), t.Classes.ArgumentError) && isMismatch(message):
-		return describeMismatch(e.Locations)
-	case t.IsA(e.Value(), t.Classes.ArgumentError) || t.IsA(e.Value(), t.Classes.TypeError):
-		part = argumentsPart
-	case !t.IsA(e.Value(), t.Classes.NameError):
-		return ""
-	default:
-		if name, ok := e.Field("name").AsSymbol(); ok {
-			part = func(n syntax.Node, method string) syntax.Span { return namePart(constantNamed(n, name.Name()), method) }
-		}
-	}
-	if line, marks := markInstruction(e.Locations[0], part); marks != "" {
-		return "\n\n" + line + "\n" + marks
-	}
-	return ""
+// Install defines what lib/error_highlight.rb rests on. Both methods return a place, or nil.
+func Install(t *vm.Thread) error {
+	t.Methods(t.DefineModule("ErrorHighlight"), func(c *vm.Methods) {
+		c.Singleton().Private("place_in_file", vm.Fixed3(placeInFile))
+		c.Singleton().Private("place_in_source", vm.Ranged(4, 4, placeInSource))
+	})
+	return nil
 }
 
-// isMismatch reports whether a message says that arguments do not fit the parameters.
-func isMismatch(message string) bool {
-	return slices.ContainsFunc([]string{"wrong number of arguments", "missing keyword", "unknown keyword", "no keywords accepted"},
-		func(start string) bool { return strings.HasPrefix(message, start) })
+func newMarker(arguments, name vm.Value) marker {
+	m := marker{arguments: arguments.Truthy()}
+	if symbol, ok := name.AsSymbol(); ok {
+		m.name = symbol.Name()
+	}
+	return m
 }
 
-// describeMismatch shows both the call and the definition.
-func describeMismatch(locations []vm.Location) (text string) {
-	add := func(role string, place vm.Location, line, marks string) {
-		if marks != "" {
-			text += fmt.Sprintf("\n    %s: %s:%d\n    | %s\n      %s", role, place.Path(), place.Line(), line, marks)
-		}
+// placeInFile finds what a line of a backtrace was running.
+func placeInFile(t *vm.Thread, _, location, arguments, name vm.Value) (vm.Value, error) {
+	at, ok := kernel.AsLocation(location)
+	if !ok || at.ISeq() == nil || !host.Of(t.VM).Has(host.Files) {
+		return object.Nil, nil
 	}
-	callee, caller := locations[0], locations[0]
-	if callee.Instruction() == nil && len(locations) > 1 {
-		caller = locations[1]
+	code, in, m := at.ISeq(), at.Instruction(), newMarker(arguments, name)
+	if info, err := os.Stat(code.RealPath); err != nil || !info.Mode().IsRegular() {
+		return object.Nil, nil
 	}
-	line, marks := markInstruction(caller, namePart)
-	if add("caller", caller, line, marks); callee.Instruction() == nil && callee.ISeq() != nil {
-		line, marks = mark(callee.ISeq(), func(n syntax.Node, lines *syntax.Lines) syntax.Span {
-			if line, column := lines.Position(n.Span().End); line != callee.ISeq().Range.EndLine || column != callee.ISeq().Range.EndColumn {
+	source, _ := os.ReadFile(code.RealPath) // an unreadable file has nothing to mark
+	if in == nil {                          // the arguments did not fit, so the definition is marked
+		return place(source, func(n syntax.Node, lines *syntax.Lines) syntax.Span {
+			if line, column := lines.Position(n.Span().End); line != code.Range.EndLine || column != code.Range.EndColumn || m.arguments {
 				return syntax.Span{}
 			}
 			return definitionPart(n)
-		})
-		add("callee", callee, line, marks)
+		}), nil
 	}
-	if text == "" {
-		return ""
+	if call, ok := in.Ref.(*iseq.CallInfo); ok {
+		m.name = call.Name
 	}
-	return "\n" + text
+	return m.placeOf(source, syntax.Span(in.Span)), nil
 }
 
-func markInstruction(place vm.Location, part func(n syntax.Node, method string) syntax.Span) (line, marks string) {
-	in := place.Instruction()
-	if in == nil {
-		return "", ""
+// placeInSource takes a source, the id of one of its nodes, and the last two arguments of placeInFile.
+func placeInSource(t *vm.Thread, _ vm.Value, args []vm.Value) (vm.Value, error) {
+	source, err := t.ToStr(args[0])
+	if err != nil {
+		return object.Nil, err
 	}
-	method := ""
-	if call, ok := in.Ref.(*iseq.CallInfo); ok {
-		method = call.Name
-	}
-	return mark(place.ISeq(), func(n syntax.Node, _ *syntax.Lines) syntax.Span {
-		if n.Span() != syntax.Span(in.Span) {
+	id, err := t.ToInt(args[1])
+	return newMarker(args[2], args[3]).placeOf(source.Bytes(), spanOfID(int64(id))), err
+}
+
+func (m marker) placeOf(source []byte, span syntax.Span) vm.Value {
+	return place(source, func(n syntax.Node, lines *syntax.Lines) syntax.Span {
+		if n.Span() != span {
 			return syntax.Span{}
 		}
-		return part(n, method)
+		m.lines = lines
+		return m.part(n)
 	})
 }
 
-// mark returns the line of code's file that holds the innermost span that choose gives, and a row of marks under it.
-func mark(code *iseq.ISeq, choose func(syntax.Node, *syntax.Lines) syntax.Span) (line, marks string) {
-	if info, err := os.Stat(code.RealPath); err != nil || !info.Mode().IsRegular() {
-		return "", ""
-	}
-	source, _ := os.ReadFile(code.RealPath) // an unreadable file has nothing to mark
-	parsed, err := syntax.Parse(source, syntax.Options{File: code.Path})
+// place returns [first line, first column, last line, last column, source] for the innermost span that choose gives.
+func place(source []byte, choose func(syntax.Node, *syntax.Lines) syntax.Span) vm.Value {
+	parsed, err := syntax.Parse(source, syntax.Options{GrammarOnly: true})
 	if err != nil {
-		return "", ""
+		return object.Nil
 	}
 	var span syntax.Span
 	for nodes := []syntax.Node{parsed.Program}; len(nodes) > 0; nodes = nodes[1:] {
@@ -111,19 +94,16 @@ func mark(code *iseq.ISeq, choose func(syntax.Node, *syntax.Lines) syntax.Span) 
 		}
 		syntax.EachChild(nodes[0], func(child syntax.Node) { nodes = append(nodes, child) })
 	}
-	if !span.Present() {
-		return "", ""
+	if span.End <= span.Start {
+		return object.Nil
 	}
-	number, column := parsed.Lines.Position(span.Start)
-	line, width := strings.TrimRight(parsed.Lines.Text(number), "\r\n"), int(span.End-span.Start)
-	if width <= 0 || column+width > len(line) || strings.ContainsFunc(line, func(r rune) bool { return r >= 0x80 }) {
-		return "", "" // the span goes on to another line, or the width of the text is not known
-	}
-	blank := func(r rune) rune {
-		if r == '\t' {
-			return r
-		}
-		return ' '
-	}
-	return line, strings.Map(blank, line[:column]) + strings.Repeat("^", width)
+	row := corners(parsed.Lines, span)
+	row.Push(object.Str(parsed.Lines.Source()))
+	return row.Value()
+}
+
+func corners(lines *syntax.Lines, span syntax.Span) *object.Array {
+	firstLine, firstColumn := lines.Position(span.Start)
+	lastLine, lastColumn := lines.Position(span.End)
+	return object.NewArray(object.Int(firstLine), object.Int(firstColumn), object.Int(lastLine), object.Int(lastColumn))
 }
