@@ -129,6 +129,9 @@ func toField(t *vm.Thread, v Value, name string, least, most int) (int, error) {
 }
 
 func toMonth(t *vm.Thread, v Value) (int, error) {
+	if v.IsInt() {
+		return toField(t, v, "mon", 1, 12)
+	}
 	s, err := t.CheckString(v)
 	if err != nil {
 		return 0, err

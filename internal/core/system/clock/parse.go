@@ -1,10 +1,13 @@
 package clock
 
 import (
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
 
+	"github.com/garv-vm/garv/internal/core/numeric"
+	"github.com/garv-vm/garv/internal/core/numparse"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -31,7 +34,7 @@ func parseTime(t *vm.Thread, s *object.String, precision Value) (_ []Value, err 
 			return nil, err
 		}
 	}
-	p := timeParser{t: t, text: s.String()}
+	p := timeParser{t: t, text: s.View(), parts: make([]Value, 1, 7)}
 	if p.sees("+-") {
 		p.at++
 	}
@@ -42,7 +45,8 @@ func parseTime(t *vm.Thread, s *object.String, precision Value) (_ []Value, err 
 	case len(year) < 4:
 		return nil, t.ArgumentError("year must be 4 or more digits: %s", p.text[:p.at])
 	}
-	if p.parts = []Value{object.Str(p.text[:p.at])}; p.at == len(p.text) {
+	p.parts[0], _ = numparse.Integer(p.text[:p.at], 10, false)
+	if p.at == len(p.text) {
 		return p.parts, nil
 	}
 	if err := p.dateAndTime(digits); err != nil {
@@ -65,7 +69,7 @@ func (p *timeParser) sees(set string) bool {
 
 func (p *timeParser) digits() string {
 	start := p.at
-	for p.sees("0123456789") {
+	for p.at < len(p.text) && '0' <= p.text[p.at] && p.text[p.at] <= '9' {
 		p.at++
 	}
 	return p.text[start:p.at]
@@ -122,6 +126,12 @@ func (p *timeParser) dateAndTime(precision int) error {
 	}
 	if fraction == "" {
 		return p.t.ArgumentError("subsecond expected after dot: %s", shown)
+	}
+	if len(fraction) <= 9 { // the usual case needs no big numbers
+		n, _ := strconv.Atoi(fraction)
+		scale := int(math.Pow10(len(fraction)))
+		p.parts[5] = numeric.NewRational(object.Int(p.parts[5].Int()*scale+n), object.Int(scale))
+		return nil
 	}
 	second, _ := new(big.Rat).SetString(strconv.Itoa(p.parts[5].Int()) + "." + fraction)
 	if second == nil {

@@ -77,12 +77,20 @@ func rational(r *big.Rat) Value {
 	return numeric.NewRational(object.BigInt(r.Num()), object.BigInt(r.Denom()))
 }
 
+// rational returns s as a Rational, even if it is whole.
+func (s seconds) rational() Value {
+	if !s.plain() {
+		return rational(s.rat())
+	}
+	return numeric.NewRational(numeric.IntAdd(numeric.IntMul(s.integer(), object.Int(billion)), object.Int64(s.nano)), object.Int(billion))
+}
+
 // number returns an Integer if s is whole, and otherwise a Rational.
 func (s seconds) number() Value {
 	if s.nano == 0 && s.fine == nil {
 		return s.integer()
 	}
-	return rational(s.rat())
+	return s.rational()
 }
 
 func (s seconds) float() float64 {
@@ -137,11 +145,7 @@ func (s seconds) compare(other seconds) int {
 // toSeconds converts a number of units, of which there are perSecond, like CRuby's num_exact.
 func toSeconds(t *vm.Thread, v Value, perSecond int64) (seconds, error) {
 	if v.IsInt() {
-		whole, rest := v.Int64()/perSecond, v.Int64()%perSecond
-		if rest < 0 {
-			whole, rest = whole-1, rest+perSecond
-		}
-		return wholeSeconds(whole).add(seconds{nano: rest * (billion / perSecond)}), nil
+		return countedSeconds(v.Int64(), perSecond), nil
 	}
 	if v.IsFloat() && perSecond == 1 {
 		if s, ok := floatSeconds(v.Float()); ok {
@@ -153,7 +157,19 @@ func toSeconds(t *vm.Thread, v Value, perSecond int64) (seconds, error) {
 		return seconds{}, err
 	}
 	num, den, _ := numeric.Fraction(exact)
+	if num.IsInt() && den.IsInt() && billion/perSecond%den.Int64() == 0 {
+		return countedSeconds(num.Int64(), den.Int64()*perSecond), nil
+	}
 	return exactSeconds(new(big.Rat).SetFrac(num.Big(), new(big.Int).Mul(den.Big(), big.NewInt(perSecond)))), nil
+}
+
+// countedSeconds converts n units, each of which is a whole number of nanoseconds.
+func countedSeconds(n, perSecond int64) seconds {
+	whole, rest := n/perSecond, n%perSecond
+	if rest < 0 {
+		whole, rest = whole-1, rest+perSecond
+	}
+	return wholeSeconds(whole).add(seconds{nano: rest * (billion / perSecond)})
 }
 
 // floatSeconds converts a Float whose fraction fits 62 bits, as all but tiny ones do.

@@ -153,7 +153,7 @@ func (tm *Time) nsec() Value      { return object.Int64(tm.at.nano) }
 func (tm *Time) subsec() Value    { return tm.at.fraction().number() }
 func (tm *Time) toI() Value       { return tm.at.integer() }
 func (tm *Time) toF() Value       { return object.Float(tm.at.float()) }
-func (tm *Time) toR() Value       { return rational(tm.at.rat()) }
+func (tm *Time) toR() Value       { return tm.at.rational() }
 func (tm *Time) isDST() Value     { return object.Bool(tm.dst) }
 func (tm *Time) isUTC() Value     { return object.Bool(tm.kind == inUTC) }
 func (tm *Time) utcOffset() Value { return tm.offset.number() }
