@@ -16,6 +16,9 @@ LISTS = [[], [3, 1, 2], [nil, false, 0], [[1, 2], [3, [4]]], [0.1, 0.2, 0.3], [1
 RANGES = [1..3, 1...3, 3..1, "a".."c", 1..2.5, 0.5..2, (2**64)..(2**64 + 1), (2**63 - 2)..(2**63 - 1), (-2**63)...(-2**63), (1..), (..2), :a..:c].freeze
 NUMBERS = [0, 3, -2, 2**63 - 2, -2**63 + 1, 2**64, 1.5].freeze
 LIMITS = [2, -4, 2**63 - 1, 2**64 + 1, 2.5, Float::INFINITY, nil, "1", Odd.new(0)].freeze
+ODD_KEY = Class.new { def hash = 1; def eql?(other) = other.is_a?(self.class); def inspect = "key" }
+HASHES = [{ a: 1, "s" => nil, 2 => false, [1, 2] => /absent/, ODD_KEY.new => 3 }, {}, Hash.new(5), Hash.new { 6 }, (0..20).to_h { [it, it] },
+          { a: 1, "s" => 2 }.compare_by_identity, Class.new(Hash)[a: 1]].freeze
 
 ITERATORS = %w[each reverse_each each_with_index map collect flat_map filter_map select reject find count any? all? none? inject sum min_by max_by].freeze
 CALLS = [
@@ -25,6 +28,7 @@ CALLS = [
   ["times", NUMBERS, [[]]], *%w[upto downto step].map { [it, NUMBERS, LIMITS.zip] },
   ["step", NUMBERS, LIMITS.product([1, -1, 0, 0.5, 2**62, nil])], ["step", RANGES, [1, 2, 0, -1, 0.5, 2**64].zip],
   ["new", [Array, List], [0, 3, -1, 2.5, nil, [7], Odd.new(0)].zip], ["each_byte", ["", "é", "\xff".b, "a".encode("UTF-16LE")], [[]]],
+  ["fetch", HASHES, [:a, :b, "s", "t", 2, 2.0, nil, [1, 2], [3, 4], ODD_KEY.new].zip],
   *%w[tap then].map { [it, [nil, 1, [1, 2]], [[]]] }
 ].freeze
 

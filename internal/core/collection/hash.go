@@ -1,6 +1,7 @@
 package collection
 
 import (
+	"github.com/garv-vm/garv/internal/core/twin"
 	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -43,7 +44,7 @@ func defineHash(c *vm.Methods) {
 	c.Define("empty?", vm.Fixed0(hashEmpty).Leaf())
 	c.Define("eql?", vm.Fixed1(hashEql))
 	c.Define("except", vm.Ranged(0, many, hashExcept))
-	c.Define("fetch", vm.Ranged(1, 2, hashFetch).Leaf().Intrinsic(intrinsic.HashFetch))
+	c.Define("fetch", vm.Ranged(1, 2, hashFetch).Leaf().Intrinsic(intrinsic.HashFetch).Twin(twin.WhenHot))
 	c.Define("fetch_values", vm.Ranged(0, many, hashFetchValues))
 	c.Define("flatten", vm.Ranged(0, 1, hashFlatten))
 	c.Define("freeze", vm.Fixed0(freeze))

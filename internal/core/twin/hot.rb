@@ -109,6 +109,14 @@ class Array
   end
 end
 
+class Hash
+  def fetch(key)
+    absent = /absent/ # an object that no Hash can hold
+    value = __fetch(key, absent)
+    absent.__identical(value) ? yield(key) : value
+  end
+end
+
 class Range
   def step(stride)
     i = __first

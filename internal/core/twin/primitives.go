@@ -29,6 +29,8 @@ func definePrimitives(c *vm.Methods) {
 	c.Define("__sized", vm.Fixed1(primitiveSized).Leaf().Intrinsic(intrinsic.ArraySized))
 	c.Define("__blank", vm.Fixed0(primitiveBlank).Leaf().Intrinsic(intrinsic.ArrayBlank))
 	c.Define("__append", vm.Fixed2(primitiveAppend).Leaf())
+	c.Define("__fetch", vm.Fixed2(primitiveFetch).Leaf().Intrinsic(intrinsic.HashFetch))
+	c.Define("__identical", vm.Fixed1(primitiveIdentical).Leaf().Intrinsic(intrinsic.Identical))
 	c.Define("__bytesize", vm.Fixed0(primitiveBytesize).Leaf().Intrinsic(intrinsic.StringBytesize))
 	c.Define("__byte", vm.Fixed1(primitiveByte).Leaf().Intrinsic(intrinsic.StringGetbyte))
 	c.Define("__stop_iteration", vm.Fixed0(primitiveStopIteration).Leaf())
@@ -107,6 +109,17 @@ func primitiveAppend(t *vm.Thread, _, results, v Value) (Value, error) {
 	}
 	list.Concat(more.Elems())
 	return results, nil
+}
+
+func primitiveFetch(t *vm.Thread, self *object.Hash, key, otherwise Value) (Value, error) {
+	if v, found, err := self.Get(t, key); found || err != nil {
+		return v, err
+	}
+	return otherwise, nil
+}
+
+func primitiveIdentical(_ *vm.Thread, self, other Value) (Value, error) {
+	return object.Bool(self == other), nil
 }
 
 func primitiveBytesize(_ *vm.Thread, self *object.String) (Value, error) {
