@@ -10,7 +10,7 @@ import (
 
 func defineString(c *vm.Methods) {
 	c.Singleton().Define("try_convert", vm.Fixed1(stringTryConvert))
-	c.Private("initialize", vm.WithKeywords(0, 1, stringInitialize))
+	c.Private("initialize", vm.WithKeywords(0, 1, stringInitialize).Leaf())
 	c.Private("initialize_copy", vm.Fixed1(stringInitializeCopy))
 	c.Define("+@", vm.Fixed0(stringUnfrozen).Leaf())
 	c.Define("-@", vm.Fixed0(stringDedup), "dedup")
