@@ -89,6 +89,9 @@ type Options struct {
 	// CountBranches adds the instructions for branch coverage, and fills in Result.Choices.
 	CountBranches bool
 
+	// DeferMethods leaves each method that it can as an [iseq.Deferred]. It does not go with the two options around it.
+	DeferMethods bool
+
 	// ListInterned fills in Result.Interned.
 	ListInterned bool
 }
@@ -125,6 +128,7 @@ type unit struct {
 	nesting  int
 	interned []string
 	choices  choices
+	source   *source // nil until a method is deferred
 }
 
 // Compile compiles src. Any error is a *syntax.Error, whose text is the message of Ruby's SyntaxError.

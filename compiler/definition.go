@@ -11,12 +11,13 @@ import (
 //	def m = 1      definemethod :m, body; putobject :m
 //	def a.m = 1    a; definesmethod :m, body; putobject :m
 func (s *scope) def(n *syntax.DefNode, at emitter, popped bool) {
-	method := s.child(iseq.Method, n.Name, n.Loc, int(at.line))
-	method.parameters(n.Parameters, n.Locals)
-	method.event(iseq.EventCall)
-	method.valueOrNil(n.Body, method.start())
-	method.leaveAtEnd(iseq.EventReturn)
-	body, op := method.finish(), insns.DefineMethod
+	var body any
+	if s.opts.DeferMethods && n.Standalone {
+		body = s.deferred(n, int(at.line))
+	} else {
+		body = s.method(s, n, int(at.line))
+	}
+	op := insns.DefineMethod
 	if n.Receiver != nil {
 		s.value(n.Receiver)
 		op = insns.DefineSMethod
@@ -24,6 +25,15 @@ func (s *scope) def(n *syntax.DefNode, at emitter, popped bool) {
 	if at.full(op, 0, n.Name, body); !popped {
 		at.putSymbol(n.Name)
 	}
+}
+
+func (u *unit) method(parent *scope, n *syntax.DefNode, line int) *iseq.ISeq {
+	method := u.open(parent, iseq.Method, n.Name, n.Loc, line)
+	method.parameters(n.Parameters, n.Locals)
+	method.event(iseq.EventCall)
+	method.valueOrNil(n.Body, method.start())
+	method.leaveAtEnd(iseq.EventReturn)
+	return method.finish()
 }
 
 // blockBody finishes a block scope around the code that generate emits.

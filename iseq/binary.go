@@ -174,6 +174,9 @@ func (c *codec) operand(kind insns.Operand, ref *any, f *family) {
 		})
 	case insns.Child:
 		child, _ := (*ref).(*ISeq)
+		if method, ok := (*ref).(*Deferred); ok {
+			child = method.ISeq()
+		}
 		if c.child(&child, f); c.reading && child != nil {
 			*ref = child
 		}

@@ -49,6 +49,9 @@ func (in *Insn) Operands() iter.Seq2[int, Operand] {
 			} else {
 				operand.Ref, refs = refs[0], refs[1:]
 			}
+			if method, ok := operand.Ref.(*Deferred); ok {
+				operand.Ref = method.ISeq()
+			}
 			if !yield(i, operand) {
 				return
 			}
@@ -90,6 +93,9 @@ func (in *Insn) Call() *CallInfo {
 
 // Child returns the Child operand, or nil.
 func (in *Insn) Child() *ISeq {
+	if method := in.Deferred(); method != nil {
+		return method.ISeq()
+	}
 	if child, ok := in.Ref2.(*ISeq); ok {
 		return child
 	}

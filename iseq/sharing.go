@@ -7,6 +7,9 @@ func (s *ISeq) SharesLocals() bool {
 	}
 	for i := range s.Insns {
 		in := &s.Insns[i]
+		if in.Deferred() != nil {
+			continue
+		}
 		if child := in.Child(); child != nil && child.Type.SeesParent() {
 			return true
 		}

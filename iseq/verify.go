@@ -25,7 +25,7 @@ func (s *ISeq) Verify() error {
 		}
 	}
 	for child := range s.Children() {
-		if child.Parent != s {
+		if child.Parent != s && (child.Parent != nil || child.Type != Method) {
 			return fmt.Errorf("%s: %s is not the parent of %s", s.Path, s.Label, child.Label)
 		}
 		if err := child.Verify(); err != nil {

@@ -235,7 +235,7 @@ func (t *Thread) invoke(c *calling, method *object.Callable, from *Env) (Value, 
 	recv := c.frame.window[0]
 	switch def := method.Def; def.Type {
 	case object.MethodISeq:
-		return t.enter(c, FrameMethod, def.Body.(*methodBody).code, nil, method)
+		return t.enter(c, FrameMethod, def.Body.(*methodBody).code(), nil, method)
 	case object.MethodCFunc:
 		return t.invokeCFunc(c.frame, c.keywordsAsHash(), c.argc, method, def.Body.(*CFunc), c.block)
 	case object.MethodIvar, object.MethodAttrSet:

@@ -9,8 +9,25 @@ import (
 
 // A definition is the operands of def, class or module.
 type definition struct {
-	name *object.Symbol
-	body *Code
+	name     *object.Symbol
+	body     *Code // nil while it is deferred
+	deferred *iseq.Deferred
+}
+
+func (d *decoder) definition(in *iseq.Insn) *definition {
+	def := &definition{name: d.code.symbol(in.Name()), deferred: in.Deferred()}
+	if def.deferred == nil {
+		def.body = d.child(in.Child())
+	}
+	return def
+}
+
+// code returns the body, which it compiles if that has been put off.
+func (def *definition) code() *Code {
+	if def.body == nil {
+		def.body, def.deferred = newCode(def.deferred.ISeq()), nil
+	}
+	return def.body
 }
 
 var idInherited = object.Intern("inherited")

@@ -7,7 +7,7 @@ import (
 
 // methodBody is the body of an ISEQ method.
 type methodBody struct {
-	code *Code
+	*definition
 	cref *CREF
 }
 
@@ -30,7 +30,7 @@ func codeOf(def *object.Definition) *Code {
 	if def != nil {
 		switch body := def.Body.(type) {
 		case *methodBody:
-			return body.code
+			return body.code()
 		case *Proc:
 			return body.block.code
 		}
@@ -300,9 +300,9 @@ func (t *Thread) CopyMethods(to, from *object.Class) {
 		entry := *original
 		entry.Owner = to
 		if body, ok := entry.Def.Body.(*methodBody); ok && body.cref.mentions(from) {
-			def, code := *entry.Def, newCode(body.code.ISeq)
-			code.ruby2Keywords = body.code.ruby2Keywords
-			def.Body, entry.Def = &methodBody{code, body.cref.replace(from, to)}, &def
+			def, code := *entry.Def, newCode(body.code().ISeq)
+			code.ruby2Keywords = body.code().ruby2Keywords
+			def.Body, entry.Def = &methodBody{&definition{body: code}, body.cref.replace(from, to)}, &def
 		}
 		to.SetMethod(name, &entry)
 	}
@@ -323,14 +323,15 @@ func (c *CREF) replace(from, to *object.Class) *CREF {
 }
 
 // defineMethod carries out def in the code that e belongs to.
-func (t *Thread) defineMethod(e *Env, name *object.Symbol, code *Code) error {
-	t.noteBlockUse(name, code.ISeq)
+func (t *Thread) defineMethod(e *Env, method *definition) error {
+	name := method.name
+	t.noteDefinition(method)
 	cref := e.CurrentCREF()
 	class, err := t.definitionTarget(cref)
 	if err != nil {
 		return err
 	}
-	def := &object.Definition{Type: object.MethodISeq, OriginalName: name, Body: &methodBody{code, cref}}
+	def := &object.Definition{Type: object.MethodISeq, OriginalName: name, Body: &methodBody{method, cref}}
 	switch {
 	case e.crefOwner() == nil: // a def inside a method is public
 		return t.AddMethod(class, name, def, object.Public)
@@ -343,12 +344,13 @@ func (t *Thread) defineMethod(e *Env, name *object.Symbol, code *Code) error {
 	return t.AddMethod(t.SingletonClass(class.Value()), name, def, object.Public)
 }
 
-func (t *Thread) defineSingletonMethod(e *Env, obj Value, name *object.Symbol, code *Code) error {
-	t.noteBlockUse(name, code.ISeq)
+func (t *Thread) defineSingletonMethod(e *Env, obj Value, method *definition) error {
+	name := method.name
+	t.noteDefinition(method)
 	class, err := t.Singleton(obj)
 	if err != nil {
 		return err
 	}
-	def := &object.Definition{Type: object.MethodISeq, OriginalName: name, Body: &methodBody{code, e.CurrentCREF()}}
+	def := &object.Definition{Type: object.MethodISeq, OriginalName: name, Body: &methodBody{method, e.CurrentCREF()}}
 	return t.AddMethod(class, name, def, object.Public)
 }

@@ -164,6 +164,6 @@ func (t *Thread) ImportMethod(refinement *object.Class, entry *object.MethodEntr
 	}
 	cref := body.cref.copy()
 	cref.refinements = t.CallerCREF().refinements
-	def := &object.Definition{Type: object.MethodISeq, OriginalName: entry.Name, Body: &methodBody{newCode(body.code.ISeq), cref}}
+	def := &object.Definition{Type: object.MethodISeq, OriginalName: entry.Name, Body: &methodBody{&definition{body: newCode(body.code().ISeq)}, cref}}
 	return true, t.AddMethod(refinement, entry.Name, def, entry.Visibility)
 }

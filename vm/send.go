@@ -57,7 +57,7 @@ func (t *Thread) sendCached(c *calling, f *Frame, site *CallSite, cache *CallCac
 	}
 	if cache.allowed {
 		if body, ok := cache.Method.Def.Body.(*methodBody); ok {
-			return t.enter(c, FrameMethod, body.code, nil, cache.Method)
+			return t.enter(c, FrameMethod, body.code(), nil, cache.Method)
 		}
 		return t.invoke(c, cache.Method, &f.Env)
 	}

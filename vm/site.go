@@ -133,7 +133,7 @@ func (cache *CallCache) Fill(t *Thread, site *CallSite, class *object.Class, fou
 	argc := int(site.Argc)
 	switch body := cache.Method.Def.Body.(type) {
 	case *methodBody:
-		cache.Code = body.code
+		cache.Code = body.code()
 		cache.Aim(argc)
 	case *CFunc:
 		if site.Block != nil {

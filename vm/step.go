@@ -186,11 +186,9 @@ func (t *Thread) instruction(f *Frame, o *Op) (Value, error) {
 	case insns.DefineClass:
 		return t.defineClass(f, (*definition)(o.Data), o.source(f).A, first, o.second(f))
 	case insns.DefineMethod:
-		def := (*definition)(o.Data)
-		return object.Nil, t.defineMethod(&f.Env, def.name, def.body)
+		return object.Nil, t.defineMethod(&f.Env, (*definition)(o.Data))
 	case insns.DefineSMethod:
-		def := (*definition)(o.Data)
-		return object.Nil, t.defineSingletonMethod(&f.Env, first, def.name, def.body)
+		return object.Nil, t.defineSingletonMethod(&f.Env, first, (*definition)(o.Data))
 	}
 	return object.Nil, t.NotImplementedError("the instruction %s calls into CRuby's own code", o.Insn)
 }

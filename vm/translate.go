@@ -286,7 +286,7 @@ func (d *decoder) dataOf(in *iseq.Insn) unsafe.Pointer {
 	case insns.Defined:
 		return unsafe.Pointer(&Question{Name: d.literal(in.Ref), Answer: d.literal(in.Ref2)})
 	case insns.DefineMethod, insns.DefineSMethod, insns.DefineClass:
-		return unsafe.Pointer(&definition{d.code.symbol(in.Name()), d.child(in.Child())})
+		return unsafe.Pointer(d.definition(in))
 	case insns.Once:
 		return unsafe.Pointer(&onceCache{body: d.child(in.Child()), value: object.Undef})
 	}

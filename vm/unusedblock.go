@@ -7,19 +7,25 @@ import (
 
 // noteBlockUse remembers the names of methods that use their block. Passing one
 // to a namesake that does not is likely to be duck typing, and no mistake.
-func (m *VM) noteBlockUse(name *object.Symbol, code *iseq.ISeq) {
-	if code.Params.Has(iseq.UseBlock | iseq.HasBlock) {
-		if m.blockUsers == nil {
-			m.blockUsers = map[*object.Symbol]bool{}
-		}
-		m.blockUsers[name] = true
+func (m *VM) noteBlockUse(name *object.Symbol) {
+	if m.blockUsers == nil {
+		m.blockUsers = map[*object.Symbol]bool{}
+	}
+	m.blockUsers[name] = true
+}
+
+func usesBlock(code *iseq.ISeq) bool { return code.Params.Has(iseq.UseBlock | iseq.HasBlock) }
+
+func (m *VM) noteDefinition(def *definition) {
+	if def.deferred != nil && def.deferred.MayUseBlock || def.deferred == nil && usesBlock(def.body.ISeq) {
+		m.noteBlockUse(def.name)
 	}
 }
 
 // noteBlockUses does that for each def in code, even one that will never run.
 func (m *VM) noteBlockUses(code *iseq.ISeq) {
-	if code.Type == iseq.Method {
-		m.noteBlockUse(object.Intern(code.Label), code)
+	if code.Type == iseq.Method && usesBlock(code) {
+		m.noteBlockUse(object.Intern(code.Label))
 	}
 	for child := range code.Children() {
 		m.noteBlockUses(child)
@@ -37,7 +43,7 @@ func (t *Thread) warnOfUnusedBlock(recv Value, name *object.Symbol) error {
 		return nil
 	}
 	code := codeOf(method.Def)
-	if code.blockWarned || code.ISeq.Params.Has(iseq.UseBlock|iseq.HasBlock) {
+	if code.blockWarned || usesBlock(code.ISeq) {
 		return nil
 	}
 	code.blockWarned = true

@@ -82,7 +82,7 @@ func (c *CREF) SingletonOf() Value { return c.singletonOf }
 // CodeOf returns the code of a method written with def, or nil.
 func CodeOf(def *object.Definition) *Code {
 	if body, ok := def.Body.(*methodBody); ok {
-		return body.code
+		return body.code()
 	}
 	return nil
 }

@@ -260,6 +260,7 @@ func (p *parser) blockArgument() Node {
 
 // super = "super" callTail
 func (p *parser) super(pos position) Node {
+	p.blockUses++
 	call := p.callTail(&CallNode{Base: Base{Loc: p.next()}}, pos)
 	if call.Arguments == nil && !call.OpeningLoc.Present() && !is[*BlockArgumentNode](call.Block) {
 		block, _ := call.Block.(*BlockNode)
@@ -275,6 +276,7 @@ func (p *parser) super(pos position) Node {
 // yield = "yield" [ "(" arguments ")" | arguments ]
 func (p *parser) yield(pos position) Node {
 	var call CallNode
+	p.blockUses++
 	start := p.next().Start
 	command := p.callArguments(&call, pos)
 	n := &YieldNode{p.from(start), call.Arguments, call.OpeningLoc, call.ClosingLoc}

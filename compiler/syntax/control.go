@@ -320,6 +320,9 @@ func (p *parser) jump(pos position) Node {
 			p.fail(block.Span(), "block argument should not be given")
 		}
 	}
+	if k == kRetry || k != kReturn && (p.inDefined || p.body != methodBody) {
+		p.doubts++
+	}
 	b := p.from(keyword.Start)
 	var n Node
 	switch k {

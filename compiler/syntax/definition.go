@@ -34,6 +34,7 @@ func (p *parser) closeBody(outer surroundings) (locals []string) {
 
 // def = "def" defName [ "(" parameters ")" | parameters ] ( body "end" | "=" endlessBody )
 func (p *parser) def(pos position) Node {
+	before, withinHeredocs := p.tally, p.heredocEnd != 0
 	keyword, n := p.next(), &DefNode{}
 	p.defName(n)
 	outer := p.openBody(methodBody)
@@ -62,9 +63,10 @@ func (p *parser) def(pos position) Node {
 		n.Body = p.bodyWithClauses(keyword, keyword)
 		p.requireEnd(keyword, "`def` statement")
 		n.Locals = p.closeBody(outer)
+		n.Standalone = p.doubts == before.doubts && !withinHeredocs && !is[*ParenthesesNode](n.Receiver)
 		n.EndKeywordLoc = p.next()
 	}
-	n.Base = p.from(keyword.Start)
+	n.Base, n.MayUseBlock = p.from(keyword.Start), p.blockUses > before.blockUses || takesBlock(n.Parameters)
 	return n
 }
 

@@ -201,6 +201,10 @@ type DefNode struct {
 	Locals        []string
 	NameLoc       Span
 	EndKeywordLoc Span
+	// Standalone says that [Result.ParseDef] can make this node again, and that it is sure to compile.
+	Standalone bool
+	// MayUseBlock is false if nothing inside yields, calls super or has a block parameter.
+	MayUseBlock bool
 }
 
 // ClassNode is class A < B; end.

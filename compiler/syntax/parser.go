@@ -37,6 +37,7 @@ type parser struct {
 	literal         Node // the value of a tNumber or tCharacter
 
 	context
+	tally
 	scopes    []scope
 	variables []variable // of all open scopes, outermost first
 	stack     []Node     // the elements of all lists being parsed
@@ -112,8 +113,11 @@ const (
 
 // descend counts one level of recursion. Its result goes to ascend.
 func (p *parser) descend() (height int) {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail(p.tok.Span, "nesting too deep")
+	} else if p.depth > shallow {
+		p.doubts++
 	}
 	height, p.height = p.height, 0
 	return height
@@ -126,8 +130,11 @@ func (p *parser) ascend(height int) {
 
 // link counts one link of a chain.
 func (p *parser) link() {
-	if p.height++; p.height > maxChain {
+	p.height++
+	if p.height > maxChain {
 		p.fail(p.tok.Span, "nesting too deep")
+	} else if p.height > shallow {
+		p.doubts++
 	}
 }
 

@@ -33,6 +33,7 @@ func (p *parser) regexp() Node {
 				first.Flags |= ForcedBinaryEncoding
 			}
 		}
+		p.doubts++
 		n = &InterpolatedRegularExpressionNode{Base{at, flags | freezeParts(parts)}, parts, q.opener, closing}
 	}
 	if source, ok := regexpSource(n); ok {
