@@ -29,6 +29,7 @@ const (
 	HashIndex          = unsafe.Offsetof(Hash{}.index)          // a slice, of 4 bytes each
 	HashDefault        = unsafe.Offsetof(Hash{}.Default)        // a Value
 	HashLive           = unsafe.Offsetof(Hash{}.live)           // 4 bytes
+	HashIterations     = unsafe.Offsetof(Hash{}.iterations)     // 4 bytes
 	HashByIdentity     = unsafe.Offsetof(Hash{}.byIdentity)     // 1 byte
 	HashHasDefaultProc = unsafe.Offsetof(Hash{}.HasDefaultProc) // 1 byte
 	EntryHash          = unsafe.Offsetof(hashEntry{}.hash)
@@ -50,11 +51,18 @@ const (
 const (
 	MaskFrozen     = int64(frozen)
 	MaskUnwritable = int64(unwritable)
+	MaskKeywords   = int64(keywordsFlag)
 	MaskCodeRange  = int64(codeRangeMask)
 	// What is under MaskCodeRange once a String has been scanned.
 	RangeSevenBit = int64(charset.SevenBit) << codeRangeShift
 	RangeValid    = int64(charset.Valid) << codeRangeShift
 )
+
+// SmallHash is the most entries that a Hash has with no index.
+const SmallHash = smallHash
+
+// KindClasses returns the table behind [Space.KindClass].
+func (s *Space) KindClasses() *[256]*Class { return &s.kindClasses }
 
 // FlagBits returns the byte at HeaderFlags.
 func (h *Header) FlagBits() int64 { return int64(h.flags) }

@@ -50,8 +50,8 @@ func (s *Space) IvarIndex(id ShapeID, name *Symbol) int {
 	return -1
 }
 
-// knownShape returns the shape that is id followed by name, if there is one yet.
-func (s *Space) knownShape(id ShapeID, name *Symbol) (ShapeID, bool) {
+// KnownShape returns the shape that is id followed by name, if there is one yet.
+func (s *Space) KnownShape(id ShapeID, name *Symbol) (ShapeID, bool) {
 	sh := &s.shapes[id]
 	if sh.count < len(sh.list.names) && sh.list.names[sh.count] == name {
 		return sh.list.ids[sh.count], true
@@ -62,7 +62,7 @@ func (s *Space) knownShape(id ShapeID, name *Symbol) (ShapeID, bool) {
 
 // NextShape returns the shape that is id followed by name.
 func (s *Space) NextShape(id ShapeID, name *Symbol) ShapeID {
-	if known, ok := s.knownShape(id, name); ok {
+	if known, ok := s.KnownShape(id, name); ok {
 		return known
 	}
 	sh := &s.shapes[id]
@@ -91,7 +91,7 @@ const (
 
 // shapeAfter is NextShape on behalf of h, within the limits.
 func (s *Space) shapeAfter(h *Header, id ShapeID, name *Symbol) (ShapeID, bool) {
-	if known, ok := s.knownShape(id, name); ok {
+	if known, ok := s.KnownShape(id, name); ok {
 		return known, true
 	}
 	sh := &s.shapes[id]

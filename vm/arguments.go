@@ -49,8 +49,11 @@ type forwarded struct {
 	args     []Value
 	keywords []*object.Symbol
 	kwSplat  bool
-	few      [3]Value // room for args
+	few      [FewForwarded]Value // room for args
 }
+
+// FewForwarded is how many arguments "..." holds with no second allocation.
+const FewForwarded = 3
 
 var forwardedType = object.NewType[forwarded]()
 

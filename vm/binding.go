@@ -136,13 +136,21 @@ func (b *Binding) moveTo(e *Env) {
 	}
 }
 
+// useBlockVariable has the variable of &block count from now on, and not the block itself.
+func (e *Env) useBlockVariable() {
+	e.flags |= FlagBlockSet
+	if e.flags&FlagInlined != 0 {
+		e.escape()
+	}
+}
+
 // blockParameter returns the address of the variable of &block, first making
 // the block a Proc if that has been put off.
 func (e *Env) blockParameter(offset int32) *Value {
 	e = e.live()
 	variable := slot(e.slots, offset)
 	if e.Kind() == FrameMethod && e.flags&FlagBlockSet == 0 {
-		e.flags |= FlagBlockSet
+		e.useBlockVariable()
 		if p := e.blockProc(); p != nil {
 			*variable = p.Value()
 		}

@@ -211,7 +211,7 @@ func (t *Thread) send(c *calling, name *object.Symbol, method *object.Callable, 
 	}
 	switch {
 	case !method.Defined():
-		return t.methodMissing(c, name, missingReasonOf(c.flags))
+		return t.methodMissing(c, name, MissingReasonOf(c.flags))
 	case method.Visibility == object.Public || c.flags&iseq.FCall != 0: // with no receiver written, anything may be called
 	case method.Visibility == object.Private:
 		return t.methodMissing(c, name, missingPrivate)
@@ -248,7 +248,7 @@ func (t *Thread) invoke(c *calling, method *object.Callable, from *Env) (Value, 
 	case object.MethodBMethod: // define_method: a block that runs as a lambda, with another self
 		return t.invokeBlock(c, &def.Body.(*Proc).block, blockContext{self: recv, method: method})
 	case object.MethodAlias:
-		return t.invoke(c, t.aliasTarget(method, t.ClassOf(recv)), from)
+		return t.invoke(c, t.AliasTarget(method, t.ClassOf(recv)), from)
 	case object.MethodZSuper: // private :inherited_name leaves an entry that only changes the visibility
 		c.flags |= iseq.FCall // this entry's visibility has been checked, and is the one that counts
 		return t.send(c, method.Name, t.FindMethodFrom(method.Link.Next(), def.OriginalName), nil)
@@ -280,7 +280,7 @@ func (t *Thread) invokeCFunc(f *Frame, flags FrameFlags, argc int, method *objec
 	t.push(f, FrameCFunc|flags, nil, nil, method, block)
 	self := f.window[0]
 	switch {
-	case argc < fn.min || uint(argc) > uint(fn.max):
+	case !fn.Takes(argc):
 		err = t.CheckArity(argc, fn.min, fn.max)
 	case fn.receiver != 0 && !self.Is(fn.receiver):
 		err = t.TypeError("wrong argument type %s (expected %s)", t.ClassName(self), t.ModuleName(method.Owner))
@@ -333,9 +333,9 @@ func (t *Thread) invokeOptimized(c *calling, method Optimized, from *Env) (Value
 	return v, err
 }
 
-// aliasTarget returns the method behind an ALIAS entry. It keeps the new name,
+// AliasTarget returns the method behind an ALIAS entry. It keeps the new name,
 // but super goes on from where the original stands.
-func (t *Thread) aliasTarget(alias *object.Callable, class *object.Class) *object.Callable {
+func (t *Thread) AliasTarget(alias *object.Callable, class *object.Class) *object.Callable {
 	if alias.Behind != nil {
 		return alias.Behind
 	}
@@ -356,7 +356,7 @@ func (t *Thread) Resolve(method *object.Callable, class *object.Class) *object.C
 	for method.Def != nil {
 		switch method.Def.Type {
 		case object.MethodAlias:
-			method = t.aliasTarget(method, class)
+			method = t.AliasTarget(method, class)
 		case object.MethodZSuper: // private :inherited_name leaves an entry that only changes the visibility
 			method = t.FindMethodFrom(method.Link.Next(), method.Def.OriginalName)
 		case object.MethodRefined:

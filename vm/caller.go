@@ -52,7 +52,7 @@ func (m *VM) Visit(job *Job) *Thread {
 // End removes t from the VM, and gives up the lock.
 func (t *Thread) End() {
 	t.dissolveFibers()
-	t.cf.callee, t.sealed = nil, nil // what lingers in spare frames must not live as long as the Thread object
+	t.ForgetDeadFrames() // what lingers in spare frames must not live as long as the Thread object
 	// The gap closes from the nearer end, so that ending thousands in order is quick.
 	if i := slices.Index(t.threads, t); i > len(t.threads)/2 {
 		t.threads = slices.Delete(t.threads, i, i+1)

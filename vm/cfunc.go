@@ -20,9 +20,10 @@ type CFunc struct {
 	receiver object.Kind // zero for any
 
 	// What lets a call do without invoke, or without frames.
-	leaf      bool
-	intrinsic Intrinsic
-	twin      Twin
+	leaf        bool
+	anyArgument bool
+	intrinsic   Intrinsic
+	twin        Twin
 }
 
 // Unlimited is the upper bound of a method that takes any number of arguments.
@@ -32,6 +33,9 @@ const maxFixedArity = 15
 
 // Arity implements Method#arity.
 func (f *CFunc) Arity() int { return f.arity }
+
+// Takes reports whether f accepts that many arguments.
+func (f *CFunc) Takes(argc int) bool { return argc >= f.min && uint(argc) <= uint(f.max) }
 
 // Reporting returns f with another answer to Method#arity. The arguments that it accepts stay the same.
 func (f CFunc) Reporting(arity int) CFunc {
@@ -44,6 +48,12 @@ func (f CFunc) Reporting(arity int) CFunc {
 // caller; a String or Symbol may set $~ only if it is given a Regexp. See leaf.go.
 func (f CFunc) Leaf() CFunc {
 	f.leaf = true
+	return f
+}
+
+// LeafWithRegexp is Leaf for a method of String or Symbol that never sets $~.
+func (f CFunc) LeafWithRegexp() CFunc {
+	f.leaf, f.anyArgument = true, true
 	return f
 }
 

@@ -26,7 +26,6 @@ type Code struct {
 	ruby2Keywords bool
 	blockWarned   bool // it has been reported for ignoring a block
 	Shared        bool // code that it calls could assign its variables
-	Escapes       bool // its env has been captured or given special variables, so it is not to be inlined
 	Entry         EntryPoint
 
 	ISeq     *iseq.ISeq
@@ -38,7 +37,7 @@ type Code struct {
 	Defaults []Value // of the optional keywords; Undef if the code computes it
 	Depths   []int32 // the stack depth before each instruction
 	flow     []Flow  // for each op, if there is a tier
-	Profile  any     // the tier's own
+	Profile  Profile // nil until the tier has seen an op
 	starts   []int32 // for each op, the first instruction whose events it reports
 }
 

@@ -19,7 +19,7 @@ func (t *Thread) Compile(source []byte, options compiler.Options) (*compiler.Res
 	t.meter.addCode(len(source))
 	options.CountBranches = t.Coverage != nil && t.Coverage.CountsBranches()
 	// Whoever is to look at all the code gains nothing by waiting for it.
-	options.DeferMethods = t.Coverage == nil && t.observer == nil && !t.Verbose.Truthy() && !options.ListInterned
+	options.DeferMethods = t.Coverage == nil && t.observer == nil && !t.KeepsSource && !t.Verbose.Truthy() && !options.ListInterned
 	result, err := compiler.Compile(source, options)
 	if err != nil {
 		class := t.Classes.SyntaxError

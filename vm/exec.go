@@ -106,7 +106,7 @@ func (t *Thread) exec() (Value, error) {
 			a = *slot(s, o.A)
 			if t.interrupts.Load()|uint32(f.flags&(FlagDirty|FlagFinish)) == 0 {
 				f = f.caller
-				if f.resume == nil {
+				if f.resume == 0 {
 					o, s = f.pc, f.slots
 					*slot(s, o.Dst), t.cf, o = a, f, o.Next()
 					continue
@@ -390,14 +390,14 @@ func (t *Thread) exec() (Value, error) {
 		o, s = f.pc, f.slots
 		if a.IsUndef() {
 			continue
-		} else if f.resume != nil {
+		} else if f.resume != 0 {
 			goto native
 		}
 	store:
 		*slot(s, o.Dst), o = a, o.Next()
 		continue
 	native:
-		a, err = t.tier.Run(t, f.resume.Address, a)
+		a, err = t.tier.Resume(t, a)
 		goto result
 
 	test:

@@ -25,6 +25,7 @@ type Fiber struct {
 	abandoned *abandonedFibers
 	thread    *Thread
 	cf        *Frame // while suspended
+	seen      Epochs // likewise
 	body      FiberBody
 	resume    func() (struct{}, bool)
 	stop      func()
@@ -140,9 +141,9 @@ func (t *Thread) arrive(f *Fiber) (Value, error) {
 }
 
 func (t *Thread) handOver(to *Fiber, v Value, err error) {
-	t.fiber.cf = t.cf
+	t.fiber.cf, t.fiber.seen = t.cf, t.Mailbox.Seen
 	to.value, to.err = v, err
-	t.fiber, t.cf = to, to.cf
+	t.fiber, t.cf, t.Mailbox.Seen = to, to.cf, to.seen
 }
 
 func (f *Fiber) take() (Value, error) {

@@ -43,7 +43,7 @@ type Env struct {
 type Frame struct {
 	Env
 	pc             *Op     // the running operation; in a caller, its call
-	resume         *Resume // where native code goes on after that call, if it does
+	resume         uintptr // where native code goes on after that call, or 0
 	caller, callee *Frame  // callee is not in use while this is the current frame
 	window         []Value // the frame's part of the value stack
 	scratch        []Value // the slots of what native code has inlined here
@@ -181,12 +181,7 @@ func (e *Env) capture() *Env {
 // outgrow notes that e has become more than its slots.
 func (e *Env) outgrow() {
 	e.flags |= FlagDirty
-	if e.code != nil {
-		e.code.Escapes = true
-	}
-	if e.flags&FlagInlined != 0 {
-		(*Frame)(unsafe.Pointer(e)).leaveInlined()
-	}
+	e.escape()
 }
 
 func newHeapEnv(size int) (*Env, []Value) {
@@ -200,10 +195,13 @@ func newHeapEnv(size int) (*Env, []Value) {
 	return &heap.Counted(both).Env, both.slots[:]
 }
 
+// LeastWindow is how many slots every frame has.
+const LeastWindow = 16
+
 func newFrame(caller *Frame) *Frame {
 	both := new(struct {
 		Frame
-		slots [12]Value
+		slots [LeastWindow]Value
 	})
 	f := &heap.Counted(both).Frame
 	f.window, f.slots, f.caller = both.slots[:], &both.slots[0], caller
@@ -335,7 +333,8 @@ func (t *Thread) frameOf(e *Env) *Frame {
 // ForgetDeadFrames drops what calls that have returned left behind, so that a
 // collection can free it.
 func (t *Thread) ForgetDeadFrames() {
-	t.cf.callee, t.sealed = nil, nil
+	t.cf.callee, t.Mailbox.Value = nil, object.Nil
+	clear(t.Mailbox.Args[:])
 	for f := t.cf; f != nil; f = f.caller {
 		if f.code == nil || f.pc == nil {
 			continue

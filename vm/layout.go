@@ -6,13 +6,16 @@ import "unsafe"
 // bytes, name the private fields that it touches to do so; object/layout.go has
 // those of objects. A field is a whole word unless its width is noted.
 const (
-	ThreadFrame = unsafe.Offsetof(Thread{}.cf)
+	ThreadFrame    = unsafe.Offsetof(Thread{}.cf)
+	ThreadMissing  = unsafe.Offsetof(Thread{}.missing)         // 1 byte, from MissingReasonOf
+	ThreadImplicit = unsafe.Offsetof(Thread{}.missingImplicit) // 1 byte
 
 	EnvSlots  = unsafe.Offsetof(Env{}.slots) // an Env is the start of its Frame
 	EnvCode   = unsafe.Offsetof(Env{}.code)
 	EnvParent = unsafe.Offsetof(Env{}.parent)
 	EnvMethod = unsafe.Offsetof(Env{}.method)
 	EnvBlock  = unsafe.Offsetof(Env{}.block)
+	EnvMoved  = unsafe.Offsetof(Env{}.moved)
 	EnvFlags  = unsafe.Offsetof(Env{}.flags) // 4 bytes
 
 	FramePC       = unsafe.Offsetof(Frame{}.pc)
@@ -28,4 +31,8 @@ const (
 	BlockLambda = unsafe.Offsetof(Block{}.lambda) // 1 byte
 	BlockProc   = unsafe.Offsetof(Block{}.proc)
 	ProcBlock   = unsafe.Offsetof(Proc{}.block) // a Block
+
+	ForwardedArgs     = unsafe.Offsetof(forwarded{}.args)     // a slice
+	ForwardedKeywords = unsafe.Offsetof(forwarded{}.keywords) // a slice
+	ForwardedKwSplat  = unsafe.Offsetof(forwarded{}.kwSplat)  // 1 byte
 )

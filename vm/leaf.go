@@ -16,14 +16,54 @@ import (
 
 var errNeedsFrames = errors.New("a leaf call cannot do this")
 
-func (t *Thread) inLeaf() bool { return t.cf == t.sealed }
+func (t *Thread) inLeaf() bool { return t.cf == &t.sealed }
 
-// maxLeafArguments is how many fit in the sealed frame.
-const maxLeafArguments = 4
+// MaxLeafArguments is how many fit in the mailbox, whose Args are the sealed frame's slots.
+const MaxLeafArguments = 8
 
 // IsLeaf reports whether the call in cache is worth trying with no frames.
 func (site *CallSite) IsLeaf(cache *CallCache) bool {
-	return cache.Target == TargetCFunc && cache.CFunc.leaf && site.Block == nil && site.Argc <= maxLeafArguments
+	return cache.Target == TargetCFunc && cache.CFunc.leaf && site.Block == nil && site.Argc <= MaxLeafArguments
+}
+
+// A Leaf is a call for which native code has looked the method up, and counted the arguments.
+type Leaf struct {
+	Method *object.Callable // nil for an instruction
+	CFunc  *CFunc
+	Argc   int32
+}
+
+// Instructions that take their operands as the arguments of a leaf call.
+var (
+	LeafConcatStrings = Ranged(1, Unlimited, func(t *Thread, _ Value, parts []Value) (Value, error) { return t.concatStrings(parts) })
+	LeafNewHash       = Ranged(0, Unlimited, func(t *Thread, _ Value, pairs []Value) (Value, error) { return t.newHash(pairs) })
+	LeafDup           = Fixed1(func(_ *Thread, _, literal Value) (Value, error) { return dupLiteral(literal), nil })
+)
+
+// CallLeaf makes a call whose receiver and arguments are in the mailbox. It returns Undef if that needs frames.
+func (t *Thread) CallLeaf(leaf *Leaf) Value {
+	root, fn, recv, args := t.cf, leaf.CFunc, t.Mailbox.Args[0], t.Mailbox.Args[1:1+leaf.Argc:1+leaf.Argc]
+	kind := recv.Kind()
+	if fn.receiver != 0 && kind != fn.receiver {
+		return object.Undef
+	}
+	if kind == object.KindString || kind == object.KindSymbol {
+		if kind == object.KindString && t.Warnings&WarnDeprecated != 0 && asString(recv).Chilled() { // it would lose its mark before it warns
+			return object.Undef
+		}
+		for _, arg := range args {
+			if arg.Kind() > object.KindClass && !fn.anyArgument { // a Regexp, perhaps
+				return object.Undef
+			}
+		}
+	}
+	t.cf, t.sealed.method = &t.sealed, leaf.Method
+	v, err := fn.invoke(t, recv, args)
+	t.cf = root
+	if err != nil {
+		return object.Undef
+	}
+	return v
 }
 
 // PerformLeaf runs the op o with no frames: in the current frame, or in a scope
@@ -41,11 +81,7 @@ func (t *Thread) PerformLeaf(in *Inlined, o *Op) Value {
 			return v
 		}
 	}
-	if t.sealed == nil {
-		t.sealed = newFrame(nil)
-		t.sealed.flags = FrameCFunc
-	}
-	t.cf = t.sealed
+	t.cf = &t.sealed
 	var v Value
 	var err error
 	switch recv := *slot(slots, o.A); {
@@ -60,7 +96,7 @@ func (t *Thread) PerformLeaf(in *Inlined, o *Op) Value {
 	case quick && isPlain(recv, object.KindHash) && (o.Insn == insns.OptAref || o.Insn == insns.OptAset):
 		v, err = t.quickOperator(slots, o)
 	default:
-		v, err = t.leafMethod(o, slots, recv)
+		v = t.leafMethod(o, slots, recv)
 	}
 	t.cf = root
 	if err != nil {
@@ -69,25 +105,17 @@ func (t *Thread) PerformLeaf(in *Inlined, o *Op) Value {
 	return v
 }
 
-func (t *Thread) leafMethod(o *Op, slots *Value, recv Value) (Value, error) {
-	site, f := (*CallSite)(o.Data), t.cf
+func (t *Thread) leafMethod(o *Op, slots *Value, recv Value) Value {
+	site := (*CallSite)(o.Data)
 	cache := site.Find(t.ClassOf(recv))
-	if cache == nil || cache.Target != TargetCFunc || !cache.CFunc.leaf || cache.CFunc.receiver != 0 && !recv.Is(cache.CFunc.receiver) {
-		return object.Undef, nil
+	if cache == nil || !site.IsLeaf(cache) {
+		return object.Undef
 	}
-	text := recv.Is(object.KindString) || recv.Is(object.KindSymbol)
-	if s, ok := recv.AsString(); ok && t.Warnings&WarnDeprecated != 0 && s.Chilled() { // it would lose its mark before it warns
-		return object.Undef, nil
-	}
-	args := f.window[1 : 1+site.Argc : 1+site.Argc]
+	t.Mailbox.Args[0] = recv
 	for i := range site.Argc {
-		args[i] = o.argument(slots, i, site.Argc)
-		if text && args[i].Kind() > object.KindClass {
-			return object.Undef, nil
-		}
+		t.Mailbox.Args[1+i] = o.argument(slots, i, site.Argc)
 	}
-	f.window[0], f.method = recv, cache.Method
-	return cache.CFunc.invoke(t, recv, args)
+	return t.CallLeaf(&Leaf{cache.Method, cache.CFunc, site.Argc})
 }
 
 func (t *Thread) leafInstruction(code *Code, o *Op, slots *Value) (Value, error) {

@@ -5,18 +5,19 @@ import (
 	"github.com/garv-vm/garv/object"
 )
 
-// missingReason tells the default method_missing which error to raise.
-type missingReason uint8
+// MissingReason tells the default method_missing which error to raise.
+type MissingReason uint8
 
 const (
-	missingMethod missingReason = iota
+	missingMethod MissingReason = iota
 	missingVCall
 	missingSuper
 	missingPrivate
 	missingProtected
 )
 
-func missingReasonOf(flags iseq.CallFlags) missingReason {
+// MissingReasonOf returns the reason for a call that finds no method at all.
+func MissingReasonOf(flags iseq.CallFlags) MissingReason {
 	switch {
 	case flags&iseq.Super != 0:
 		return missingSuper
@@ -26,7 +27,7 @@ func missingReasonOf(flags iseq.CallFlags) missingReason {
 	return missingMethod
 }
 
-func (t *Thread) methodMissing(c *calling, name *object.Symbol, reason missingReason) (Value, error) {
+func (t *Thread) methodMissing(c *calling, name *object.Symbol, reason MissingReason) (Value, error) {
 	recv := c.frame.window[0]
 	t.missing, t.missingImplicit = reason, c.flags&iseq.FCall != 0
 	handler := t.Resolve(t.FindMethod(t.ClassOf(recv), idMethodMissing), t.ClassOf(recv))

@@ -139,7 +139,8 @@ func (o *Op) passesBlock(block *Code) bool {
 func (o *Op) Site() *CallSite {
 	switch {
 	case o.Fast >= FirstOperator, o.Fast == OpSend, o.Fast == OpSuper, o.Fast == OpYield, o.Fast == OpToString:
-	case o.Insn == insns.OptNew, o.Insn == insns.Send, o.Insn == insns.OptSendWithoutBlock:
+	case o.Insn == insns.OptNew, o.Insn == insns.Send, o.Insn == insns.OptSendWithoutBlock, o.Insn == insns.SendForward:
+	case o.Insn == insns.InvokeSuper, o.Insn == insns.InvokeSuperForward, o.Insn == insns.InvokeBlock:
 	default:
 		return nil
 	}

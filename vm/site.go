@@ -128,7 +128,7 @@ func (cache *CallCache) Fill(t *Thread, site *CallSite, class *object.Class, fou
 		return
 	}
 	if found.Def.Type == object.MethodAlias {
-		cache.Method = t.aliasTarget(found, class)
+		cache.Method = t.AliasTarget(found, class)
 	}
 	argc := int(site.Argc)
 	switch body := cache.Method.Def.Body.(type) {
@@ -142,7 +142,7 @@ func (cache *CallCache) Fill(t *Thread, site *CallSite, class *object.Class, fou
 		switch {
 		case cache.Code != nil && t.prepare(cache.Code) == nil:
 			cache.Aim(argc)
-		case argc < body.min || uint(argc) > uint(body.max):
+		case !body.Takes(argc):
 		case found.Builtin && found.Owner == t.Classes.BasicObject && site.Name == idEqual:
 			cache.Target = TargetIdentity
 		default:

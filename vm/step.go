@@ -100,7 +100,8 @@ func (t *Thread) instruction(f *Frame, o *Op) (Value, error) {
 		return *f.up(o.source(f).B).blockParameter(LocalOffset(int(o.source(f).A))), nil
 	case insns.SetBlockParam:
 		e := f.up(o.source(f).B).live()
-		*e.local(int(o.source(f).A)), e.flags = first, e.flags|FlagBlockSet
+		*e.local(int(o.source(f).A)) = first
+		e.useBlockVariable()
 		return object.Nil, nil
 	case insns.GetBlockParamProxy:
 		return t.blockParameterProxy(f.up(o.source(f).B), LocalOffset(int(o.source(f).A))), nil

@@ -17,7 +17,7 @@ type Thread struct {
 	interrupts atomic.Uint32 // polled at backward jumps and returns
 	*VM
 	Mailbox Mailbox
-	sealed  *Frame // see PerformLeaf
+	sealed  Frame // see leaf.go
 
 	// Context is that of the host's call that the thread works for, or nil.
 	Context context.Context
@@ -30,7 +30,7 @@ type Thread struct {
 
 	fiber, rootFiber *Fiber
 	suspended        map[*Fiber]int // those of its fibers that have a goroutine, numbered
-	missing          missingReason  // why the last call failed
+	missing          MissingReason  // why the last call failed
 	missingImplicit  bool           // that call had no receiver
 	privateIn        *object.Class  // where the last constant lookup met a private one
 	uncacheable      bool           // the last constant lookup must be made again each time
@@ -70,6 +70,7 @@ const (
 
 func (m *VM) blankThread() *Thread {
 	t := heap.Counted(&Thread{VM: m, turn: make(chan struct{}, 1)})
+	t.sealed.flags, t.sealed.slots = FrameCFunc, &t.Mailbox.Args[0]
 	t.rootFiber = t.NewFiber(nil, nil)
 	t.fiber, t.cf = t.rootFiber, t.rootFiber.cf
 	return t

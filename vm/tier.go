@@ -4,6 +4,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 )
 
@@ -32,13 +33,19 @@ type Tier interface {
 	Profile(t *Thread, f *Frame, o *Op)
 	// Enter is called at an OpEntry whose countdown has run out.
 	Enter(t *Thread, f *Frame, o *Op) (Value, error)
-	// Run goes on with the current frame at an address that the tier has given out, bringing it v.
-	Run(t *Thread, address uintptr, v Value) (Value, error)
-	// Start is Run for a frame that Go has just pushed. If that frame has ended
+	// Resume brings v to the native code that the current frame is waiting in.
+	Resume(t *Thread, v Value) (Value, error)
+	// Start runs the native code of a frame that Go has just pushed. If that frame has ended
 	// too, it reports so, and the value is the frame's result.
 	Start(t *Thread) (v Value, ended bool, err error)
 	// DiscardAll ends the use of all native code, because the meaning of ops has changed.
 	DiscardAll()
+}
+
+// A Profile is what a tier keeps for one Code.
+type Profile interface {
+	// Escaped is called when an env of that code comes to need more than its slots.
+	Escaped()
 }
 
 // SetTier has tier compile code that has run threshold times. Call it before any code runs.
@@ -53,8 +60,9 @@ func (m *VM) discardNative() {
 // An EntryPoint is where the interpreter may pass to native code: the start of
 // a method or block, or the head of a loop.
 type EntryPoint struct {
-	Address   uintptr // 0 until it is compiled
-	Unit      any     // the tier's own, which so lives as long as the code does
+	Address   uintptr  // 0 until it is compiled
+	Unit      any      // the tier's own, which so lives as long as the code does
+	Gate      *uintptr // the tier's own too
 	Countdown int32
 	Given     int32 // the first local that is sure to be nil, and need not be written by a native caller
 	Loop      bool
@@ -71,20 +79,22 @@ type Flow struct {
 	Ran   bool   // it has been profiled, or has no operands worth that
 }
 
-// A Resume is where native code goes on once a call has returned to its frame.
-type Resume struct {
-	Address uintptr
-	// Unit is discarded if an inlined frame that waits here comes to need more than its slots.
-	Unit interface{ Discard() }
-}
-
 // A Mailbox is the part of a Thread through which Go and native code talk.
 type Mailbox struct {
-	Target uintptr        // where to enter
-	Exit   unsafe.Pointer // the tier's record of why the code has left
-	Value  Value          // a result, on its way in or out
-	Fuel   int
+	Target   uintptr        // where to enter
+	Exit     unsafe.Pointer // the tier's record of why the code has left
+	Value    Value          // a result, on its way in or out
+	Fuel     int
+	Leaf     *Leaf                       // if not nil, the code has left only to have this called
+	Argc     int32                       // for InvokeStaged
+	Marking  bool                        // Go's collector is, so native code must use its write barrier
+	Args     [1 + MaxLeafArguments]Value // the receiver and arguments of a leaf call
+	Keywords *[]*object.Symbol           // for InvokeStaged, if the call has any
+	Seen     Epochs                      // of the present fiber
 }
+
+// Epochs say when a tier last looked over the frames of a fiber.
+type Epochs struct{ Discards, Collections int }
 
 // An Inlined is a method or block that native code runs with no frame. Its slots
 // lie in the scratch area of the root: the nearest real frame.
@@ -144,22 +154,53 @@ func (f *Frame) below(n int) *Frame {
 	return f
 }
 
-// leaveInlined has the interpreter finish f, an inlined frame that has come to
-// need more than native code gives it, and the frames that are inlined in f.
-func (f *Frame) leaveInlined() {
-	for ; f != nil && f.flags&FlagInlined != 0; f = f.callee {
-		if f.resume != nil {
-			f.resume.Unit.Discard()
+// escape notes that e needs more than an inlined scope has. If it is one, the
+// interpreter is to finish it, and the frames that are inlined in it.
+func (e *Env) escape() {
+	if e.code != nil && e.code.Profile != nil {
+		e.code.Profile.Escaped()
+	}
+	if e.flags&FlagInlined != 0 {
+		for f := (*Frame)(unsafe.Pointer(e)); f != nil && f.flags&FlagInlined != 0; f = f.callee {
+			f.resume = 0
 		}
-		f.resume = nil
 	}
 }
 
 // MoveTo has the current frame go on at o.
 func (t *Thread) MoveTo(o *Op) { t.cf.pc = o }
 
-// ResumeAt has the result of the current frame's op go to native code, or with nil, to the interpreter.
-func (t *Thread) ResumeAt(r *Resume) { t.cf.resume = r }
+// ResumeAt has the result of the op that f is at go to native code, or with 0, to the interpreter.
+func (f *Frame) ResumeAt(address uintptr) { f.resume = address }
+
+// EachPointer shows visit every pointer that native code may overwrite with no
+// write barrier: those in the mailbox, and in the present fiber's frames, spare ones too.
+func (t *Thread) EachPointer(visit func(unsafe.Pointer)) {
+	each := func(values []Value) {
+		for _, v := range values {
+			visit(unsafe.Pointer(v.Header()))
+		}
+	}
+	each(t.Mailbox.Args[:])
+	each([]Value{t.Mailbox.Value})
+	visit(t.Mailbox.Exit)
+	visit(unsafe.Pointer(t.cf))
+	f := t.cf
+	for f.callee != nil {
+		f = f.callee
+	}
+	for ; f != nil; f = f.caller {
+		each(f.window)
+		each(f.scratch)
+		if f.moved != nil && f.code != nil {
+			each(f.values(0, int32(f.code.FrameSize)))
+		}
+		for _, p := range [...]unsafe.Pointer{unsafe.Pointer(f.slots), unsafe.Pointer(f.code), unsafe.Pointer(f.parent),
+			unsafe.Pointer(f.method), unsafe.Pointer(f.block), unsafe.Pointer(f.pc), unsafe.Pointer(f.captured.code)} {
+			visit(p)
+		}
+	}
+}
 
 // ReserveScratch gives the current frame room for the slots of what is inlined there. It reports whether that was lacking.
 func (t *Thread) ReserveScratch(slots int) bool {
@@ -170,20 +211,39 @@ func (t *Thread) ReserveScratch(slots int) bool {
 	return true
 }
 
-// ClearLocals completes a frame that native code has pushed for the interpreter: see EntryPoint.Given.
-func (t *Thread) ClearLocals() {
+// BeginCalled completes a frame that native code has pushed for the interpreter:
+// see EntryPoint.Given. With atStart, it has not been given a pc either.
+func (t *Thread) BeginCalled(atStart bool) {
 	f := t.cf
-	clear(f.values(ValueSize, int32(f.code.Locals))[(*EntryPoint)(f.pc.Data).Given:])
+	if atStart {
+		f.pc = f.code.Start
+	}
+	setNil(f.values(ValueSize, int32(f.code.Locals))[(*EntryPoint)(f.pc.Data).Given:])
 }
 
-// LeaveForGo carries out the leave o of a frame that Go is waiting for, if that is quick.
-func (t *Thread) LeaveForGo(o *Op) (v Value, left bool) {
-	f := t.cf
-	if f.flags&(FlagFinish|FlagDirty) != FlagFinish {
-		return object.Undef, false
+// InvokeStaged makes a call that native code has looked up and staged. It has
+// gone as far as to make the callee's frame the current one, with its method and block.
+func (t *Thread) InvokeStaged() (Value, error) {
+	f, argc := t.cf, int(t.Mailbox.Argc)
+	if fn, ok := f.method.Def.Body.(*CFunc); ok && t.Mailbox.Keywords == nil {
+		return t.invokeCFunc(f, 0, argc, f.method, fn, f.block)
+	}
+	c := calling{frame: f, argc: argc, flags: iseq.FCall, block: f.block}
+	if t.Mailbox.Keywords != nil {
+		c.keywords, t.Mailbox.Keywords = *t.Mailbox.Keywords, nil
 	}
 	t.cf = f.caller
-	return *slot(f.slots, o.A), true
+	return t.invoke(&c, f.method, &t.cf.Env)
+}
+
+// Finishes reports whether Go is waiting for the result of f.
+func (f *Frame) Finishes() bool { return f.flags&FlagFinish != 0 }
+
+// Return carries out the leave o, and returns its value.
+func (t *Thread) Return(o *Op) Value {
+	v := *slot(t.cf.slots, o.A)
+	t.pop(t.cf)
+	return v
 }
 
 // Interrupted reports whether the interpreter has something to deliver.
@@ -238,8 +298,8 @@ func (t *Thread) execNative() (Value, error) {
 	if ended {
 		return v, nil
 	}
-	for err == nil && !v.IsUndef() && t.cf.resume != nil {
-		v, err = t.tier.Run(t, t.cf.resume.Address, v)
+	for err == nil && !v.IsUndef() && t.cf.resume != 0 {
+		v, err = t.tier.Resume(t, v)
 	}
 	if err != nil {
 		if v, err, done := t.unwind(err); done {

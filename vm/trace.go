@@ -274,11 +274,7 @@ type Coverage interface {
 }
 
 func (m *VM) coverMethod(owner *object.Class, name *object.Symbol, def *object.Definition) {
-	code := CodeOf(def)
-	if p, ok := def.Body.(*Proc); ok {
-		code = p.block.code
-	}
-	if m.Coverage != nil && code != nil {
-		m.Coverage.Defined(owner, name, def, code.ISeq)
+	if m.Coverage != nil && codeOf(def) != nil {
+		m.Coverage.Defined(owner, name, def, codeOf(def).ISeq)
 	}
 }

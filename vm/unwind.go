@@ -207,7 +207,7 @@ func (f *Frame) findCatcher(j *jump) *catcher {
 func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 	for {
 		f := t.cf
-		f.resume = nil                      // whatever catches this goes on in the interpreter
+		f.resume = 0                        // whatever catches this goes on in the interpreter
 		if _, halts := err.(*Halt); halts { // not even ensure runs
 			t.pop(f)
 			if f.flags&FlagFinish != 0 {
@@ -258,7 +258,7 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 			return result, err, true
 		}
 		if err == nil {
-			t.cf.resume = nil
+			t.cf.resume = 0
 			t.cf.complete(result)
 			return object.Nil, nil, false
 		}

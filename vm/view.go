@@ -21,8 +21,8 @@ func (f *Frame) Depth() int { return f.depth }
 // PC returns the op that f is running. It is nil while arguments are being bound.
 func (f *Frame) PC() *Op { return f.pc }
 
-// Waiting reports whether native code is to get the result of that op.
-func (f *Frame) Waiting() bool { return f.resume != nil }
+// Waiting returns the address of the native code that is to get the result of that op, or 0.
+func (f *Frame) Waiting() uintptr { return f.resume }
 
 // Scratch returns slot i of what native code has inlined in f.
 func (f *Frame) Scratch(i int) Value { return f.scratch[i] }
@@ -37,6 +37,12 @@ func (f *Frame) Label() string {
 	}
 	return ""
 }
+
+// Method returns the entry of the method whose own frame this is, or nil.
+func (f *Frame) Method() *object.Callable { return f.method }
+
+// Argument returns argument i of the call o.
+func (e *Env) Argument(o *Op, i int32) Value { return o.argument(e.slots, i, o.Site().Argc) }
 
 // Code returns what runs in e, or nil for a Go function.
 func (e *Env) Code() *Code { return e.code }
@@ -85,6 +91,21 @@ func CodeOf(def *object.Definition) *Code {
 		return body.code()
 	}
 	return nil
+}
+
+// NewForwarded returns a value for the local "...", with no arguments yet and room for [FewForwarded].
+func NewForwarded() *object.Header {
+	all := forwardedType.New(nil)
+	all.args = all.few[:0]
+	return &all.Header
+}
+
+// CountForwarded returns how many arguments such a value holds, or -1 if some are keywords.
+func CountForwarded(v Value) int {
+	if all, ok := forwardedType.Of(v); ok && all.keywords == nil && !all.kwSplat {
+		return len(all.args)
+	}
+	return -1
 }
 
 // ProcKind returns the kind of every Proc.

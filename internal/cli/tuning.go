@@ -58,7 +58,7 @@ func (o *tuning) read(arg string) (known bool, err error) {
 
 // start applies the options to a VM that has run nothing yet. stop writes the reports.
 func (o *tuning) start(t *vm.Thread) (stop func(), err error) {
-	report, options := &native.Report{Dump: o.dump}, native.Options{Threshold: native.DefaultThreshold, Patient: true}
+	report, options := &native.Report{Dump: o.dump}, native.Options{Threshold: native.DefaultThreshold}
 	if o.threshold != nil {
 		options.Threshold = *o.threshold
 	}

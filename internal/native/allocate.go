@@ -1,8 +1,6 @@
 package native
 
 import (
-	"slices"
-
 	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/native/ir"
@@ -22,7 +20,7 @@ type pool struct {
 type poolKey struct {
 	insn     insns.Opcode  // that uses it
 	class    *object.Class // for opt_new
-	capacity int           // for newarray
+	capacity int           // for newarray and newhash
 }
 
 // pooledLength is the length of the longest Array that has a pool.
@@ -33,6 +31,10 @@ func (p *pool) refill() {
 		switch p.insn {
 		case insns.NewArray:
 			p.objects[p.left] = &object.NewArrayBuffer(p.capacity).Header
+		case insns.NewHash:
+			p.objects[p.left] = &object.NewHash(p.capacity).Header
+		case insns.SendForward:
+			p.objects[p.left] = vm.NewForwarded()
 		case insns.NewRange:
 			p.objects[p.left] = &object.NewRange(object.Nil, object.Nil, false).Header
 		case insns.PutString:
@@ -57,7 +59,7 @@ func (c *translator) pool(key poolKey) *pool {
 // take returns a blank object from a pool. If that is empty, Go refills it first.
 func (c *translator) take(key poolKey) ir.Reg {
 	p := c.pool(key)
-	return c.takeFrom(func(to ir.Operand) { c.move(to, keep(c, p)) }, func(*vm.Frame) { p.refill() })
+	return c.takeFrom(func(to ir.Operand) { c.move(to, keep(c, p)) }, func(*vm.Thread, *vm.Frame) { p.refill() })
 }
 
 // takeArray returns an empty Array with room for as many elements as variable length says.
@@ -76,7 +78,7 @@ func (c *translator) takeArray(length int) ir.Reg {
 		c.emit(ir.ShiftLeft, to, ir.Imm(3))
 		c.emit(ir.Add, to, keep(c, pools))
 		c.move(to, ir.At(to.Reg, 0))
-	}, func(root *vm.Frame) { pools[read(root).Int()].refill() })
+	}, func(_ *vm.Thread, root *vm.Frame) { pools[read(root).Int()].refill() })
 }
 
 // reader returns what gets variable i at an exit.
@@ -87,7 +89,7 @@ func (c *translator) reader(i int) func(root *vm.Frame) Value {
 	return func(root *vm.Frame) Value { return root.At(int32(i) * vm.ValueSize) }
 }
 
-func (c *translator) takeFrom(locate func(to ir.Operand), refill func(*vm.Frame)) ir.Reg {
+func (c *translator) takeFrom(locate func(to ir.Operand), refill func(*vm.Thread, *vm.Frame)) ir.Reg {
 	obj, top := c.allocate(false), ir.In(ir.Temp)
 	empty := c.retryAfter(refill)
 	locate(ir.In(obj))
@@ -97,33 +99,31 @@ func (c *translator) takeFrom(locate func(to ir.Operand), refill func(*vm.Frame)
 	c.emit(ir.ShiftLeft, top, ir.Imm(3))
 	c.emit(ir.Add, top, ir.In(obj))
 	c.move(ir.In(obj), ir.At(ir.Temp, poolObjects))
+	c.barrier(ir.At(ir.Temp, poolObjects))
 	c.move(ir.At(ir.Temp, poolObjects), ir.Imm(0))
 	return obj
 }
 
 // retryAfter returns the label of code that has Go run refill, and comes back to
 // the present point. Only the registers that variables hold survive that.
-func (c *translator) retryAfter(refill func(root *vm.Frame)) ir.Label {
+func (c *translator) retryAfter(refill func(*vm.Thread, *vm.Frame)) ir.Label {
 	label, again := c.newLabel(), c.newLabel()
-	pinned, hot, vars := c.pinned, c.out, slices.Clone(c.vars)
-	c.out = c.cold
-	c.mark(label)
-	c.storeDirty()
-	e := c.newExit(exitRefill)
-	e.refill = refill
-	c.exitWith(e)
-	c.publish(&e.shortCut)
-	c.move(ir.In(ir.Scratch), ir.At(ir.Frame, vm.FrameScratch))
-	for i, v := range vars {
-		if v.pointer != ir.NoReg {
-			c.move(ir.In(v.pointer), c.home(i))
+	c.outOfLine(label, func() {
+		e := c.newExit(exitRefill)
+		e.refill = refill
+		c.takeExit(e)
+		c.publish(&e.shortCut)
+		var loaded uint64
+		for i := range c.vars {
+			for word, r := range [...]ir.Reg{c.vars[i].pointer, c.vars[i].bits} {
+				if r != ir.NoReg && loaded>>r&1 == 0 {
+					c.move(ir.In(r), c.home(i).Plus(int64(8*word)))
+					loaded |= 1 << r
+				}
+			}
 		}
-		if v.bits != ir.NoReg {
-			c.move(ir.In(v.bits), c.home(i).Plus(8))
-		}
-	}
-	c.jump(again)
-	c.cold, c.out, c.pinned = c.out, hot, pinned
+		c.jump(again)
+	})
 	c.mark(again)
 	return label
 }
@@ -133,32 +133,39 @@ func newObject(header ir.Reg, class *object.Class) variable {
 }
 
 func (c *translator) optNew(o *vm.Op, recv int) {
-	caches := c.cachesFor(c.site, recv)
-	if len(caches) != 1 {
+	singletons := c.classesFor(recv)
+	if len(singletons) == 0 || len(singletons) > 4 {
 		c.callGo()
 		return
 	}
-	found := caches[0].Found
-	c.testClass(recv, caches[0].Class, 0)
-	c.relies = append(c.relies, found)
-	class, ok := caches[0].Class.Attached().AsClass()
-	if !ok || !found.Builtin || found.Owner != c.t.Classes.Class || class.Allocator == nil {
-		c.goTo(c.scope, o.Jump(o.C))
-	} else if sample := class.Allocator(class); !sample.Is(object.KindClass) && !sample.Frozen() {
-		obj := newObject(c.take(poolKey{insn: o.Insn, class: class}), class)
-		obj.shaped, obj.shape, obj.writable = true, sample.Header().Shape(), sample.Header().Writable()
-		c.vars[recv-1], c.vars[recv] = obj, obj
-	} else {
-		c.callGo()
+	try := func(singleton *object.Class, otherwise ir.Label) {
+		c.testClass(recv, singleton, otherwise)
+		found := c.method(singleton, c.site.Name)
+		class, ok := singleton.Attached().AsClass()
+		if !ok || !found.Builtin || found.Owner != c.t.Classes.Class || class.Allocator == nil {
+			c.goTo(c.scope, o.Jump(o.C))
+		} else if sample := class.Allocator(class); !sample.Is(object.KindClass) && !sample.Frozen() {
+			obj := newObject(c.take(poolKey{insn: o.Insn, class: class}), class)
+			obj.shaped, obj.shape, obj.writable = true, sample.Header().Shape(), sample.Header().Writable()
+			c.vars[recv-1], c.vars[recv] = obj, obj
+		} else {
+			c.callGo()
+		}
 	}
+	for _, singleton := range singletons[1:] {
+		c.alternative(func(otherwise ir.Label) { try(singleton, otherwise) })
+	}
+	try(singletons[0], 0)
 }
 
-func (c *translator) newArray(first, n int) variable {
-	elements := make([]int, n)
-	for i := range elements {
-		elements[i] = first + i
+// storeAll stores variables in a row, in new memory whose address is in memory at data.
+func (c *translator) storeAll(data ir.Operand, variables []int) {
+	if len(variables) > 0 {
+		c.move(ir.In(ir.Temp), data)
 	}
-	return c.arrayOf(elements)
+	for at, i := range variables {
+		c.store(ir.At(ir.Temp, uintptr(at)*uintptr(vm.ValueSize)), i)
+	}
 }
 
 func (c *translator) arrayOf(elements []int) variable {
@@ -168,10 +175,7 @@ func (c *translator) arrayOf(elements []int) variable {
 	}
 	array := c.take(poolKey{insn: insns.NewArray, capacity: max(capacity, 2)})
 	c.move(ir.At(array, object.ArrayLength), ir.Imm(int64(len(elements))))
-	c.move(ir.In(ir.Temp), ir.At(array, object.ArrayData))
-	for i, element := range elements {
-		c.store(ir.At(ir.Temp, uintptr(i)*uintptr(vm.ValueSize)), element)
-	}
+	c.storeAll(ir.At(array, object.ArrayData), elements)
 	return newObject(array, c.t.Classes.Array)
 }
 
@@ -206,10 +210,7 @@ func (c *translator) constructor(id vm.Intrinsic, singleton *object.Class) expan
 
 func (c *translator) newRecord(class *object.Class, shape object.ShapeID, frozen bool) {
 	obj := newObject(c.take(poolKey{insn: insns.OptNew, class: class}), class)
-	c.move(ir.In(ir.Temp), ir.At(obj.pointer, object.HeaderIvars))
-	for i := range c.site.Argc {
-		c.store(ir.At(ir.Temp, uintptr(i*vm.ValueSize)), c.argument(i))
-	}
+	c.storeAll(ir.At(obj.pointer, object.HeaderIvars), c.operandsOfCall())
 	if frozen {
 		c.emit(ir.Or, ir.At(obj.pointer, object.HeaderFlags).Narrow(1), ir.Imm(object.MaskFrozen))
 	}

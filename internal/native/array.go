@@ -29,6 +29,7 @@ func (c *translator) arrayMethod(id vm.Intrinsic) expansion {
 			c.move(c.lengthOf(recv), last)
 			element := c.element(c.loadPointer(recv), last)
 			c.define(c.loaded(element))
+			c.barrier(element)
 			c.move(element, ir.Imm(0))
 			c.move(element.Plus(8), ir.Imm(0))
 		}
@@ -99,7 +100,7 @@ func (c *translator) arrayStore(array, index, value int) {
 	header, n := c.loadPointer(array), c.position(array, index)
 	c.guardWritable(array)
 	c.guard(n, ir.Below, c.lengthOf(array))
-	c.store(c.element(header, n), value)
+	c.overwrite(c.element(header, n), value)
 	if c.resultUsed() {
 		c.pinned = 0
 		c.define(c.copyOf(value))
@@ -129,6 +130,7 @@ func (c *translator) arrayShift(array int) {
 	c.branch(ir.At(header, object.HeaderFlags).Narrow(1), ir.AnyBits, ir.Imm(object.MaskUnwritable), other)
 	first := c.fresh(ir.At(header, object.ArrayData), false)
 	result := c.loaded(ir.At(first.Reg, 0))
+	c.barrier(ir.At(first.Reg, 0))
 	c.move(ir.At(first.Reg, 0), ir.Imm(0))
 	c.move(ir.At(first.Reg, 8), ir.Imm(0))
 	c.emit(ir.Add, ir.At(header, object.ArrayData), ir.Imm(int64(vm.ValueSize)))

@@ -18,7 +18,8 @@ type block struct {
 	vars     []variable
 	label    ir.Label
 	done     bool
-	generic  bool // it begins by leaving its first op to Go
+	generic  bool                        // it begins by leaving its first op to Go
+	refill   func(*vm.Thread, *vm.Frame) // for the exit that it then takes
 	incoming []edge
 	path     []int32 // of its place, kept because a large case has hundreds of blocks waiting
 }
@@ -144,6 +145,9 @@ func sameConstant(a, b *variable) bool {
 
 // serves reports whether code that assumes want is right for have, registers aside.
 func serves(want, have *variable) bool {
+	if want.framed && !have.framed {
+		return false
+	}
 	switch want.form {
 	case formAny:
 		return true
@@ -190,6 +194,7 @@ func accepts(want, have []variable) (fits, exactly bool) {
 func join(want, have []variable) {
 	for i := range want {
 		w, h := &want[i], &have[i]
+		w.framed = w.framed && h.framed
 		switch is := w.numeric(); {
 		case serves(w, h):
 		case is == h.numeric() && is != formConstant && is != formObject:

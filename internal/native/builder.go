@@ -10,13 +10,17 @@ import (
 
 // Where native code finds the fields of exported types. Private ones are named in vm/layout.go and object/layout.go.
 const (
-	mailbox      = unsafe.Offsetof(vm.Thread{}.Mailbox)
-	threadTarget = mailbox + unsafe.Offsetof(vm.Mailbox{}.Target)
-	threadExit   = mailbox + unsafe.Offsetof(vm.Mailbox{}.Exit)
-	threadValue  = mailbox + unsafe.Offsetof(vm.Mailbox{}.Value)
-	threadFuel   = mailbox + unsafe.Offsetof(vm.Mailbox{}.Fuel)
+	mailbox        = unsafe.Offsetof(vm.Thread{}.Mailbox)
+	threadTarget   = mailbox + unsafe.Offsetof(vm.Mailbox{}.Target)
+	threadExit     = mailbox + unsafe.Offsetof(vm.Mailbox{}.Exit)
+	threadValue    = mailbox + unsafe.Offsetof(vm.Mailbox{}.Value)
+	threadFuel     = mailbox + unsafe.Offsetof(vm.Mailbox{}.Fuel)
+	threadLeaf     = mailbox + unsafe.Offsetof(vm.Mailbox{}.Leaf)
+	threadArgc     = mailbox + unsafe.Offsetof(vm.Mailbox{}.Argc)
+	threadArgs     = mailbox + unsafe.Offsetof(vm.Mailbox{}.Args)
+	threadKeywords = mailbox + unsafe.Offsetof(vm.Mailbox{}.Keywords)
+	threadMarking  = mailbox + unsafe.Offsetof(vm.Mailbox{}.Marking)
 
-	codeStart     = unsafe.Offsetof(vm.Code{}.Start)
 	codeFrameSize = unsafe.Offsetof(vm.Code{}.FrameSize)
 	codeLead      = unsafe.Offsetof(vm.Code{}.Lead)
 	codeSimple    = unsafe.Offsetof(vm.Code{}.Simple)
@@ -34,28 +38,44 @@ var intTag, floatTag = addressOf(object.Int(0).Header()), addressOf(object.Float
 
 // stubs are the addresses of code that all units share.
 type stubs struct {
-	enter, called, returned uintptr
+	enter, barrier                    uintptr
+	staged, called, started, returned uintptr // each takes the exit of its name
 }
 
 // assembleStubs makes the code that leads into native code, and out of it where there is none.
-func (n *tier) assembleStubs() stubs {
+func (n *tier) assembleStubs() {
 	var b builder
-	called, returned, value := b.newLabel(), b.newLabel(), ir.At(ir.Context, threadValue)
+	labels, value := map[*uintptr]ir.Label{}, ir.At(ir.Context, threadValue)
+	begin := func(address *uintptr) {
+		labels[address] = b.newLabel()
+		b.mark(labels[address])
+	}
+	begin(&n.stubs.enter)
 	b.move(ir.In(ir.Frame), ir.At(ir.Context, vm.ThreadFrame))
 	b.move(ir.In(ir.Slots), ir.At(ir.Frame, vm.EnvSlots))
+	b.move(ir.In(ir.Scratch), ir.At(ir.Frame, vm.FrameScratch))
 	b.move(ir.In(resultPointer), value)
 	b.move(ir.In(resultBits), value.Plus(8))
 	b.emit(ir.JumpTo, ir.At(ir.Context, threadTarget), ir.Operand{})
-	b.mark(called)
+	begin(&n.stubs.staged)
+	b.exitWith(stagedExit)
+	begin(&n.stubs.called)
 	b.exitWith(calledExit)
-	b.mark(returned)
+	begin(&n.stubs.started)
+	b.exitWith(startedExit)
+	begin(&n.stubs.returned)
 	b.move(value, ir.In(resultPointer))
 	b.move(value.Plus(8), ir.In(resultBits))
 	b.exitWith(returnedExit)
+	begin(&n.stubs.barrier)
+	labels[&n.barrier.Resume] = n.barrierStub(&b)
 
 	code := n.machine.Assemble(b.out, b.labels+1)
-	base := n.install(code)
-	return stubs{base, base + uintptr(code.Labels[called]), base + uintptr(code.Labels[returned])}
+	if base := n.install(code); base != 0 {
+		for address, label := range labels {
+			*address = base + uintptr(code.Labels[label])
+		}
+	}
 }
 
 // The registers that bring a result to an exit's address.
@@ -82,6 +102,12 @@ func (b *builder) emit(op ir.Op, to, from ir.Operand) { b.add(ir.Instr{Op: op, A
 func (b *builder) move(to, from ir.Operand)           { b.emit(ir.Move, to, from) }
 func (b *builder) mark(label ir.Label)                { b.add(ir.Instr{Op: ir.Mark, Label: label}) }
 func (b *builder) jump(label ir.Label)                { b.add(ir.Instr{Op: ir.Jump, Label: label}) }
+
+func (b *builder) jumpTo(address uintptr) { b.emit(ir.JumpTo, ir.Imm(int64(address)), ir.Operand{}) }
+
+func (b *builder) addressTo(to ir.Operand, label ir.Label) {
+	b.add(ir.Instr{Op: ir.Address, A: to, Label: label})
+}
 
 func (b *builder) branch(left ir.Operand, cond ir.Cond, right ir.Operand, label ir.Label) {
 	b.add(ir.Instr{Op: ir.Branch, Cond: cond, A: left, B: right, Label: label})

@@ -18,12 +18,12 @@ type translator struct {
 	unit *unit
 
 	// The present point.
-	scope   *scope
-	op      *vm.Op
-	note    *note
-	site    *vm.CallSite // the op's, or one that stands for the call that Kernel#send makes
-	skipped int32        // in that case, the arguments that come before the call's own
-	vars    []variable   // nil once the path has ended
+	scope *scope
+	op    *vm.Op
+	note  *note
+	plainCall
+	sending bool       // that is the call which Kernel#send makes
+	vars    []variable // nil once the path has ended
 
 	pinned  uint64
 	lastUse [ir.NumRegs]int
@@ -39,14 +39,14 @@ type translator struct {
 	chunks      []span // of out, in the order that they are to have
 	begun       int    // where in out the next chunk starts
 	cold        []ir.Instr
-	resumes     map[*uintptr]ir.Label // by the field of an exit that is to hold the address
+	resumes     map[*int32]ir.Label // by the field of an exit that is to hold the offset
+	returnLabel ir.Label
 	spills      map[spill]*spill
 	spillLabels map[*spill]ir.Label
 	relies      []any
 	origins     []place
 
-	inlinedOps, nativeOps, goCalls, leafCalls int
-	loops                                     bool
+	inlinedOps, nativeOps, goCalls int
 }
 
 type span struct{ start, end int }
@@ -63,6 +63,7 @@ func (c *translator) endChunk() span {
 
 // A scope is one activation inside a unit: the root, which has a real frame, or an inlined method or block.
 type scope struct {
+	unit   *unit
 	code   *vm.Code
 	caller *scope
 	call   *vm.Op // in the caller
@@ -74,9 +75,7 @@ type scope struct {
 	outer  *scope  // the scope that a block is written in
 	parent *vm.Env // or for the body of define_method, which is never inlined, its env
 
-	// The block that it was given: a literal that blockFrom passes, or with no literal the root's own.
-	blockFrom *scope
-	literal   *vm.Code
+	block passedBlock // that it was given
 
 	inlined *vm.Inlined // what gives it a frame; nil for the root
 	room    int         // in the root, the size of the scratch area
@@ -97,9 +96,10 @@ func (n *tier) compile(t *vm.Thread, code *vm.Code, o *vm.Op) bool {
 		return false
 	}
 	entry := (*vm.EntryPoint)(o.Data)
-	root := &scope{code: code}
-	c := translator{t: t, tier: n, unit: &unit{tier: n, entry: entry, scope: root}, scope: root, op: o, vars: make([]variable, code.FrameSize),
-		versions: map[place][]*block{}, scopes: map[inlineKey]*scope{}, resumes: map[*uintptr]ir.Label{},
+	root := &scope{code: code, unit: &unit{tier: n, entry: entry, op: o}}
+	root.unit.scope = root
+	c := translator{t: t, tier: n, unit: root.unit, scope: root, op: o, vars: make([]variable, code.FrameSize),
+		versions: map[place][]*block{}, scopes: map[inlineKey]*scope{}, resumes: map[*int32]ir.Label{},
 		spills: map[spill]*spill{}, spillLabels: map[*spill]ir.Label{}}
 	buffers := &n.buffers
 	c.out, c.cold = buffers.out[:0], buffers.cold[:0]
@@ -115,8 +115,6 @@ func (n *tier) compile(t *vm.Thread, code *vm.Code, o *vm.Op) bool {
 		c.translateBlock(c.nextBlock())
 	}
 	c.origin = 0
-	c.move(ir.In(ir.Temp), addressOf(&c.unit.used))
-	c.move(ir.At(ir.Temp, 0).Narrow(1), ir.Imm(1))
 	c.add(ir.Instr{Op: ir.CountDown, A: ir.At(ir.Context, threadFuel), Label: pause})
 	if root.room > 0 {
 		c.branch(ir.At(ir.Frame, vm.FrameScratch+object.SliceLen), ir.Less, ir.Imm(int64(root.room)), pause)
@@ -132,11 +130,8 @@ func (n *tier) compile(t *vm.Thread, code *vm.Code, o *vm.Op) bool {
 
 // worthwhile reports whether the unit saves more than its trips to Go and back cost.
 func (c *translator) worthwhile() bool {
-	opsPerTrip, opsPerLeaf := 9, 1
-	if c.loops { // some of the trips lie outside the loop
-		opsPerTrip = 6
-	}
-	return c.tier.Threshold < DefaultThreshold || c.nativeOps >= opsPerTrip*c.goCalls+opsPerLeaf*c.leafCalls
+	const opsPerTrip = 3
+	return c.tier.Threshold < DefaultThreshold || c.nativeOps >= opsPerTrip*c.goCalls
 }
 
 func (c *translator) finish() bool {
@@ -151,10 +146,10 @@ func (c *translator) finish() bool {
 	if base == 0 {
 		return false
 	}
-	for address, label := range c.resumes {
-		*address = base + uintptr(code.Labels[label])
+	for offset, label := range c.resumes {
+		*offset = code.Labels[label]
 	}
-	c.unit.relies = c.relies
+	c.unit.relies, c.unit.pointers, c.unit.exits = distinct(c.relies), distinct(c.unit.pointers), slices.Clone(c.unit.exits)
 	n.adopt(c.unit, base, len(code.Bytes))
 	if n.Report != nil {
 		n.Report.add(c, program, code, base)
@@ -162,24 +157,38 @@ func (c *translator) finish() bool {
 	return true
 }
 
+// distinct returns each of list once, in a slice with no room to spare.
+func distinct[T comparable](list []T) []T {
+	seen := make(map[T]bool, len(list))
+	return slices.Clone(slices.DeleteFunc(list, func(item T) bool {
+		again := seen[item]
+		seen[item] = true
+		return again
+	}))
+}
+
 func (c *translator) translateBlock(b *block) {
 	c.scope = b.scope
 	c.mark(b.label)
 	for o, first := b.op, true; ; o, first = o.Next(), false {
-		note, flow := noteOf(c.scope.code, o), c.scope.code.FlowAt(o)
+		note, flow := c.tier.noteOf(c.scope.code, o), c.scope.code.FlowAt(o)
 		if !first && (flow.Merge || c.rejoin) {
 			c.goTo(c.scope, o)
 			break
 		}
 		c.trim(c.scope, o)
 		c.op, c.note, c.pinned, c.missLabel, c.rejoin = o, note, 0, 0, false
-		c.site, c.skipped = o.Site(), 0
+		c.plainCall, c.sending = plainCall{site: o.Site()}, false
+		if c.site != nil && c.site.Block != nil {
+			c.block = passedBlock{from: c.scope, literal: c.site.Block}
+		}
 		c.origin, c.origins = int32(len(c.origins)), append(c.origins, place{c.scope, o})
 		switch {
 		case first && b.generic:
-			goCalls, leafCalls := c.goCalls, c.leafCalls
+			goCalls, nativeOps := c.goCalls, c.nativeOps
 			c.callOut()
-			c.goCalls, c.leafCalls, c.nativeOps = goCalls, leafCalls, c.nativeOps+1 // it is the rare path
+			c.unit.exits[len(c.unit.exits)-1].refill = b.refill
+			c.goCalls, c.nativeOps = goCalls, nativeOps // it is the rare path
 			c.rejoin = true
 		case len(c.origins) > maxSteps:
 			c.leaveFor(exitPause)
@@ -201,7 +210,9 @@ func (c *translator) endPath() { c.chunks, c.vars = append(c.chunks, c.endChunk(
 // given a label to jump to, before it changes any state, for the next path.
 func (c *translator) alternative(body func(otherwise ir.Label)) {
 	vars, scope, pinned, otherwise := slices.Clone(c.vars), c.scope, c.pinned, c.newLabel()
+	call, sending := c.plainCall, c.sending
 	body(otherwise)
+	c.plainCall, c.sending = call, sending
 	if c.vars != nil {
 		c.goTo(scope, c.op.Next())
 	}
@@ -217,6 +228,14 @@ func (c *translator) operand(offset int32) int { return c.scope.variable(offset)
 
 // spare returns a variable that nothing else uses during the present op.
 func (c *translator) spare() int { return c.scope.base + c.scope.code.FrameSize - 1 }
+
+// temporary adds a variable that lasts until the present op ends, and returns it.
+func (c *translator) temporary(v variable) int {
+	root := c.unit.scope
+	c.vars = append(c.vars, v)
+	root.room = max(root.room, len(c.vars)-root.code.FrameSize)
+	return len(c.vars) - 1
+}
 
 // following returns the op after o if only o leads there, and otherwise one that matches nothing.
 func (c *translator) following(o *vm.Op) *vm.Op {

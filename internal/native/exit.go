@@ -23,9 +23,21 @@ type spill struct {
 
 // stub returns the label of out-of-line code that takes exit e from the present state.
 func (c *translator) stub(e *exit) ir.Label {
-	label, hot, pinned := c.newLabel(), c.out, c.pinned
+	label := c.newLabel()
+	c.outOfLine(label, func() { c.takeExit(e) })
+	return label
+}
+
+// outOfLine has what write emits stand at label, away from the main path.
+func (c *translator) outOfLine(label ir.Label, write func()) {
+	hot, pinned := c.out, c.pinned
 	c.out = c.cold
 	c.mark(label)
+	write()
+	c.cold, c.out, c.pinned = c.out, hot, pinned
+}
+
+func (c *translator) takeExit(e *exit) {
 	c.move(ir.At(ir.Context, threadExit), addressOf(e))
 	var tail *spill
 	var fresh []*spill
@@ -51,14 +63,12 @@ func (c *translator) stub(e *exit) ir.Label {
 	} else {
 		c.leaveToGo()
 	}
-	c.cold, c.out, c.pinned = c.out, hot, pinned
-	return label
 }
 
 func (c *translator) newExit(kind exitKind) *exit {
-	e := &exit{Resume: vm.Resume{Unit: c.unit}, kind: kind, scope: c.scope, op: c.op}
+	e := &exit{kind: kind, scope: c.scope, op: c.op}
 	if kind == exitGuard || kind == exitLeaf {
-		e.known = knowledge(c.scope.code, c.op)
+		e.known = c.tier.knowledge(c.scope.code, c.op)
 	}
 	c.unit.exits = append(c.unit.exits, e)
 	return e
@@ -89,9 +99,12 @@ func (c *translator) miss() ir.Label {
 }
 
 // detour returns the label of a path that has Go run the present op, and joins this one after it.
-func (c *translator) detour() ir.Label {
+func (c *translator) detour() ir.Label { return c.detourAfter(nil) }
+
+// detourAfter is detour on which Go first calls refill.
+func (c *translator) detourAfter(refill func(*vm.Thread, *vm.Frame)) ir.Label {
 	b := c.newBlock(place{c.scope, c.op})
-	b.generic, c.rejoin = true, true
+	b.generic, b.refill, c.rejoin = true, refill, true
 	return b.label
 }
 
@@ -109,21 +122,22 @@ func (c *translator) callGo() {
 	}
 	e := c.newExit(exitCall)
 	c.exitWith(e)
-	c.resume(e, c.mayBeLeaf())
+	c.resume(e, c.newLabel(), c.mayBeLeaf())
 }
 
 // resume begins the code that goes on once the op of e has its result. Any Ruby code may have run.
-func (c *translator) resume(e *exit, withShortCut bool) {
-	c.publish(&e.Address)
+func (c *translator) resume(e *exit, label ir.Label, withShortCut bool) {
+	c.resumes[&e.address] = label
+	c.mark(label)
 	c.move(ir.At(ir.Frame, vm.FrameResume), ir.Imm(0))
 	for range c.scope.depth {
 		c.move(ir.In(ir.Frame), ir.At(ir.Frame, vm.FrameCaller))
 	}
 	c.move(ir.In(ir.Slots), ir.At(ir.Frame, vm.EnvSlots))
+	c.move(ir.In(ir.Scratch), ir.At(ir.Frame, vm.FrameScratch))
 	if withShortCut {
 		c.publish(&e.shortCut)
 	}
-	c.move(ir.In(ir.Scratch), ir.At(ir.Frame, vm.FrameScratch))
 	for i := range c.vars {
 		v := &c.vars[i]
 		v.pointer, v.bits = ir.NoReg, ir.NoReg
@@ -133,6 +147,7 @@ func (c *translator) resume(e *exit, withShortCut bool) {
 		v.forgetObject()
 	}
 	for s := c.scope; s != nil; s = s.caller {
+		c.vars[s.base].framed = s.caller != nil && (c.vars[s.base].framed || !withShortCut)
 		if s.code.Shared {
 			clear(c.vars[s.base+1 : s.base+1+s.code.Locals])
 		}
@@ -152,8 +167,8 @@ func (c *translator) resume(e *exit, withShortCut bool) {
 	}
 }
 
-// publish has address point here, once the code is in memory.
-func (c *translator) publish(address *uintptr) {
-	c.resumes[address] = c.newLabel()
-	c.mark(c.resumes[address])
+// publish has offset be that of this point, once the code is assembled.
+func (c *translator) publish(offset *int32) {
+	c.resumes[offset] = c.newLabel()
+	c.mark(c.resumes[offset])
 }

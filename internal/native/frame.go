@@ -1,8 +1,6 @@
 package native
 
 import (
-	"unsafe"
-
 	"github.com/garv-vm/garv/internal/native/ir"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -19,10 +17,12 @@ type pendingCall struct {
 	callee ir.Reg
 }
 
+// field returns a word of the callee's frame.
+func (call pendingCall) field(offset uintptr) ir.Operand { return ir.At(call.callee, offset) }
+
 // beginCall makes the unit's frames real, and finds the one above them.
 func (c *translator) beginCall() pendingCall {
-	operands := c.operands()
-	for i := range len(c.vars) - len(operands) {
+	for i := range len(c.vars) - len(c.operands()) {
 		c.flush(i)
 	}
 	top, callee := c.allocate(false), c.allocate(false)
@@ -30,64 +30,96 @@ func (c *translator) beginCall() pendingCall {
 	c.pinned &^= 1 << spare
 	call := pendingCall{exit: c.newExit(exitCall), top: top, callee: callee}
 	call.slow = c.stub(call.exit)
-	c.materialize(c.scope, c.op, call)
+	c.materialize(c.scope, call)
+	c.above(c.op, call)
 	return call
 }
 
-// materialize is Thread.Materialize, in native code. It leaves the frame
-// of s in call.top, and the next one in call.callee.
-func (c *translator) materialize(s *scope, o *vm.Op, call pendingCall) {
-	if s.caller == nil {
-		c.move(ir.In(call.top), ir.In(ir.Frame))
-	} else {
-		c.materialize(s.caller, s.call, call)
-		c.describeFrame(s, call)
-		c.move(ir.In(ir.Temp), ir.In(ir.Scratch))
-		c.emit(ir.Add, ir.In(ir.Temp), ir.Imm(int64(s.offset)*int64(vm.ValueSize)))
-		c.move(ir.At(call.callee, vm.EnvSlots), ir.In(ir.Temp))
-		c.move(ir.In(call.top), ir.In(call.callee))
-	}
+// above has call.top wait at o, and puts the next frame in call.callee.
+func (c *translator) above(o *vm.Op, call pendingCall) {
 	c.move(ir.At(call.top, vm.FramePC), addressOf(o))
 	c.move(ir.In(call.callee), ir.At(call.top, vm.FrameCallee))
 	c.branch(ir.In(call.callee), ir.Equal, ir.Imm(0), call.slow)
 }
 
+// materialize is Thread.Materialize, in native code. It leaves the frame of s in
+// call.top. A frame stays as it is until its scope ends, so it is filled in only once.
+func (c *translator) materialize(s *scope, call pendingCall) {
+	top := ir.In(call.top)
+	if s.caller == nil {
+		c.move(top, ir.In(ir.Frame))
+		return
+	}
+	c.materialize(s.caller, call)
+	if c.vars[s.base].framed {
+		c.move(top, ir.At(call.top, vm.FrameCallee))
+		return
+	}
+	c.above(s.call, call)
+	c.describeFrame(s, call)
+	c.move(ir.In(ir.Temp), ir.In(ir.Scratch))
+	c.emit(ir.Add, ir.In(ir.Temp), ir.Imm(int64(s.offset)*int64(vm.ValueSize)))
+	c.move(call.field(vm.EnvSlots), ir.In(ir.Temp))
+	c.move(top, ir.In(call.callee))
+}
+
 // describeFrame fills in call.callee for s, whose caller's frame is call.top.
 func (c *translator) describeFrame(s *scope, call pendingCall) {
-	field := func(offset uintptr) ir.Operand { return ir.At(call.callee, offset) }
-	frameOf := func(other *scope) ir.Operand {
-		c.move(ir.In(ir.Temp), ir.In(call.top))
-		for range s.depth - 1 - other.depth {
-			c.move(ir.In(ir.Temp), ir.At(ir.Temp, vm.FrameCaller))
-		}
-		return ir.In(ir.Temp)
-	}
-	c.move(field(vm.EnvFlags).Narrow(4), ir.Imm(int64(s.flags)))
-	c.move(field(vm.EnvCode), keep(c, s.code))
-	c.move(field(vm.EnvMethod), keep(c, s.method))
+	c.move(call.field(vm.EnvCode), keep(c, s.code))
+	c.move(call.field(vm.EnvMethod), keep(c, s.method))
+	c.describeCall(s, call)
+}
+
+// describeCall is the part of that which does not depend on the method.
+func (c *translator) describeCall(s *scope, call pendingCall) {
+	c.move(call.field(vm.EnvFlags).Narrow(4), ir.Imm(int64(s.flags)))
 	if s.outer != nil {
-		c.move(field(vm.EnvParent), frameOf(s.outer))
+		c.move(call.field(vm.EnvParent), c.frameOf(s.outer, s, call))
 	} else {
-		c.move(field(vm.EnvParent), ir.Imm(0))
+		c.move(call.field(vm.EnvParent), keep(c, s.parent))
 	}
-	switch {
-	case s.literal != nil:
-		block := frameOf(s.blockFrom)
-		c.emit(ir.Add, block, ir.Imm(int64(vm.FrameCaptured)))
-		c.move(ir.At(block.Reg, vm.BlockCode), keep(c, s.literal))
-		c.move(field(vm.EnvBlock), block)
-	case s.blockFrom != nil:
-		c.move(field(vm.EnvBlock), ir.At(ir.Frame, vm.EnvBlock))
+	c.passBlock(s, call)
+}
+
+// frameOf returns the register Temp, with the frame of a scope below callee.
+func (c *translator) frameOf(other, callee *scope, call pendingCall) ir.Operand {
+	temp := ir.In(ir.Temp)
+	if other.caller == nil {
+		c.move(temp, ir.In(ir.Frame))
+		return temp
+	}
+	c.move(temp, ir.In(call.top))
+	for range callee.depth - 1 - other.depth {
+		c.move(temp, ir.At(ir.Temp, vm.FrameCaller))
+	}
+	return temp
+}
+
+func (c *translator) passBlock(callee *scope, call pendingCall) {
+	switch to, block := call.field(vm.EnvBlock), callee.block; {
+	case block.literal != nil:
+		captured := c.frameOf(block.from, callee, call)
+		c.emit(ir.Add, captured, ir.Imm(int64(vm.FrameCaptured)))
+		c.move(ir.At(captured.Reg, vm.BlockCode), keep(c, block.literal))
+		c.move(to, captured)
+	case block.from != nil:
+		c.move(to, ir.At(ir.Frame, vm.EnvBlock))
+	case block.address != 0:
+		c.move(to, c.bitsOf(block.address))
 	default:
-		c.move(field(vm.EnvBlock), ir.Imm(0))
+		c.move(to, ir.Imm(0))
 	}
 }
 
-// endCall passes the parameters, jumps to address, and begins the code for when the callee has returned.
-func (c *translator) endCall(call pendingCall, parameters []parameter, address ir.Operand) {
-	window := ir.In(call.top)
-	c.move(ir.At(call.top, vm.FrameResume), addressOf(call.exit))
-	c.move(window, ir.At(call.callee, vm.FrameWindow))
+// endCall passes self, unless that is -1, and the parameters. It jumps to the
+// address in memory at target, and begins the code for when the callee has returned.
+func (c *translator) endCall(call pendingCall, self int, parameters []parameter, target ir.Operand) {
+	window, back := ir.In(call.top), c.newLabel()
+	c.addressTo(ir.At(call.top, vm.FrameResume), back)
+	c.move(window, call.field(vm.FrameWindow))
+	if self >= 0 {
+		c.store(ir.At(window.Reg, 0), self)
+	}
 	for i, p := range parameters {
 		if to := ir.At(window.Reg, uintptr(vm.LocalOffset(i))); p.preset.IsUndef() {
 			c.store(to, p.variable)
@@ -96,102 +128,55 @@ func (c *translator) endCall(call pendingCall, parameters []parameter, address i
 			c.move(to.Plus(8), ir.Imm(p.preset.Int64()))
 		}
 	}
-	c.move(ir.At(call.callee, vm.EnvSlots), window)
+	c.move(call.field(vm.EnvSlots), window)
 	c.move(ir.In(ir.Frame), ir.In(call.callee))
 	c.move(ir.In(ir.Slots), window)
-	temp, interpreted := ir.In(ir.Temp), c.newLabel()
-	if address.IsImm() {
-		c.move(temp, address)
-		address = ir.At(ir.Temp, 0)
-	}
-	c.move(temp, address)
-	c.branch(temp, ir.Equal, ir.Imm(0), interpreted)
-	c.emit(ir.JumpTo, temp, ir.Operand{})
-	c.mark(interpreted)
-	c.emit(ir.JumpTo, ir.Imm(int64(c.tier.stubs.called)), ir.Operand{})
-	c.resume(call.exit, false)
+	c.emit(ir.JumpTo, target, ir.Operand{})
+	c.resume(call.exit, back, false)
+}
+
+// gate returns the memory of one, at the register Temp.
+func (c *translator) gate(gate *uintptr) ir.Operand {
+	c.move(ir.In(ir.Temp), keep(c, gate))
+	return ir.At(ir.Temp, 0)
 }
 
 func (c *translator) callMethod(callee *scope, entry *vm.Op, recv int, parameters []parameter) {
 	c.pinned = 0
 	call := c.beginCall()
-	c.branch(ir.At(call.callee, vm.FrameWindow+object.SliceLen), ir.Less, ir.Imm(int64(callee.code.FrameSize)), call.slow)
+	c.checkRoom(callee.code.FrameSize, call)
 	callee.depth = c.scope.depth + 1
 	c.describeFrame(callee, call)
-	if callee.parent != nil {
-		c.move(ir.At(call.callee, vm.EnvParent), keep(c, callee.parent))
+	if entry != callee.code.Start { // any exit gives it a pc, and exitStarted knows this one
+		c.move(call.field(vm.FramePC), addressOf(entry))
 	}
-	c.move(ir.At(call.callee, vm.FramePC), addressOf(entry))
-	c.move(ir.In(ir.Temp), ir.At(call.callee, vm.FrameWindow))
-	c.store(ir.At(ir.Temp, 0), recv)
-	c.endCall(call, parameters, addressOf(&(*vm.EntryPoint)(entry.Data).Address))
+	c.endCall(call, recv, parameters, c.gate(c.tier.gateOf(callee.code, entry)))
 }
 
-// A methodTable holds the Ruby methods that a megamorphic site has called, by a hash of the class.
-type methodTable [1 << classHashBits]*vm.CallCache
-
-const classHashBits, classScatter = 6, 0x61c8864680b583eb
-
-func hashOfClass(key uintptr) uint64 { return uint64(key) * classScatter >> (64 - classHashBits) }
-
-// classRow returns the word for a class in a table, at the register Temp.
-func (c *translator) classRow(table, key ir.Operand) ir.Operand {
-	row := ir.In(ir.Temp)
-	c.move(row, key)
-	c.emit(ir.Mul, row, ir.Imm(classScatter))
-	c.emit(ir.ShiftRight, row, ir.Imm(64-classHashBits-3))
-	c.emit(ir.And, row, ir.Imm((1<<classHashBits-1)<<3))
-	c.emit(ir.Add, row, table)
-	return ir.At(ir.Temp, 0)
-}
-
-func (table *methodTable) learn(t *vm.Thread, site *vm.CallSite, recv Value) {
-	if !recv.Truthy() || recv.Header().OwnClass() == nil {
-		return
-	}
-	class := recv.Header().OwnClass()
-	row := &table[hashOfClass(uintptr(unsafe.Pointer(class)))]
-	if cache := t.Lookup(site, class); cache.Target == vm.TargetISeq && !cache.Code.Builtin {
-		if *row == nil {
-			*row = new(vm.CallCache)
-		}
-		**row = *cache
+func (c *translator) checkRoom(slots int, call pendingCall) {
+	if slots > vm.LeastWindow {
+		c.branch(call.field(vm.FrameWindow+object.SliceLen), ir.Less, ir.Imm(int64(slots)), call.slow)
 	}
 }
 
-// callByTable calls a method that is not known until the code runs.
-func (c *translator) callByTable(recv int) {
+// callStaged calls a method that only Go can start. It takes the same steps as for Ruby code, and jumps to an exit.
+func (c *translator) callStaged(method *object.Callable, recv int) {
 	c.pinned = 0
-	parameters, table := c.arguments(), new(methodTable)
-	call := c.beginCall()
-	call.exit.methods = table
-	cache, temp := ir.In(c.allocate(false)), ir.In(ir.Temp)
-	field := func(offset uintptr) ir.Operand { return ir.At(call.callee, offset) }
-	c.move(cache, c.pointerOf(recv))
-	c.branch(cache, ir.Equal, ir.Imm(0), call.slow)
-	c.move(cache, ir.At(cache.Reg, object.HeaderClass))
-	c.move(temp, c.classRow(keep(c, table), cache))
-	c.branch(temp, ir.Equal, ir.Imm(0), call.slow)
-	c.branch(cache, ir.NotEqual, ir.At(ir.Temp, unsafe.Offsetof(vm.CallCache{}.Class)), call.slow)
-	c.move(cache, temp)
-	c.move(temp, ir.At(cache.Reg, unsafe.Offsetof(vm.CallCache{}.Found)))
-	c.branch(ir.At(ir.Temp, object.CallableStale).Narrow(1), ir.NotEqual, ir.Imm(0), call.slow)
-	c.move(temp, ir.At(cache.Reg, unsafe.Offsetof(vm.CallCache{}.Code)))
-	c.branch(ir.At(ir.Temp, codeFrameSize), ir.Greater, field(vm.FrameWindow+object.SliceLen), call.slow)
+	parameters, call := c.arguments(), c.beginCall()
+	c.checkRoom(1+len(parameters), call)
+	c.move(call.field(vm.EnvMethod), keep(c, method))
+	c.passBlock(&scope{depth: c.scope.depth + 1, block: c.block}, call)
+	c.postArguments()
+	c.count(call.exit)
+	c.endCall(call, recv, parameters, ir.Imm(int64(c.tier.stubs.staged)))
+}
 
-	callee := &scope{flags: vm.FrameMethod, depth: c.scope.depth + 1}
-	if c.site.Block != nil {
-		callee.blockFrom, callee.literal = c.scope, c.site.Block
+// postArguments describes those of the present call for InvokeStaged.
+func (c *translator) postArguments() {
+	c.move(ir.At(ir.Context, threadArgc).Narrow(4), ir.Imm(int64(c.site.Argc)))
+	if c.site.Keywords != nil {
+		c.move(ir.At(ir.Context, threadKeywords), keep(c, &c.site.Keywords))
 	}
-	c.describeFrame(callee, call)
-	c.move(field(vm.EnvCode), ir.At(cache.Reg, unsafe.Offsetof(vm.CallCache{}.Code)))
-	c.move(field(vm.EnvMethod), ir.At(cache.Reg, unsafe.Offsetof(vm.CallCache{}.Method)))
-	c.move(cache, ir.At(cache.Reg, unsafe.Offsetof(vm.CallCache{}.Entry)))
-	c.move(field(vm.FramePC), cache)
-	c.move(cache, ir.At(cache.Reg, unsafe.Offsetof(vm.Op{}.Data)))
-	c.move(temp, field(vm.FrameWindow))
-	c.store(ir.At(ir.Temp, 0), recv)
-	c.endCall(call, parameters, ir.At(cache.Reg, unsafe.Offsetof(vm.EntryPoint{}.Address)))
 }
 
 // callBlock calls a block that is not known until the code runs. find returns
@@ -205,7 +190,7 @@ func (c *translator) callBlock(find func(top ir.Reg) ir.Reg) {
 	parameters := c.arguments()
 	call := c.beginCall()
 	block, temp := find(call.top), ir.In(ir.Temp)
-	field := func(offset uintptr) ir.Operand { return ir.At(call.callee, offset) }
+	field := call.field
 	c.branch(ir.In(block), ir.Equal, ir.Imm(0), call.slow)
 	c.move(temp, ir.At(block, vm.BlockCode))
 	c.branch(temp, ir.Equal, ir.Imm(0), call.slow)
@@ -223,7 +208,6 @@ func (c *translator) callBlock(find func(top ir.Reg) ir.Reg) {
 	c.mark(ready)
 
 	c.move(field(vm.EnvCode), temp)
-	c.move(field(vm.FramePC), ir.At(ir.Temp, codeStart))
 	c.move(field(vm.EnvMethod), ir.Imm(0))
 	c.move(field(vm.EnvBlock), ir.Imm(0))
 	c.move(ir.In(block), ir.At(block, vm.BlockEnv))
@@ -232,6 +216,11 @@ func (c *translator) callBlock(find func(top ir.Reg) ir.Reg) {
 	c.move(temp, field(vm.FrameWindow))
 	c.move(ir.At(ir.Temp, 0), ir.At(block, 0))
 	c.move(ir.At(ir.Temp, 8), ir.At(block, 8))
-	c.move(ir.In(block), field(vm.EnvCode))
-	c.endCall(call, parameters, ir.At(block, codeAddress))
+	compiled := c.newLabel()
+	c.move(temp, field(vm.EnvCode))
+	c.move(temp, ir.At(ir.Temp, codeAddress))
+	c.branch(temp, ir.NotEqual, ir.Imm(0), compiled)
+	c.move(temp, ir.Imm(int64(c.tier.stubs.started)))
+	c.mark(compiled)
+	c.endCall(call, -1, parameters, temp)
 }

@@ -2,8 +2,9 @@ package native
 
 import (
 	"encoding/binary"
-	"math"
+	"slices"
 
+	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/native/ir"
 	"github.com/garv-vm/garv/object"
@@ -34,7 +35,7 @@ func (c *translator) keySort(key int) (is sort, ok bool) {
 		return sortString, true
 	}
 	is, known := c.sortOf(key)
-	if !known {
+	if !known && !c.sending && c.op.Site().Flags&spreads == 0 {
 		is = c.note.keys.only()
 	}
 	return is, is == sortSymbol || is == sortInt
@@ -117,7 +118,7 @@ func (c *translator) findEntry(hash, key int, found func(entry ir.Reg)) {
 func (c *translator) hashOf(to ir.Operand, key int, word ir.Operand, is sort) {
 	if v := &c.vars[key]; v.form == formConstant {
 		hash, _ := v.value.BuiltinHash()
-		c.move(to, ir.Imm(int64(hash&math.MaxUint32)))
+		c.move(to, ir.Imm(int64(hash)))
 		return
 	}
 	// This is Value.IdentityHash, with the factor that the other word gives worked out.
@@ -174,15 +175,98 @@ func (c *translator) hashAt(hash, key int) {
 	c.define(c.loaded(ir.At(table, object.HashDefault)))
 }
 
-// hashStore translates Hash#[]= for a key that is there already.
+// hashStore translates Hash#[]=. It adds a new key only to a small table that has room.
 func (c *translator) hashStore(hash, key, value int) {
 	c.branch(ir.At(c.loadPointer(hash), object.HeaderFlags).Narrow(1), ir.AnyBits, ir.Imm(object.MaskFrozen), c.miss())
 	c.findEntry(hash, key, func(entry ir.Reg) {
-		c.store(ir.At(entry, object.EntryValue), value)
+		c.overwrite(ir.At(entry, object.EntryValue), value)
 		c.pinned = 0
 		c.define(c.copyOf(value))
 	})
+	if is, _ := c.keySort(key); is != sortString {
+		c.alternative(func(full ir.Label) { c.addEntry(hash, key, value, is, full) })
+	}
 	c.callOut()
+}
+
+func (c *translator) addEntry(hash, key, value int, is sort, full ir.Label) {
+	table, temp := c.loadPointer(hash), ir.In(ir.Temp)
+	length := ir.At(table, object.HashEntries+object.SliceLen)
+	c.move(temp, length)
+	c.branch(temp, ir.GreaterOrEqual, ir.At(table, object.HashEntries+object.SliceCap), full)
+	c.branch(temp, ir.GreaterOrEqual, ir.Imm(object.SmallHash), full)
+	c.branch(ir.At(table, object.HashIndex), ir.NotEqual, ir.Imm(0), full)
+	c.branch(ir.At(table, object.HashIterations).Narrow(4), ir.NotEqual, ir.Imm(0), full)
+	c.pinned = 1 << table
+	word, code := c.pointerOf(key), ir.In(c.allocate(false))
+	if is == sortInt {
+		word = c.bitsOf(key)
+	}
+	c.hashOf(code, key, word, is)
+	c.move(temp, length)
+	c.emit(ir.Mul, temp, ir.Imm(object.EntrySize))
+	c.emit(ir.Add, temp, ir.At(table, object.HashEntries))
+	c.move(ir.At(ir.Temp, object.EntryHash), code)
+	c.store(ir.At(ir.Temp, object.EntryKey), key)
+	c.store(ir.At(ir.Temp, object.EntryValue), value)
+	c.emit(ir.Add, length, ir.Imm(1))
+	c.emit(ir.Add, c.sizeOf(hash), ir.Imm(1))
+	c.pinned = 0
+	c.define(c.copyOf(value))
+}
+
+// A pair is an entry whose key is known.
+type pair struct {
+	key   Value
+	value int
+}
+
+// literalPairs returns the n operands of newhash as pairs, if the keys are known, few and plainly distinct.
+func (c *translator) literalPairs(first, n int) (pairs []pair, ok bool) {
+	for i := first; i < first+n; i += 2 {
+		text, isText := c.constantKey(i)
+		if v := &c.vars[i]; !isText && (v.form != formConstant || !v.value.IsInt() && !v.value.Is(object.KindSymbol)) {
+			return nil, false
+		}
+		key := *c.vars[i].value
+		if slices.ContainsFunc(pairs, func(p pair) bool {
+			other, ok := p.key.AsString()
+			return p.key == key || ok && isText && other.Equal(text)
+		}) {
+			return nil, false
+		}
+		pairs = append(pairs, pair{key, i + 1})
+	}
+	return pairs, len(pairs) <= object.SmallHash
+}
+
+func (c *translator) hashOfPairs(pairs []pair) variable {
+	c.pinned = 0
+	table := c.take(poolKey{insn: insns.NewHash, capacity: len(pairs)})
+	if len(pairs) > 0 {
+		c.move(ir.At(table, object.HashEntries+object.SliceLen), ir.Imm(int64(len(pairs))))
+		c.move(ir.At(table, object.HashLive).Narrow(4), ir.Imm(int64(len(pairs))))
+		c.move(ir.In(ir.Temp), ir.At(table, object.HashEntries))
+	}
+	for i, p := range pairs {
+		entry := uintptr(i) * uintptr(object.EntrySize)
+		hash, _ := p.key.BuiltinHash()
+		c.move(ir.At(ir.Temp, entry+object.EntryHash), ir.Imm(int64(hash)))
+		c.move(ir.At(ir.Temp, entry+object.EntryKey), keep(c, p.key.Header()))
+		if p.key.IsInt() {
+			c.move(ir.At(ir.Temp, entry+object.EntryKey+8), ir.Imm(p.key.Int64()))
+		}
+		c.store(ir.At(ir.Temp, entry+object.EntryValue), p.value)
+	}
+	return newObject(table, c.t.Classes.Hash)
+}
+
+func (c *translator) newHash(first, n int) {
+	if pairs, ok := c.literalPairs(first, n); ok {
+		c.define(c.hashOfPairs(pairs))
+	} else {
+		c.instructionLeaf(&vm.LeafNewHash, first, n)
+	}
 }
 
 // hashOperator is fastPath for a Hash on the left.

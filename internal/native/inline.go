@@ -3,6 +3,7 @@ package native
 import (
 	"slices"
 
+	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/native/ir"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
@@ -33,20 +34,23 @@ func (s *scope) methodScope() *scope {
 
 func (c *translator) canInline(callee *scope) bool {
 	code, limit := callee.code, inlineSmall
-	if callee.literal != nil || callee.outer != nil {
+	if callee.block.literal != nil || callee.outer != nil {
 		limit = inlineIterator
 	}
-	if code.Escapes || code.ISeq.Params.Has(iseq.HasBlock) || len(code.Ops) > limit || c.scope.depth >= inlineDepth {
+	if c.tier.profileOf(code).escapes || callee.block.address != 0 || len(code.Ops) > limit || c.scope.depth >= inlineDepth {
 		return false
 	}
-	if c.scopes[inlineKey{c.scope, c.op, code, callee.method}] != nil {
+	if c.scopes[c.keyOf(callee)] != nil {
 		return true
+	}
+	if callee.block.from != nil && makesProc(code) {
+		return false
 	}
 	if limit == inlineSmall && !c.isShallow(code, inlineLevels) {
 		return false
 	}
 	for s := c.scope; s != nil && !code.Builtin; s = s.caller {
-		if s.code == code && (s.literal == callee.literal || s.caller == nil && callee.literal == nil) { // recursion
+		if s.code == code && (s.block.literal == callee.block.literal || s.caller == nil && callee.block.literal == nil) { // recursion
 			return false
 		}
 	}
@@ -76,18 +80,35 @@ type inlineKey struct {
 	call   *vm.Op
 	code   *vm.Code
 	method *object.Callable
+	block  passedBlock
+	base   int
+}
+
+func (c *translator) keyOf(callee *scope) inlineKey {
+	return inlineKey{c.scope, c.op, callee.code, callee.method, callee.block, len(c.vars)}
+}
+
+// makesProc reports whether code has used its block parameter as an object.
+func makesProc(code *vm.Code) bool {
+	for i := range code.Ops {
+		if o := &code.Ops[i]; (o.Insn == insns.GetBlockParam || o.Insn == insns.SetBlockParam) && code.FlowAt(o).Ran {
+			return true
+		}
+	}
+	return false
 }
 
 // inline goes on at entry in a new scope, which gets self, and from local each of its variables.
 func (c *translator) inline(callee *scope, entry *vm.Op, self int, local func(i int) variable) {
-	key, root := inlineKey{c.scope, c.op, callee.code, callee.method}, c.unit.scope
+	key, root, operands := c.keyOf(callee), c.unit.scope, len(c.operands())
 	if known := c.scopes[key]; known != nil {
 		callee = known
 	} else {
 		callee.caller, callee.call, callee.depth, callee.base = c.scope, c.op, c.scope.depth+1, len(c.vars)
 		callee.offset, callee.flags = callee.base-root.code.FrameSize, callee.flags|vm.FlagInlined
 		callee.trail = slices.Clip(slices.Clone(c.scope.path(c.op)))
-		callee.inlined = callee.describe()
+		callee.unit, callee.inlined = c.unit, callee.describe()
+		c.relies = append(c.relies, c.tier.profileOf(callee.code))
 		root.room = max(root.room, callee.offset+callee.code.FrameSize)
 		c.scopes[key], c.inlinedOps = callee, c.inlinedOps+len(callee.code.Ops)
 	}
@@ -97,18 +118,18 @@ func (c *translator) inline(callee *scope, entry *vm.Op, self int, local func(i 
 		c.pinned = 0
 		c.vars[callee.base+1+i] = local(i)
 	}
-	clear(c.operands())
+	clear(c.vars[callee.base-operands : callee.base])
 	c.goTo(callee, entry)
 }
 
 // describe returns what the VM needs to give s a frame.
 func (s *scope) describe() *vm.Inlined {
-	in := &vm.Inlined{Caller: s.caller.inlined, Call: s.call, Offset: s.offset, Code: s.code, Method: s.method, Flags: s.flags, Literal: s.literal}
+	in := &vm.Inlined{Caller: s.caller.inlined, Call: s.call, Offset: s.offset, Code: s.code, Method: s.method, Flags: s.flags, Literal: s.block.literal}
 	if s.outer != nil {
 		in.Outer = s.depth - s.outer.depth
 	}
-	if s.blockFrom != nil {
-		in.BlockFrom = s.depth - s.blockFrom.depth
+	if s.block.from != nil {
+		in.BlockFrom = s.depth - s.block.from.depth
 	}
 	return in
 }
@@ -117,7 +138,7 @@ func (s *scope) describe() *vm.Inlined {
 func (c *translator) operands() []variable {
 	_, pushes := c.scope.code.ISeq.Insns[c.op.At].Effect()
 	stack := c.scope.base + 1 + c.scope.code.Locals
-	return c.vars[stack+int(c.scope.code.Depths[c.op.At+1])-pushes : c.scope.base+c.scope.code.FrameSize]
+	return c.vars[stack+int(c.scope.code.Depths[c.op.At+1])-pushes:]
 }
 
 // leave returns variable i from s, which is the present scope or, for a return from a block, one around it.
@@ -131,17 +152,24 @@ func (c *translator) leave(s *scope, i int) {
 		careful = exitLeave
 	}
 	c.branch(ir.At(ir.Frame, vm.EnvFlags).Narrow(1), ir.AnyBits, ir.Imm(int64(vm.FlagFinish|vm.FlagDirty)), c.sideExit(careful))
-	temp, interpreted := ir.In(ir.Temp), c.newLabel()
+	temp := ir.In(ir.Temp)
 	c.move(temp, c.bitsOf(i))
 	c.move(ir.In(resultPointer), c.pointerOf(i))
 	c.move(ir.In(resultBits), temp)
 	c.move(ir.In(ir.Frame), ir.At(ir.Frame, vm.FrameCaller))
 	c.move(temp, ir.At(ir.Frame, vm.FrameResume))
-	c.branch(temp, ir.Equal, ir.Imm(0), interpreted)
-	c.emit(ir.JumpTo, ir.At(ir.Temp, 0), ir.Operand{})
-	c.mark(interpreted)
-	c.emit(ir.JumpTo, ir.Imm(int64(c.tier.stubs.returned)), ir.Operand{})
+	c.branch(temp, ir.Equal, ir.Imm(0), c.returned())
+	c.emit(ir.JumpTo, temp, ir.Operand{})
 	c.endPath()
+}
+
+// returned returns the label of the way back to a caller that is being interpreted.
+func (c *translator) returned() ir.Label {
+	if c.returnLabel == 0 {
+		c.returnLabel = c.newLabel()
+		c.outOfLine(c.returnLabel, func() { c.jumpTo(c.tier.stubs.returned) })
+	}
+	return c.returnLabel
 }
 
 // deliver makes variable i the result of call, and goes on after that in s.

@@ -26,7 +26,7 @@ var (
 func (c *translator) expansionFor(cache *vm.CallCache) expansion {
 	id, class, classes := cache.CFunc.DeclaredIntrinsic(), cache.Class, &c.t.Classes
 	switch {
-	case id == 0 || c.site.Block != nil:
+	case id == 0 || c.block != passedBlock{}:
 		return nil
 	case id >= intrinsic.IsInteger:
 		return c.primitive(id, class)
@@ -50,6 +50,9 @@ func (c *translator) expansionFor(cache *vm.CallCache) expansion {
 func (c *translator) argumentIs(s sort) bool {
 	if known, ok := c.sortOf(c.argument(0)); ok {
 		return known == s
+	}
+	if c.sending || c.op.Site().Flags&spreads != 0 { // the profile is of another operand
+		return false
 	}
 	var with pairSet
 	for left := range numSorts {
@@ -92,6 +95,12 @@ func (c *translator) declares(class *object.Class, name *object.Symbol, id vm.In
 }
 
 func (c *translator) objectMethod(id vm.Intrinsic, class *object.Class) expansion {
+	if answer := settled(c.t, id, class, c.question(), c.method); !answer.IsUndef() {
+		return func(c *translator, _ int) {
+			c.define(c.constant(answer))
+			c.goTo(c.scope, c.op.Next())
+		}
+	}
 	classes := &c.t.Classes
 	switch id {
 	case intrinsic.Itself:
@@ -108,23 +117,6 @@ func (c *translator) objectMethod(id vm.Intrinsic, class *object.Class) expansio
 		if c.declares(class, idEqual, intrinsic.Identical) {
 			return func(c *translator, recv int) { c.decideSame(recv, c.argument(0), ir.NotEqual) }
 		}
-	case intrinsic.Not:
-		return answering(class == classes.NilClass || class == classes.FalseClass)
-	case intrinsic.IsNil:
-		return answering(class == classes.NilClass)
-	case intrinsic.ClassOf:
-		return func(c *translator, _ int) { c.define(c.constant(class.Real().Value())) }
-	case intrinsic.InstanceOf:
-		if asked := c.constantArgument(); asked.Is(object.KindClass) {
-			return answering(class.Real().Value() == asked)
-		}
-	case intrinsic.KindOf:
-		// A class's superclasses never change, and nor does it lose a module.
-		if asked, ok := c.constantArgument().AsClass(); ok && (!asked.IsModule() || class.HasAncestor(asked)) {
-			return answering(class.HasAncestor(asked))
-		}
-	case intrinsic.RespondTo:
-		return c.respondTo(class)
 	case intrinsic.BlockGiven:
 		return c.blockGiven()
 	case intrinsic.ModuleCaseEqual:
@@ -143,31 +135,10 @@ func (c *translator) objectMethod(id vm.Intrinsic, class *object.Class) expansio
 	return nil
 }
 
-func (c *translator) respondTo(class *object.Class) expansion {
-	name, ok := c.constantArgument().AsSymbol()
-	if !ok || c.site.Argc != 1 {
-		return nil
-	}
-	method := c.method(class, name)
-	if method.Def == nil {
-		if missing := c.method(class, idRespondToMissing); missing.Builtin && missing.Owner == c.t.Classes.Kernel {
-			return answering(false)
-		}
-		return nil
-	}
-	switch method.Def.Type {
-	case object.MethodISeq, object.MethodCFunc, object.MethodIvar:
-		if method.Visibility == object.Public {
-			return answering(true)
-		}
-	}
-	return nil
-}
-
 func (c *translator) blockGiven() expansion {
 	switch owner := c.scope.methodScope(); {
-	case owner.caller != nil && (owner.literal != nil || owner.blockFrom == nil):
-		return answering(owner.literal != nil)
+	case owner.caller != nil && (owner.block.literal != nil || owner.block.from == nil):
+		return answering(owner.block.literal != nil)
 	case owner.caller != nil || owner.code.ISeq.Type == iseq.Method:
 		return func(c *translator, _ int) { c.decide(ir.At(ir.Frame, vm.EnvBlock), ir.NotEqual, ir.Imm(0)) }
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/native/ir"
+	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
@@ -24,36 +25,107 @@ func (c *translator) mayBeLeaf() bool {
 	if c.op.Fast >= vm.FirstOperator && c.note.pairs&^(7*pairOf(sortObject, 0)) != 0 {
 		return true
 	}
+	return slices.ContainsFunc(c.classesFor(c.operand(c.op.A)), c.isLeafFor)
+}
+
+func (c *translator) isLeafFor(class *object.Class) bool {
 	site := c.op.Site()
-	return slices.ContainsFunc(c.cachesFor(site, c.operand(c.op.A)), func(cache *vm.CallCache) bool { return site.IsLeaf(cache) })
+	return site.IsLeaf(c.t.Lookup(site, class))
 }
 
 // callOut has Go run the present op, as a leaf if it can.
 func (c *translator) callOut() {
 	leaf := c.mayBeLeaf() && !c.note.needsFrames
-	if site := c.op.Site(); leaf && site != nil {
-		leaf = !slices.ContainsFunc(c.cachesFor(site, c.operand(c.op.A)), func(cache *vm.CallCache) bool { return !site.IsLeaf(cache) })
+	if leaf && c.op.Site() != nil {
+		leaf = !c.op.Site().Megamorphic() && !slices.ContainsFunc(c.classesFor(c.operand(c.op.A)), func(class *object.Class) bool { return !c.isLeafFor(class) })
 	}
 	if leaf {
-		c.define(c.callLeaf())
+		c.define(c.performLeaf())
 	} else {
 		c.callGo()
 	}
 }
 
-// callLeaf has PerformLeaf run the present op, and returns its result.
-func (c *translator) callLeaf() variable {
-	c.leafCalls++
+// performLeaf has PerformLeaf run the present op, and returns its result.
+func (c *translator) performLeaf() variable {
 	for i := range c.vars {
 		c.flush(i)
-		v := &c.vars[i]
-		v.pointer, v.bits, v.writable = ir.NoReg, ir.NoReg, false
-		v.shaped = v.shaped && c.op.Fast != vm.OpSetIvar
+		c.vars[i].shaped = c.vars[i].shaped && c.op.Fast != vm.OpSetIvar
 	}
 	e := c.newExit(exitLeaf)
 	c.exitWith(e)
 	c.publish(&e.shortCut)
-	c.move(ir.In(ir.Scratch), ir.At(ir.Frame, vm.FrameScratch))
+	return c.backFromLeaf()
+}
+
+// backFromLeaf forgets what a leaf call may change, and returns its result.
+func (c *translator) backFromLeaf() variable {
+	for i := range c.vars {
+		v := &c.vars[i]
+		v.pointer, v.bits, v.writable = ir.NoReg, ir.NoReg, false
+	}
 	c.pinned, c.missLabel = 0, 0
 	return variable{dirty: true, pointer: resultPointer, bits: resultBits}
+}
+
+// callLeaf is performLeaf for a function that is known. Go then reads nothing but
+// the mailbox, and so waits for no memory that only this op uses. recv is -1 for none.
+func (c *translator) callLeaf(call vm.Leaf, recv int, args []int) {
+	call.Argc = int32(len(args))
+	leaf := c.tier.leaves[call]
+	if leaf == nil {
+		leaf = &call
+		c.tier.leaves[call] = leaf
+	}
+	if recv < 0 {
+		recv = c.temporary(c.constant(object.Nil))
+	}
+	for at, i := range append([]int{recv}, args...) {
+		c.store(ir.At(ir.Context, threadArgs+uintptr(at)*uintptr(vm.ValueSize)), i)
+	}
+	c.vars = c.vars[:c.scope.base+c.scope.code.FrameSize]
+	for i := range c.vars {
+		if c.vars[i].form != formConstant {
+			c.flush(i)
+		}
+	}
+	e, back, doubt, done := c.newExit(exitLeaf), c.newLabel(), c.newLabel(), c.newLabel()
+	c.count(e)
+	c.move(ir.At(ir.Context, threadLeaf), keep(c, leaf))
+	c.addressTo(ir.At(ir.Context, threadTarget), back)
+	c.leaveToGo()
+	c.mark(back)
+	result := c.backFromLeaf()
+	c.branch(ir.In(resultBits), ir.Equal, ir.Imm(object.Undef.Int64()), doubt)
+	c.mark(done)
+	c.outOfLine(doubt, func() {
+		c.branch(ir.In(resultPointer), ir.NotEqual, ir.Imm(0), done)
+		c.takeExit(e)
+	})
+	c.define(result)
+}
+
+// count adds to the figures of a Report a call that does not go through e itself.
+func (c *translator) count(e *exit) {
+	if c.tier.Report != nil {
+		c.move(ir.In(ir.Temp), addressOf(&e.spared))
+		c.emit(ir.Add, ir.At(ir.Temp, 0).Narrow(4), ir.Imm(1))
+	}
+}
+
+// instructionLeaf has fn make the result of the present op from n variables in a row.
+func (c *translator) instructionLeaf(fn *vm.CFunc, first, n int) {
+	if n > vm.MaxLeafArguments || c.note.needsFrames {
+		c.callOut()
+	} else {
+		c.callLeaf(vm.Leaf{CFunc: fn}, -1, row(first, n))
+	}
+}
+
+func row(first, n int) []int {
+	variables := make([]int, n)
+	for i := range variables {
+		variables[i] = first + i
+	}
+	return variables
 }

@@ -152,13 +152,15 @@ func (c *translator) decideInstance(i int, class *object.Class) {
 		} else {
 			c.branch(ir.In(header), ir.Equal, ir.Imm(0), no)
 		}
-		unknown := c.retryAfter(func(root *vm.Frame) { table.record(read(root).Header(), m.ClassOf(read(root)).HasAncestor(class)) })
+		unknown := c.retryAfter(func(_ *vm.Thread, root *vm.Frame) {
+			table.record(read(root).Header(), m.ClassOf(read(root)).HasAncestor(class))
+		})
 		c.move(ir.In(ir.Temp), c.pointerOf(i))
 		c.move(key, ir.At(ir.Temp, object.HeaderClass))
 		c.branch(key, ir.NotEqual, ir.Imm(0), keyed)
 		c.move(key, ir.At(ir.Temp, object.HeaderKind).Narrow(1))
 		c.mark(keyed)
-		c.classRow(keep(c, table), key)
+		c.classRow(ir.In(ir.Temp), keep(c, table), key, 3)
 		c.branch(key, ir.Equal, ir.At(ir.Temp, unsafe.Offsetof(table.yes)), yes)
 		c.branch(key, ir.NotEqual, ir.At(ir.Temp, unsafe.Offsetof(table.no)), unknown)
 		c.mark(no)
@@ -217,7 +219,7 @@ func (c *translator) dispatchCase(o *vm.Op, subject int) {
 			key = ir.In(c.loadPointer(subject))
 		}
 	default:
-		key = ir.In(c.use(c.callLeaf().bits))
+		key = ir.In(c.use(c.performLeaf().bits))
 		for _, target := range append(slices.Clip(table.Targets), o.Next()) {
 			clauses = append(clauses, clause{int64(code.IndexOf(target)), target})
 		}

@@ -38,6 +38,7 @@ import (
 	"math"
 
 	"github.com/garv-vm/garv/internal/native/backend"
+	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -53,11 +54,6 @@ const DefaultThreshold = 2000
 type Options struct {
 	// Threshold is how hot code must be. With 0, nothing is compiled.
 	Threshold int
-	// Patient has hot code wait while Go's collector is marking, instead of being
-	// interpreted meanwhile. That gives the collector every processor, and saves both
-	// time and memory, but pauses for as long as the whole process's heap takes to
-	// mark: it suits a command, not a host.
-	Patient bool
 	// CodeLimit is the most bytes of machine code, if not the default.
 	CodeLimit int
 	// Report, if not nil, records what the tier does.
@@ -67,12 +63,17 @@ type Options struct {
 // A tier is one VM's native code, and all that it refers to.
 type tier struct {
 	Options
-	vm      *vm.VM
-	machine backend.Machine
-	memory  *backend.Memory // nil until something is compiled
-	failed  bool            // native code cannot run after all
-	stubs   stubs
+	vm        *vm.VM
+	machine   backend.Machine
+	memory    *backend.Memory // nil until something is compiled
+	failed    bool            // native code cannot run after all
+	stubs     stubs
+	barrier   *backend.Barrier
+	epochs    vm.Epochs
+	refuelled int // a clock that ticks as native code runs
 	registry
+	tables
+	leaves   map[vm.Leaf]*vm.Leaf
 	pools    map[poolKey]*pool
 	verdicts map[*object.Class]*verdicts
 	buffers  buffers
@@ -99,8 +100,10 @@ func (n *tier) start() bool {
 	if err != nil {
 		return false
 	}
-	n.memory = memory
-	n.stubs = n.assembleStubs()
+	n.memory, n.barrier = memory, new(backend.Barrier)
+	n.assembleStubs()
+	n.tables = tables{map[question]*methodTable{}, map[ivarQuestion]*shapeTable{}, map[*methodTable]bool{}, map[*object.Callable]bool{}}
+	n.leaves = map[vm.Leaf]*vm.Leaf{}
 	n.pools, n.verdicts = map[poolKey]*pool{}, map[*object.Class]*verdicts{}
 	n.vm.Watch(n.assumptionBroken)
 	n.failed = n.stubs.enter == 0
@@ -112,6 +115,8 @@ func (n *tier) Enter(t *vm.Thread, f *vm.Frame, o *vm.Op) (Value, error) {
 	entry := (*vm.EntryPoint)(o.Data)
 	switch {
 	case entry.Address != 0:
+	case entry.Unit != nil: // it is not cold after all
+		entry.Unit.(*unit).link()
 	case hastenAll(t, f.Code()):
 		entry.Countdown = int32(min(n.Threshold, 16)) // the new twins need a profile first
 	case !n.hasRoom() || !n.compile(t, f.Code(), o):
@@ -121,17 +126,18 @@ func (n *tier) Enter(t *vm.Thread, f *vm.Frame, o *vm.Op) (Value, error) {
 		}
 	}
 	t.MoveTo(o.Next())
-	if entry.Address == 0 {
+	if entry.Address == 0 || !n.mayEnter(t) {
 		return object.Undef, nil
 	}
-	return n.Run(t, entry.Address, object.Undef)
+	v, _, err := n.run(t, n.stay(t, entry.Address, object.Undef), nil)
+	return v, err
 }
 
 // hastenAll gives the calls in code their hot twins, and reports whether there were any.
 func hastenAll(t *vm.Thread, code *vm.Code) (hastened bool) {
 	for i := range code.Ops {
 		site := code.Ops[i].Site()
-		if site == nil || code.Ops[i].Fast == vm.OpSuper {
+		if site == nil || site.Flags&iseq.Super != 0 {
 			continue
 		}
 		for cache := &site.Cache; cache != nil; cache = cache.Next {

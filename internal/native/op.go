@@ -16,7 +16,6 @@ func (c *translator) translate(o *vm.Op) {
 	switch code := c.t.OpcodeFor(c.scope.code, o); code {
 	case vm.OpEntry:
 		if (*vm.EntryPoint)(o.Data).Loop {
-			c.loops = true
 			c.add(ir.Instr{Op: ir.CountDown, A: ir.At(ir.Context, threadFuel), Label: c.sideExit(exitPause)})
 		}
 	case vm.OpMove:
@@ -40,7 +39,7 @@ func (c *translator) translate(o *vm.Op) {
 	case vm.OpSend:
 		c.send(false)
 	case vm.OpSuper:
-		c.super()
+		c.plainly(c.super)
 	case vm.OpYield:
 		c.yield()
 	case vm.OpToString, vm.OpAnyToString:
@@ -73,7 +72,7 @@ func (c *translator) outerVariable(o *vm.Op) {
 	if variable := ir.At(env.Reg, uintptr(o.A)); o.Fast == vm.OpGetOuter {
 		c.define(c.loaded(variable))
 	} else {
-		c.store(variable, c.operand(o.C))
+		c.overwrite(variable, c.operand(o.C))
 	}
 }
 
@@ -130,7 +129,7 @@ func (c *translator) toString(o *vm.Op) {
 			c.testClass(subject, c.t.Classes.String, other)
 			c.define(c.copyOf(subject))
 		})
-		c.callOut()
+		c.send(false)
 		return
 	}
 	c.testClass(subject, c.t.Classes.String, c.miss())
@@ -180,7 +179,16 @@ func (c *translator) ivarSlot(header ir.Reg, index int) ir.Operand {
 	return ir.At(ir.Temp, uintptr(index)*uintptr(vm.ValueSize))
 }
 
+// manyShapes reports whether variable i may have more shapes than are worth a test each.
+func (c *translator) manyShapes(i int, cache *vm.IvarCache) bool {
+	return !c.vars[i].shaped && (len(c.note.shapesFor(cache)) > testedShapes || c.note.unpredictable || c.note.blamed > 1)
+}
+
 func (c *translator) getIvar(obj int, cache *vm.IvarCache) {
+	if c.manyShapes(obj, cache) {
+		c.getIvarByTable(obj, cache.Name)
+		return
+	}
 	c.eachShape(obj, cache, func(header ir.Reg, shape object.ShapeID) {
 		if index := c.t.IvarIndex(shape, cache.Name); index >= 0 {
 			c.define(c.loaded(c.ivarSlot(header, index)))
@@ -191,6 +199,17 @@ func (c *translator) getIvar(obj int, cache *vm.IvarCache) {
 }
 
 func (c *translator) setIvar(obj int, cache *vm.IvarCache, value int) {
+	done := func() {
+		if c.op.Fast != vm.OpSetIvar {
+			c.pinned = 0
+			c.define(c.copyOf(value))
+		}
+	}
+	if c.manyShapes(obj, cache) {
+		c.setIvarByTable(obj, cache.Name, value)
+		done()
+		return
+	}
 	c.eachShape(obj, cache, func(header ir.Reg, shape object.ShapeID) {
 		next := shape
 		if !c.vars[obj].writable {
@@ -214,10 +233,12 @@ func (c *translator) setIvar(obj int, cache *vm.IvarCache, value int) {
 			}
 			c.learnOfObject(obj, func(v *variable) { v.shaped, v.shape = true, next })
 		}
-		c.store(c.ivarSlot(header, index), value)
-		if c.op.Fast != vm.OpSetIvar {
-			c.define(c.copyOf(value))
+		slot := c.ivarSlot(header, index)
+		if next == shape {
+			c.barrier(slot)
 		}
+		c.store(slot, value)
+		done()
 	})
 }
 
@@ -227,8 +248,18 @@ func (c *translator) instruction(o *vm.Op) {
 	switch only := func(left, right sort) bool { return c.note.pairs == pairOf(left, right) }; {
 	case o.Insn == insns.OptNew:
 		c.optNew(o, first)
-	case (o.Insn == insns.Send || o.Insn == insns.OptSendWithoutBlock) && (*vm.CallSite)(o.Data).Flags&vm.IrregularArguments == iseq.KwArg:
-		c.send(false)
+	case o.Insn == insns.Send || o.Insn == insns.OptSendWithoutBlock || o.Insn == insns.SendForward:
+		c.plainly(func() { c.send(false) })
+	case o.Insn == insns.InvokeSuper || o.Insn == insns.InvokeSuperForward:
+		c.plainly(c.super)
+	case o.Insn == insns.InvokeBlock:
+		c.plainly(c.yield)
+	case o.Insn == insns.NewHash:
+		c.newHash(first, int(o.B))
+	case o.Insn == insns.ConcatStrings:
+		c.instructionLeaf(&vm.LeafConcatStrings, first, int(o.B))
+	case o.Insn == insns.DupArray || o.Insn == insns.DupHash:
+		c.instructionLeaf(&vm.LeafDup, c.temporary(c.constant(*(*Value)(o.Data))), 1)
 	case o.Insn == insns.Throw:
 		c.throw(in.A, first)
 	case o.Insn == insns.Swap || o.Insn == insns.OptReverse && o.B <= 3:
@@ -239,7 +270,7 @@ func (c *translator) instruction(o *vm.Op) {
 			c.vars[first], c.vars[last] = c.copyOf(last), c.copyOf(first)
 		}
 	case o.Insn == insns.NewArray && o.B <= pooledLength:
-		c.define(c.newArray(first, int(o.B)))
+		c.define(c.arrayOf(row(first, int(o.B))))
 	case o.Insn == insns.NewRange && only(sortInt, sortInt):
 		c.newRange(first, in.A != 0)
 	case o.Insn == insns.ExpandArray && in.B == 0 && in.A <= 16 && only(sortArray, sortObject):
@@ -273,14 +304,14 @@ func (c *translator) instruction(o *vm.Op) {
 				c.define(c.constant(object.Nil))
 			}
 		})
-	case o.Insn == insns.GetBlockParamProxy && c.scope.methodScope() == c.unit.scope && c.unit.scope.code.ISeq.Type == iseq.Method && int(in.B) == c.scope.nesting():
-		c.blockProxy()
+	case o.Insn == insns.GetBlockParamProxy || o.Insn == insns.GetBlockParam:
+		c.blockParameter(in)
 	case o.Insn == insns.GetGlobal && (*vm.GlobalName)(o.Data).Get == nil && (*vm.GlobalName)(o.Data).Defined:
 		c.define(c.loaded(c.global((*vm.GlobalName)(o.Data)).Plus(int64(unsafe.Offsetof(vm.Global{}.Value)))))
 	case o.Insn == insns.SetGlobal && (*vm.GlobalName)(o.Data).Set == nil && (*vm.GlobalName)(o.Data).Defined:
 		global := c.global((*vm.GlobalName)(o.Data))
 		c.guard(global.Plus(int64(unsafe.Offsetof(vm.Global{}.Traces))), ir.Equal, ir.Imm(0))
-		c.store(global.Plus(int64(unsafe.Offsetof(vm.Global{}.Value))), first)
+		c.overwrite(global.Plus(int64(unsafe.Offsetof(vm.Global{}.Value))), first)
 	default:
 		c.callOut()
 	}
@@ -292,25 +323,4 @@ func (c *translator) global(name *vm.GlobalName) ir.Operand {
 	c.move(global, ir.At(global.Reg, unsafe.Offsetof(name.Global)))
 	c.guard(global, ir.Equal, keep(c, name.Global)) // alias changes it
 	return ir.At(global.Reg, 0)
-}
-
-// nesting returns how many blocks of the unit s is written in, itself included.
-func (s *scope) nesting() (n int) {
-	for ; s.outer != nil; s = s.outer {
-		n++
-	}
-	return n
-}
-
-// blockProxy reads the root's block parameter while that is a literal block.
-func (c *translator) blockProxy() {
-	block := c.fresh(ir.At(ir.Frame, vm.EnvBlock), false)
-	other := c.detour()
-	c.branch(ir.At(ir.Frame, vm.EnvFlags).Narrow(4), ir.AnyBits, ir.Imm(int64(vm.FlagDirty|vm.FlagBlockSet)), other)
-	c.alternative(func(given ir.Label) {
-		c.branch(block, ir.NotEqual, ir.Imm(0), given)
-		c.define(c.constant(object.Nil))
-	})
-	c.branch(ir.At(block.Reg, vm.BlockProc), ir.NotEqual, ir.Imm(0), other)
-	c.define(c.constant(c.t.BlockProxy()))
 }

@@ -11,8 +11,9 @@ import (
 
 // argument returns the variable that is argument i of the present call or operator.
 func (c *translator) argument(i int32) int {
-	i += c.skipped
 	switch o := c.op; {
+	case c.args != nil:
+		return c.args[i]
 	case o.Form&vm.FormImmediate != 0:
 		spare := c.spare()
 		c.vars[spare] = c.constant(object.Int(int(o.B)))
@@ -76,8 +77,15 @@ func (c *translator) checkSort(i int, s sort, fail ir.Label) {
 	}
 }
 
+// classOfSort returns the class of all values of sort s, or nil.
+func (c *translator) classOfSort(s sort) *object.Class {
+	classes := &c.t.Classes
+	return [numSorts]*object.Class{sortInt: classes.Integer, sortFloat: classes.Float, sortArray: classes.Array,
+		sortSymbol: classes.Symbol, sortString: classes.String, sortHash: classes.Hash}[s]
+}
+
 func (c *translator) assumeSort(i int, s sort) {
-	if class := [numSorts]*object.Class{sortInt: c.t.Classes.Integer, sortFloat: c.t.Classes.Float, sortArray: c.t.Classes.Array, sortSymbol: c.t.Classes.Symbol, sortString: c.t.Classes.String, sortHash: c.t.Classes.Hash}[s]; class != nil {
+	if class := c.classOfSort(s); class != nil {
 		c.assumeClass(i, class)
 	}
 }
@@ -105,6 +113,7 @@ func (c *translator) operator() {
 	type path struct {
 		left, right sort
 		body        func()
+		anyRight    bool
 	}
 	var paths []path
 	sends, needsGo := false, false
@@ -115,13 +124,16 @@ func (c *translator) operator() {
 				continue
 			}
 			body, anyRight := c.fastPath(l, r, left, right)
+			if body == nil {
+				body, anyRight = c.coreMethod(l, left), true
+			}
 			switch {
 			case body == nil:
-				sends, needsGo = true, needsGo || l != sortObject && !c.calls(l)
+				sends, needsGo = true, needsGo || l != sortObject
 			case !anyRight:
-				paths = append(paths, path{l, r, body})
-			case len(paths) == 0 || paths[len(paths)-1].left != l:
-				paths = append(paths, path{l, sortObject, body})
+				paths = append(paths, path{l, r, body, false})
+			case len(paths) == 0 || paths[len(paths)-1].left != l || !paths[len(paths)-1].anyRight:
+				paths = append(paths, path{l, sortObject, body, true})
 			}
 		}
 	}
@@ -142,9 +154,19 @@ func (c *translator) operator() {
 	c.send(needsGo)
 }
 
-// calls reports whether the present operator is known to call a method for a receiver of sort s.
-func (c *translator) calls(s sort) bool {
-	return s == sortArray && c.site.Find(c.t.Classes.Array) != nil || c.op.Insn == insns.OptAref && (s == sortInt || s == sortString) && c.site.Cache.Class != nil
+// coreMethod returns what calls the present operator's method for a receiver of sort s, if that sort is of one class.
+func (c *translator) coreMethod(s sort, recv int) func() {
+	class := c.classOfSort(s)
+	if class == nil {
+		return nil
+	}
+	var cache vm.CallCache
+	cache.Fill(c.t, c.site, class, c.method(class, c.site.Name))
+	call := c.wayOf(&cache)
+	if call == nil || !cache.Found.Builtin {
+		return nil
+	}
+	return func() { call(recv, true) }
 }
 
 var (

@@ -1,10 +1,12 @@
 package native
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
@@ -13,16 +15,50 @@ import (
 // op's operands only the first time that it runs; after that, the profile grows
 // from the guards that fail.
 type note struct {
+	more          *sightings // nil while there are none
 	pairs         pairSet
-	shapes        *[]object.ShapeID
-	names         *[]*object.Symbol // that Kernel#send has been given
-	keys          sortSet           // of the first argument
-	blamed        uint8             // how often its guards have ended a unit
-	unpredictable bool              // when a guard fails, call Go and go on, instead of leaving
-	needsFrames   bool              // a leaf call will not do
+	keys          sortSet // of the first argument
+	spreads       uint8   // see spreadOf
+	oddBlock      bool    // it has passed a block that needs to_proc
+	blamed        uint8   // how often its guards have ended a unit
+	unpredictable bool    // when a guard fails, call Go and go on, instead of leaving
+	needsFrames   bool    // a leaf call will not do
 }
 
-const maxShapes, maxNames = 8, 32
+// sightings are the lists that few notes need.
+type sightings struct {
+	shapes  []object.ShapeID
+	names   []*object.Symbol   // that Kernel#send has been given
+	methods []*object.Callable // that super has been run in
+}
+
+const testedShapes, maxNames, maxMethods = 3, 32, 4
+
+// A profile is the notes of one Code.
+type profile struct {
+	tier  *tier
+	notes []note
+	// escapes is set if its envs often need more than their slots, so that it is not to be inlined.
+	escapes bool
+	lately  uint8 // how often they have
+	since   int   // by tier.refuelled
+}
+
+// Escaped implements vm.Profile. Now and then is no matter: the interpreter finishes that one frame.
+func (p *profile) Escaped() {
+	const often = 4
+	if p.escapes {
+		return
+	}
+	if p.since != p.tier.refuelled {
+		p.since, p.lately = p.tier.refuelled, 0
+	}
+	p.lately++
+	if p.lately == often {
+		p.escapes = true
+		p.tier.assumptionBroken(p)
+	}
+}
 
 // A sort is as much of a value's type as chooses an operator's fast path.
 type sort uint8
@@ -78,95 +114,115 @@ type pairSet uint32
 
 func pairOf(left, right sort) pairSet { return 1 << (3*left + min(right, sortObject)) }
 
-func noteOf(code *vm.Code, o *vm.Op) *note {
+func (n *tier) profileOf(code *vm.Code) *profile {
 	if code.Profile == nil {
-		code.Profile = make([]note, len(code.Ops))
+		code.Profile = &profile{tier: n, notes: make([]note, len(code.Ops))}
 	}
-	return &code.Profile.([]note)[code.IndexOf(o)]
+	return code.Profile.(*profile)
+}
+
+func (n *tier) noteOf(code *vm.Code, o *vm.Op) *note {
+	return &n.profileOf(code).notes[code.IndexOf(o)]
 }
 
 // Profile implements vm.Tier: it adds the operands that o is about to get to its note.
-func (*tier) Profile(t *vm.Thread, f *vm.Frame, o *vm.Op) {
-	n, site := noteOf(f.Code(), o), o.Site()
+func (n *tier) Profile(t *vm.Thread, f *vm.Frame, o *vm.Op) {
+	note, site := n.noteOf(f.Code(), o), o.Site()
 	switch {
 	case o.Fast == vm.OpGetIvar || o.Fast == vm.OpSetIvar || o.Insn == insns.DefinedIvar:
-		n.addShape(f.Self())
+		note.addShape(f.Self())
 	case site != nil && o.Insn != insns.OptNew:
-		recv := f.At(o.A)
-		n.pairs |= pairOf(sortOf(recv), sortOf(f.Right(o)))
-		n.keys |= 1 << sortOf(f.Right(o))
-		if cache := site.Find(t.ClassOf(recv)); cache != nil && (cache.Ivar != nil || cache.Found.Visibility == object.Protected) {
-			n.addShape(recv)
-		}
-		if site.Argc > 0 && isSend(t.FindMethod(t.ClassOf(recv), site.Name)) {
-			n.addName(f.Right(o))
-		}
+		note.addCall(t, f, o, site)
 	case o.Insn == insns.NewRange || o.Insn == insns.OptNewArraySend && o.B >= 2:
-		n.pairs |= pairOf(sortOf(f.At(o.A)), sortOf(f.At(o.A+vm.ValueSize)))
+		note.pairs |= pairOf(sortOf(f.At(o.A)), sortOf(f.At(o.A+vm.ValueSize)))
 	case o.Insn == insns.OptCaseDispatch || o.Insn == insns.ExpandArray || o.Insn == insns.SplatArray:
-		n.pairs |= pairOf(sortOf(f.At(o.A)), sortObject)
+		note.pairs |= pairOf(sortOf(f.At(o.A)), sortObject)
 	}
+}
+
+func (n *note) addCall(t *vm.Thread, f *vm.Frame, o *vm.Op, site *vm.CallSite) {
+	recv, first := f.At(o.A), f.Right(o)
+	n.pairs |= pairOf(sortOf(recv), sortOf(first))
+	n.keys |= 1 << sortOf(first)
+	if site.Flags&spreads != 0 {
+		n.spreads |= spreadOf(f, o, site)
+	}
+	if site.Flags&iseq.ArgsBlockArg != 0 {
+		block := f.Argument(o, site.Argc-1)
+		n.oddBlock = n.oddBlock || !block.IsNil() && !block.Is(vm.ProcKind()) && block != t.BlockProxy()
+	}
+	if site.Flags&iseq.Super != 0 {
+		if method := f.RunningMethod(); method != nil {
+			addOnce(&n.room().methods, method, maxMethods)
+		}
+		return
+	} else if o.Insn == insns.InvokeBlock {
+		return
+	}
+	method := t.FindMethod(t.ClassOf(recv), site.Name)
+	if _, isAttribute := bodyOf(method).(*vm.Attribute); isAttribute && site.Cache.Class != nil {
+		n.addShape(recv)
+	}
+	if name, ok := first.AsSymbol(); ok && site.Argc > 0 && isSend(method) {
+		addOnce(&n.room().names, name, maxNames)
+	}
+}
+
+func addOnce[T comparable](list *[]T, item T, most int) {
+	if len(*list) < most && !slices.Contains(*list, item) {
+		*list = append(*list, item)
+	}
+}
+
+// met returns the note's sightings to read, and room to add to.
+func (n *note) met() sightings {
+	if n.more == nil {
+		return sightings{}
+	}
+	return *n.more
+}
+
+func (n *note) room() *sightings {
+	if n.more == nil {
+		n.more = new(sightings)
+	}
+	return n.more
 }
 
 func (n *note) addShape(v Value) {
-	if n.shapes == nil {
-		n.shapes = new([]object.ShapeID)
-	}
-	if h := v.Header(); h != nil && len(*n.shapes) < maxShapes && !slices.Contains(*n.shapes, h.Shape()) {
-		*n.shapes = append(*n.shapes, h.Shape())
+	if h := v.Header(); h != nil {
+		addOnce(&n.room().shapes, h.Shape(), testedShapes+1)
 	}
 }
 
-func isSend(method *object.Callable) bool {
-	return method.Def != nil && method.Def.Body == vm.OptimizedSend
-}
-
-func (n *note) addName(v Value) {
-	if n.names == nil {
-		n.names = new([]*object.Symbol)
-	}
-	if name, ok := v.AsSymbol(); ok && len(*n.names) < maxNames && !slices.Contains(*n.names, name) {
-		*n.names = append(*n.names, name)
-	}
-}
+func isSend(method *object.Callable) bool { return bodyOf(method) == vm.OptimizedSend }
 
 // shapesFor lists the shapes that the op has met, by its note and by an inline cache, if any.
 func (n *note) shapesFor(cache *vm.IvarCache) (shapes []object.ShapeID) {
 	if cache != nil {
 		shapes = cache.Shapes()
 	}
-	if n.shapes != nil {
-		for _, shape := range *n.shapes {
-			if !slices.Contains(shapes, shape) {
-				shapes = append(shapes, shape)
-			}
-		}
+	for _, shape := range n.met().shapes {
+		addOnce(&shapes, shape, math.MaxInt)
 	}
 	return shapes
 }
 
-// saturated reports whether o has met more shapes or classes than a profile holds.
-func (n *note) saturated(o *vm.Op) bool {
-	return n.shapes != nil && len(*n.shapes) == maxShapes || o.Site() != nil && o.Site().Megamorphic()
-}
-
 // knowledge returns a number that changes whenever the profile of o grows.
-func knowledge(code *vm.Code, o *vm.Op) uint64 {
-	n := noteOf(code, o)
+func (n *tier) knowledge(code *vm.Code, o *vm.Op) uint32 {
 	if !code.FlowAt(o).Ran {
 		return 0
 	}
-	count := 1 + bits.OnesCount16(uint16(n.keys))
-	if n.shapes != nil {
-		count += len(*n.shapes)
-	}
-	if n.names != nil {
-		count += len(*n.names)
+	note := n.noteOf(code, o)
+	met := note.met()
+	count := 1 + bits.OnesCount32(uint32(note.pairs)) + bits.OnesCount16(uint16(note.keys)) + bits.OnesCount8(note.spreads) + len(met.shapes) + len(met.names) + len(met.methods)
+	if note.oddBlock {
+		count++
 	}
 	if site := o.Site(); site != nil {
 		for cache := &site.Cache; cache != nil; cache = cache.Next {
 			count += 1 + int(cache.Target)
 		}
 	}
-	return uint64(n.pairs)<<32 | uint64(count)
+	return uint32(count)
 }

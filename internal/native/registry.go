@@ -1,18 +1,23 @@
 package native
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
+	"slices"
 	"weak"
 
 	"github.com/garv-vm/garv/internal/native/backend"
 	"github.com/garv-vm/garv/internal/native/ir"
+	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
 )
 
 // registry finds the units to discard. It holds nothing strongly, or code that
 // eval made, and every object that it refers to, would stay for good.
 type registry struct {
-	units    []installed
+	units    []installed                      // in the order of their addresses
+	gates    []uintptr                        // a batch to hand out
 	watchers map[uintptr][]weak.Pointer[unit] // by the address of an assumption, which they keep alive
 	sweepAt  int
 	// reprieve is how many more units are turned away before cold ones are looked for again.
@@ -24,6 +29,7 @@ type installed struct {
 	unit    weak.Pointer[unit]
 	address uintptr
 	size    int
+	born    int // the count of discards when it was compiled
 }
 
 // sweepInterval is the least number of units between two sweeps of the registry.
@@ -36,16 +42,87 @@ func (n *tier) adopt(u *unit, address uintptr, size int) {
 	if len(n.units) >= n.sweepAt {
 		n.sweep()
 	}
-	if len(n.units)%sweepInterval == sweepInterval-1 { // units share these only to save room, and they hold classes
-		clear(n.pools)
-		clear(n.verdicts)
+	if len(n.units)%sweepInterval == sweepInterval-1 {
+		n.forgetShared()
 	}
-	u.entry.Address, u.entry.Unit, u.used = address, u, true
-	n.register(installed{weak.Make(u), address, size}, u)
+	u.address, u.entry.Unit = address, u
+	u.link()
+	n.register(installed{weak.Make(u), address, size, n.epochs.Discards}, u)
+}
+
+// forgetShared drops what units share only to save room, since it holds classes.
+func (n *tier) forgetShared() {
+	clear(n.pools)
+	clear(n.verdicts)
+	clear(n.leaves)
+	if len(n.methods) > sweepInterval {
+		clear(n.methods)
+	}
+}
+
+// gateOf returns a word that always has the address to call for an entry point.
+// Gates lie close together, so a call seldom waits for memory as it would for the entry point itself.
+func (n *tier) gateOf(code *vm.Code, o *vm.Op) *uintptr {
+	entry := (*vm.EntryPoint)(o.Data)
+	if entry.Gate == nil {
+		if len(n.gates) == 0 {
+			n.gates = make([]uintptr, 128)
+		}
+		entry.Gate, n.gates = &n.gates[0], n.gates[1:]
+		*entry.Gate = cmp.Or(entry.Address, n.wayOut(code, o))
+	}
+	return entry.Gate
+}
+
+// wayOut returns where a call goes while its entry point has no code.
+func (n *tier) wayOut(code *vm.Code, o *vm.Op) uintptr {
+	if o == code.Start {
+		return n.stubs.started
+	}
+	return n.stubs.called
+}
+
+// link has calls reach u.
+func (u *unit) link() {
+	u.entry.Address = u.address
+	if u.entry.Gate != nil {
+		*u.entry.Gate = u.address
+	}
+}
+
+func (u *unit) unlink() {
+	u.entry.Address = 0
+	if u.entry.Gate != nil {
+		*u.entry.Gate = u.tier.wayOut(u.scope.code, u.op)
+	}
+}
+
+// find returns the position in units of the first that ends after address.
+func (r *registry) find(address uintptr) int {
+	i, _ := slices.BinarySearchFunc(r.units, address+1, func(code installed, end uintptr) int { return cmp.Compare(code.address+uintptr(code.size), end) })
+	return i
+}
+
+// release has the frames of t that wait in discarded code go on in the interpreter.
+// Code that is newer than their last check may have taken that code's place.
+func (n *tier) release(t *vm.Thread) {
+	for f := t.Frame(); f != nil; f = f.Caller() {
+		address := f.Waiting()
+		if address == 0 {
+			continue
+		}
+		i := n.find(address)
+		if i == len(n.units) || n.units[i].address > address || n.units[i].born > t.Mailbox.Seen.Discards {
+			f.ResumeAt(0)
+		} else if u := n.units[i].unit.Value(); u == nil || u.invalid {
+			f.ResumeAt(0)
+		}
+	}
+	t.Mailbox.Seen.Discards = n.epochs.Discards
 }
 
 func (r *registry) register(code installed, u *unit) {
-	r.units = append(r.units, code)
+	r.units = slices.Insert(r.units, r.find(code.address), code)
 	for _, assumption := range u.relies {
 		key := watchKey(assumption)
 		if list := r.watchers[key]; len(list) == 0 || list[len(list)-1] != code.unit {
@@ -68,29 +145,31 @@ func (n *tier) sweep() {
 	n.sweepAt = 2*len(n.units) + sweepInterval
 }
 
-// Discard ends the use of u. Frames that wait in it go on in the interpreter, so nothing leads to its code any more.
-func (u *unit) Discard() {
+// discard ends the use of u. Frames that wait in it are released before native code next runs.
+func (u *unit) discard() {
 	if u.invalid {
 		return
 	}
-	u.invalid, u.entry.Address, u.entry.Unit = true, 0, nil
+	u.unlink()
+	u.tier.epochs.Discards++
+	u.invalid, u.entry.Unit = true, nil
 	u.entry.Compiles = min(u.entry.Compiles+1, maxRecompiles)
-	u.entry.Countdown = int32(min(u.tier.Threshold, DefaultThreshold/16)) << u.entry.Compiles
-	for _, e := range u.exits {
-		e.Address = u.tier.stubs.returned
-	}
+	u.entry.Countdown = int32(min(u.tier.Threshold, DefaultThreshold/8)) << u.entry.Compiles
 }
 
-// discardForLong is Discard for a unit that must prove hot all over again.
+// discardForLong is discard for a unit that must prove hot all over again.
 func (u *unit) discardForLong() {
 	if u != nil && !u.invalid {
-		u.Discard()
+		u.discard()
 		u.entry.Countdown = int32(min(u.tier.Threshold, DefaultThreshold)) << u.entry.Compiles
 	}
 }
 
 // assumptionBroken is told when a method entry goes stale, or a constant changes. The same may well happen again.
 func (n *tier) assumptionBroken(assumption any) {
+	if method, ok := assumption.(*object.Callable); ok && n.tabled[method] {
+		n.emptyTables()
+	}
 	key := watchKey(assumption)
 	for _, watcher := range n.watchers[key] {
 		watcher.Value().discardForLong()
@@ -102,22 +181,23 @@ func (n *tier) assumptionBroken(assumption any) {
 func (n *tier) DiscardAll() {
 	for _, code := range n.units {
 		if u := code.unit.Value(); u != nil {
-			u.Discard()
+			u.discard()
 		}
 	}
 	n.sweep()
-	clear(n.pools)
-	clear(n.verdicts)
+	n.forgetShared()
 }
 
 // evictCold discards the units that have not been entered since it was last called.
+// It unlinks the others, so that it hears of their next entry at no cost to native code.
 //
 // If a program's hot code is more than fits, nothing is cold, and the rest stays
 // interpreted. Swapping hot units for each other would spend all the time compiling.
 func (n *tier) evictCold() {
 	for _, code := range n.units {
-		if u := code.unit.Value(); u != nil && u.used {
-			u.used = false
+		if u := code.unit.Value(); u != nil && !u.invalid && u.entry.Address != 0 {
+			u.unlink()
+			u.entry.Countdown = 0
 		} else {
 			u.discardForLong()
 		}

@@ -1,8 +1,10 @@
 package native
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -104,6 +106,8 @@ func (r *Report) refuse() {
 	}
 }
 
+const topReasons = 20
+
 // WriteStats writes how much was compiled, where guards failed most, and what Go was called for most.
 func (r *Report) WriteStats(w io.Writer) {
 	type count struct {
@@ -119,11 +123,11 @@ func (r *Report) WriteStats(w io.Writer) {
 		for _, e := range u.exits {
 			switch {
 			case e.kind == exitCall:
-				calls = append(calls, count{e, e.taken + e.spared})
+				calls = append(calls, count{e, int(e.taken) + int(e.spared)})
 			case e.kind == exitLeaf:
-				calls, failed = append(calls, count{e, e.spared}), append(failed, count{e, e.taken})
+				calls, failed = append(calls, count{e, int(e.spared)}), append(failed, count{e, int(e.taken)})
 			case e.kind == exitGuard:
-				failed = append(failed, count{e, e.taken})
+				failed = append(failed, count{e, int(e.taken)})
 			}
 		}
 	}
@@ -134,7 +138,7 @@ func (r *Report) WriteStats(w io.Writer) {
 			total += c.n
 		}
 		fmt.Fprintf(w, "%-16s %d\n", title, total)
-		counts = slices.DeleteFunc(counts, func(c count) bool { return c.n == 0 })
+		counts = slices.DeleteFunc(slices.Clone(counts), func(c count) bool { return c.n == 0 })
 		slices.SortStableFunc(counts, func(a, b count) int { return b.n - a.n })
 		for _, c := range counts[:min(len(counts), 10)] {
 			fmt.Fprintf(w, "%9d  %s: %s\n", c.n, place{c.scope, c.op}.location(), c.reason())
@@ -142,4 +146,15 @@ func (r *Report) WriteStats(w io.Writer) {
 	}
 	list("failed guards:", failed)
 	list("calls of Go:", calls)
+	byReason := map[string]int{}
+	for _, c := range calls {
+		if c.n > 0 {
+			byReason[c.reason()] += c.n
+		}
+	}
+	reasons := slices.SortedFunc(maps.Keys(byReason), func(a, b string) int { return cmp.Or(byReason[b]-byReason[a], strings.Compare(a, b)) })
+	fmt.Fprintln(w, "in all places:")
+	for _, reason := range reasons[:min(len(reasons), topReasons)] {
+		fmt.Fprintf(w, "%9d  %s\n", byReason[reason], reason)
+	}
 }

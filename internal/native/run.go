@@ -1,10 +1,8 @@
 package native
 
 import (
-	"time"
 	"unsafe"
 
-	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/native/backend"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -27,171 +25,198 @@ const (
 type unit struct {
 	tier     *tier
 	entry    *vm.EntryPoint
+	op       *vm.Op // of that entry point
 	scope    *scope
+	address  uintptr
 	exits    []*exit
 	pointers []unsafe.Pointer // what the machine code refers to
-	relies   []any            // the method entries and constant guards that it assumes
+	relies   []any            // the method entries, constant guards and profiles that it assumes
 	failures int
 	invalid  bool
-	used     bool // native code sets this on entry; see evictCold
 }
 
 // An exit is a place where native code goes back to Go, with every variable in its slot.
 type exit struct {
-	vm.Resume         // for exitCall, where to go on with the result; it comes first, for native code
-	shortCut  uintptr // where to go on if Go has needed no frames
-	kind      exitKind
-	scope     *scope
-	op        *vm.Op
-	methods   *methodTable         // for exitCall, if it is to be filled
-	refill    func(root *vm.Frame) // for exitRefill
-	known     uint64               // what the op's profile was when compiled
-	taken     int
-	spared    int // how often it has been taken with no need of frames
+	scope *scope
+	op    *vm.Op
+	// refill gives a pool or a table what native code has missed in it. The frame is the root.
+	refill func(t *vm.Thread, root *vm.Frame)
+	known  uint32 // what the op's profile was when compiled
+	taken  int32
+	// These are offsets in the unit's code, or 0.
+	address  int32  // for exitCall, where to go on with the result
+	shortCut int32  // where to go on if Go has needed no frames
+	spared   uint32 // how often that has been so
+	kind     exitKind
 }
-
-func (e *exit) unit() *unit { return e.Unit.(*unit) }
 
 type exitKind uint8
 
 const (
-	exitCall     exitKind = iota // run the op, and come back
-	exitLeaf                     // the same with no frames; if the op needs them, a guard has failed
-	exitRefill                   // refill a pool or a cache, and come back
-	exitGuard                    // an assumption has failed, or the op had never run
-	exitPause                    // out of fuel, or a jump that needs more care
-	exitLeave                    // a return to Go, or from a frame that must be cleaned
-	exitCalled                   // the frame just pushed has no native code
-	exitReturned                 // nor has the one just returned to
+	exitCall   exitKind = iota // run the op, and come back
+	exitLeaf                   // the same with no frames; if the op needs them, a guard has failed
+	exitRefill                 // refill a pool or a cache, and come back
+	exitGuard                  // an assumption has failed, or the op had never run
+	exitPause                  // out of fuel, or a jump that needs more care
+	exitLeave                  // a return to Go, or from a frame that must be cleaned
+	// The rest belong to no unit.
+	exitStaged   // make the call that native code has staged
+	exitCalled   // the frame just pushed has no native code
+	exitStarted  // the same, and it has no pc yet
+	exitReturned // the frame just returned to has none
 )
 
-var calledExit, returnedExit = &exit{kind: exitCalled}, &exit{kind: exitReturned}
+var stagedExit, calledExit, startedExit, returnedExit = &exit{kind: exitStaged}, &exit{kind: exitCalled}, &exit{kind: exitStarted}, &exit{kind: exitReturned}
 
-func lastExit(t *vm.Thread) *exit { return (*exit)(t.Mailbox.Exit) }
-
-// enter runs native code from the address in the mailbox until it exits. It
-// reports false, having run none, while Go's collector is marking.
-func (n *tier) enter(t *vm.Thread) bool { return backend.Enter(n.stubs.enter, unsafe.Pointer(t)) }
-
-// await is enter for when that has been refused. Only a patient tier tries again.
-func (n *tier) await(t *vm.Thread) bool {
-	for n.Patient && !t.Interrupted() {
-		time.Sleep(50 * time.Microsecond)
-		if n.enter(t) {
-			return true
+// stay runs native code from address, bringing it v, until it exits for more than a leaf call.
+func (n *tier) stay(t *vm.Thread, address uintptr, v Value) *exit {
+	box := &t.Mailbox
+	box.Target = address
+	for {
+		box.Value = v
+		if !backend.Enter(n.stubs.enter, unsafe.Pointer(t)) {
+			n.enterWhileMarking(t)
 		}
+		leaf := box.Leaf
+		if leaf == nil {
+			return (*exit)(box.Exit)
+		}
+		box.Leaf = nil
+		v = t.CallLeaf(leaf)
 	}
-	return false
+}
+
+// mayEnter reports whether native code can run now. It first has the frames that wait in discarded code wait no more.
+func (n *tier) mayEnter(t *vm.Thread) bool {
+	if t.Mailbox.Seen.Discards != n.epochs.Discards {
+		n.release(t)
+	}
+	return !t.Interrupted()
 }
 
 // Start implements vm.Tier.
 func (n *tier) Start(t *vm.Thread) (v Value, ended bool, err error) {
 	f := t.Frame()
-	t.Mailbox.Target = f.Code().Entry.Address
-	if t.Interrupted() || !n.enter(t) {
+	if !n.mayEnter(t) {
 		return object.Undef, false, nil
 	}
-	if e := lastExit(t); e.kind == exitLeave && t.Frame() == f {
-		if v, left := t.LeaveForGo(e.op); left {
-			return v, true, nil
-		}
+	e := n.stay(t, f.Code().Entry.Address, object.Undef)
+	if e.kind == exitLeave && t.Frame() == f {
+		return t.Return(e.op), true, nil
 	}
-	v, err = n.Run(t, 0, object.Undef)
-	return v, false, err
+	return n.run(t, e, f)
 }
 
-// Run implements vm.Tier. With no address, native code has just exited.
+// Resume implements vm.Tier.
+func (n *tier) Resume(t *vm.Thread, v Value) (Value, error) {
+	e := n.resume(t, v)
+	if e == nil {
+		return v, nil
+	}
+	v, _, err := n.run(t, e, nil)
+	return v, err
+}
+
+// resume brings v to the native code that the current frame waits in. It returns nil if the interpreter is to have v instead.
+func (n *tier) resume(t *vm.Thread, v Value) *exit {
+	f := t.Frame()
+	if !n.mayEnter(t) || f.Waiting() == 0 {
+		f.ResumeAt(0)
+		return nil
+	}
+	return n.stay(t, f.Waiting(), v)
+}
+
+// run deals with the exit e. Like Start, it ends the frame started, if it comes to that.
 //
 // Each turn of the loop is one stay in native code. It goes round for as long as
 // what Go does for an exit leads straight back there: an op has its result, or
 // a call has reached compiled code. Anything else is left to the interpreter.
-func (n *tier) Run(t *vm.Thread, address uintptr, v Value) (Value, error) {
-	for {
-		if address != 0 {
-			t.Mailbox.Target, t.Mailbox.Value = address, v
-			if t.Interrupted() || !n.enter(t) && !n.await(t) {
-				t.ResumeAt(nil)
-				if o := t.Frame().PC(); v.IsUndef() && o.Fast == vm.OpEntry { // or the interpreter would come straight back
-					t.MoveTo(o.Next())
-				}
-				return v, nil
+func (n *tier) run(t *vm.Thread, e *exit, started *vm.Frame) (v Value, ended bool, err error) {
+	for e != nil {
+		if e.shortCut != 0 {
+			v = n.withNoFrames(t, e)
+			if !v.IsUndef() {
+				e = n.stay(t, e.scope.unit.address+uintptr(e.shortCut), v)
+				continue
 			}
 		}
-
-		// The commonest exits need no frames, and go back by a short cut.
-		e := lastExit(t)
-		for ; e.shortCut != 0; e = lastExit(t) {
-			if e.kind == exitRefill {
-				e.refill(t.Frame())
-				v = object.Undef
-			} else {
-				v = t.PerformLeaf(e.scope.inlined, e.op)
-				if v.IsUndef() {
-					if e.kind == exitCall && e.taken > 64+e.spared { // trying first is not worth it here
-						e.shortCut = 0
-					}
-					break
-				}
-			}
-			e.spared++
-			t.Mailbox.Target, t.Mailbox.Value = e.shortCut, v
-			if !n.enter(t) && !n.await(t) {
-				t.Materialize(e.scope.inlined, e.op)
-				if e.op.Insn == insns.OptCaseDispatch {
-					v = object.Undef // only native code can use its result
-				}
-				return v, nil
-			}
-		}
-
 		switch e.kind {
-		case exitReturned:
-			t.ResumeAt(nil)
-			return t.Mailbox.Value, nil
-		case exitCalled:
-			t.ClearLocals()
-			return object.Undef, nil
+		case exitStaged:
+			v, err = t.InvokeStaged()
+		case exitCall:
+			v, err = n.perform(t, e)
 		case exitLeave:
-			t.MoveTo(e.op)
-			return object.Undef, nil
-		}
-		f := t.Materialize(e.scope.inlined, e.op)
-		e.taken++
-		if e.kind == exitPause {
-			pause(t, e)
-			return object.Undef, nil
-		} else if e.kind != exitCall {
-			n.guardFailed(t, f, e)
-			return object.Undef, nil
-		}
-
-		t.ResumeAt(&e.Resume)
-		if e.methods != nil {
-			e.methods.learn(t, e.op.Site(), f.At(e.op.A))
-		}
-		var err error
-		v, err = t.Perform(e.op)
-		if err != nil {
-			return v, err
-		}
-		switch now := t.Frame(); {
-		case now == f && f.Waiting() && (!v.IsUndef() || f.PC() == e.op.Next()): // the op is done
-			address = e.Address
-		case now == f: // it has jumped
-			t.ResumeAt(nil)
-			return v, nil
-		case now.PC().Code == vm.OpEntry && (*vm.EntryPoint)(now.PC().Data).Address != 0: // it has called compiled code
-			address = (*vm.EntryPoint)(now.PC().Data).Address
+			if t.Frame() == started {
+				return t.Return(e.op), true, nil
+			} else if t.Frame().Finishes() { // for an exec further out
+				t.MoveTo(e.op)
+				return object.Undef, false, nil
+			}
+			v = t.Return(e.op)
+		case exitReturned:
+			return t.Mailbox.Value, false, nil
+		case exitCalled, exitStarted:
+			t.BeginCalled(e.kind == exitStarted)
+			return object.Undef, false, nil
+		case exitPause:
+			n.pause(t, e)
+			return object.Undef, false, nil
 		default:
-			return v, nil
+			n.guardFailed(t, e)
+			return object.Undef, false, nil
+		}
+		switch f := t.Frame(); {
+		case err != nil:
+			return v, false, err
+		case !v.IsUndef() || f.Waiting() != 0:
+			e = n.resume(t, v)
+		case f.PC().Code == vm.OpEntry && n.mayEnter(t) && (*vm.EntryPoint)(f.PC().Data).Address != 0: // it has called compiled code
+			e = n.stay(t, (*vm.EntryPoint)(f.PC().Data).Address, v)
+		default:
+			e = nil
 		}
 	}
+	return v, false, nil
+}
+
+// withNoFrames does what e asks for, if that needs no frames, and otherwise returns Undef.
+func (n *tier) withNoFrames(t *vm.Thread, e *exit) (v Value) {
+	if e.refill != nil {
+		e.refill(t, t.Frame())
+	}
+	if e.kind != exitRefill {
+		v = t.PerformLeaf(e.scope.inlined, e.op)
+	}
+	if !v.IsUndef() {
+		e.spared++
+	} else if e.kind == exitCall && e.taken > 64+int32(e.spared) { // trying first is not worth it here
+		e.shortCut = 0
+	}
+	return v
+}
+
+// perform runs the op of e. Its frame is left waiting, unless the op has jumped.
+func (n *tier) perform(t *vm.Thread, e *exit) (Value, error) {
+	if e.refill != nil {
+		e.refill(t, t.Frame())
+	}
+	f := t.Materialize(e.scope.inlined, e.op)
+	e.taken++
+	f.ResumeAt(e.scope.unit.address + uintptr(e.address))
+	v, err := t.Perform(e.op)
+	if err == nil && v.IsUndef() && t.Frame() == f && f.PC() != e.op.Next() {
+		f.ResumeAt(0)
+	}
+	return v, err
 }
 
 // pause renews what native code has run out of: fuel, or room for what it inlines.
-func pause(t *vm.Thread, e *exit) {
+func (n *tier) pause(t *vm.Thread, e *exit) {
+	t.Materialize(e.scope.inlined, e.op)
 	if t.Mailbox.Fuel < 0 {
 		t.Mailbox.Fuel = fuel
+		n.refuelled++
 	}
 	if e.scope.caller == nil && t.ReserveScratch(e.scope.room) {
 		return
@@ -203,9 +228,10 @@ func pause(t *vm.Thread, e *exit) {
 
 // guardFailed teaches the profile what the guard has met. After enough failures,
 // it discards the unit, which will be compiled again.
-func (n *tier) guardFailed(t *vm.Thread, f *vm.Frame, e *exit) {
-	n.Profile(t, f, e.op)
-	u := e.unit()
+func (n *tier) guardFailed(t *vm.Thread, e *exit) {
+	n.Profile(t, t.Materialize(e.scope.inlined, e.op), e.op)
+	u := e.scope.unit
+	e.taken++
 	u.failures++
 	if u.failures < tolerance<<u.entry.Compiles || u.entry.Compiles == maxRecompiles {
 		return
@@ -214,15 +240,15 @@ func (n *tier) guardFailed(t *vm.Thread, f *vm.Frame, e *exit) {
 		if e.taken <= 1 || e.kind != exitGuard && e.kind != exitLeaf {
 			continue
 		}
-		note := noteOf(e.scope.code, e.op)
-		if e.taken > u.failures/4 && e.known != 0 && note.names == nil {
+		note := n.noteOf(e.scope.code, e.op)
+		if int(e.taken) > u.failures/4 && e.known != 0 && note.met().names == nil {
 			note.blamed++
 		}
 		// If the profile has learnt nothing from these exits, or never stops learning, no guard will do for this op.
-		if e.known == knowledge(e.scope.code, e.op) || note.blamed > 2 || note.saturated(e.op) {
+		if e.known == n.knowledge(e.scope.code, e.op) || note.blamed > 2 {
 			note.unpredictable = note.unpredictable || e.kind == exitGuard
 			note.needsFrames = note.needsFrames || e.kind == exitLeaf
 		}
 	}
-	u.Discard()
+	u.discard()
 }

@@ -3,216 +3,214 @@ package native
 import (
 	"slices"
 
+	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/native/ir"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
-// cachesFor returns what site does for each class that variable recv may have.
-func (c *translator) cachesFor(site *vm.CallSite, recv int) (caches []*vm.CallCache) {
-	known := c.classOf(recv)
-	for cache := &site.Cache; cache != nil && cache.Class != nil; cache = cache.Next {
-		if known == nil || known == cache.Class {
-			caches = append(caches, c.t.Lookup(site, cache.Class))
-		}
+// classesFor returns those that variable recv may have, by what is known or else by the op's caches.
+func (c *translator) classesFor(recv int) (classes []*object.Class) {
+	if known := c.classOf(recv); known != nil {
+		return []*object.Class{known}
 	}
-	if known != nil && caches == nil {
-		caches = []*vm.CallCache{c.t.Lookup(site, known)}
+	for cache := &c.op.Site().Cache; cache != nil && cache.Class != nil; cache = cache.Next {
+		classes = append(classes, cache.Class)
 	}
-	return caches
+	return classes
 }
 
-// A plan is how one call site is to be translated. For x.area, where x has been
-// a Circle, a Disc < Circle, and a Hash, it is:
+// lookUp returns what the present call does for a receiver of class. A protected
+// method is treated as if the caller were one too, which send then checks.
+func (c *translator) lookUp(class *object.Class) *vm.CallCache {
+	cache := *c.t.Lookup(c.site, class)
+	if cache.Found.Defined() && cache.Found.Visibility == object.Protected {
+		site := *c.site
+		site.Flags |= iseq.FCall
+		cache.Fill(c.t, &site, class, cache.Found)
+	}
+	if c.block.literal != nil || c.block == (passedBlock{}) {
+		c.t.Hasten(c.site, &cache)
+	}
+	return &cache
+}
+
+// A group is the classes for which a call does one thing. For x.area, where x has
+// been a Circle, a Disc < Circle, and a Square, the code is:
 //
-//	if x is a Circle or a Disc    the body of Circle#area    a group: classes that share a method
-//	otherwise                     Go makes the call          the fallback
+//	if x is a Circle or a Disc    the body of Circle#area
+//	unless x is a Square, exit    a guard: the interpreter adds a new class to the profile
+//	the body of Square#area
 //
-// Had x never been a Hash, there would be no fallback: the last test would be a
-// guard, and a new class would leave for the interpreter and be profiled.
-type plan struct {
-	groups [][]*vm.CallCache
-	// fallback is set if some receiver that has been met is in no group.
-	fallback bool
-	// megamorphic is set if the site has met more classes than its caches hold.
-	// Its Ruby methods are then not tested for one by one, but found in a table.
-	megamorphic bool
-	// someLeaf is set if the fallback has work that needs no frames, and
-	// framed if it has work that does. Only without the latter is it a leaf call.
-	someLeaf, framed bool
+// If some receiver that has been met is in no group, every test is a plain branch, and the last leads to Go.
+type group struct {
+	cache   *vm.CallCache
+	classes []*object.Class
+	call    way
 }
 
-// planSend sorts the methods that the present call has reached.
-func (c *translator) planSend(recv int, orGo bool) plan {
-	p := plan{
-		megamorphic: c.classOf(recv) == nil && c.site.Megamorphic() && c.site.Flags&vm.IrregularArguments == 0,
-		someLeaf:    orGo && c.op.Fast >= vm.FirstOperator, // an operator's fast path in Go is a leaf
-		framed:      c.note.needsFrames,
-	}
-	p.fallback = orGo || p.megamorphic
-	for _, cache := range c.cachesFor(c.site, recv) {
-		// Among very many classes, those in the caches are a chance sample, and a singleton may never come again.
-		inRuby := cache.Target == vm.TargetISeq && !cache.Code.Builtin
-		if p.megamorphic && (inRuby || cache.Class.IsSingleton() && cache.Target != vm.TargetIvar) {
-			p.framed = p.framed || !c.site.IsLeaf(cache)
-			continue
-		}
-		c.t.Hasten(c.site, cache)
-		cache = c.permitted(cache)
-		if !c.canCall(cache) {
-			p.fallback, p.someLeaf = true, true
-			p.framed = p.framed || !c.site.IsLeaf(cache)
-			continue
-		}
-		// Only Ruby code can be shared: the other targets depend on the class or its shapes.
-		same := slices.IndexFunc(p.groups, func(group []*vm.CallCache) bool { return group[0].Found == cache.Found && group[0].Code == cache.Code })
-		if same >= 0 && cache.Target == vm.TargetISeq && cache.Found.Visibility != object.Protected {
-			p.groups[same] = append(p.groups[same], cache)
-		} else {
-			p.groups = append(p.groups, []*vm.CallCache{cache})
-		}
-	}
-	return p
-}
+// A way translates a call whose method is settled.
+type way func(recv int, mayInline bool)
 
-// send translates a call by its plan. orGo says that there must be a fallback,
-// because the op is an operator that has met operands which only Go can handle.
+// send translates a call by name. orGo says that some of the op's operands need Go,
+// though no cache shows them: it is an operator, and quickOperator has dealt with those.
 func (c *translator) send(orGo bool) {
 	recv := c.operand(c.op.A)
-	p := c.planSend(recv, orGo)
-	if p.groups != nil && c.vars[recv].form == formAny {
+	// Among very many classes, those in the caches are a chance sample, and a table serves better.
+	megamorphic := c.classOf(recv) == nil && c.op.Site().Megamorphic()
+	var groups []group
+	for _, class := range c.classesFor(recv) {
+		cache := c.lookUp(class)
+		if megamorphic && (class.IsSingleton() || cache.Target != vm.TargetIvar && cache.Target != vm.TargetIdentity && !c.expandsByClass(cache)) {
+			continue
+		}
+		same := slices.IndexFunc(groups, func(g group) bool { return g.cache.Found == cache.Found && g.cache.Code == cache.Code })
+		if call := c.wayOf(cache); call == nil {
+			orGo = true
+		} else if same >= 0 && c.sharable(cache) && c.sharable(groups[same].cache) {
+			groups[same].classes = append(groups[same].classes, class)
+		} else {
+			groups = append(groups, group{cache, []*object.Class{class}, call})
+		}
+	}
+	if groups != nil && c.vars[recv].form == formAny {
 		c.loadPointer(recv) // once, for all the tests
 	}
-	try := func(group []*vm.CallCache, otherwise ir.Label) {
-		c.testClasses(recv, group, otherwise)
-		c.relies = append(c.relies, group[0].Found)
-		if group[0].Found.Visibility == object.Protected && c.site.Flags&iseq.FCall == 0 {
-			c.testClass(c.operand(0), group[0].Class, 0) // the caller must be one too
+	try := func(g group, otherwise ir.Label) {
+		c.testClasses(recv, g.classes, otherwise)
+		c.relies = append(c.relies, g.cache.Found)
+		if g.cache.Found.Defined() && g.cache.Found.Visibility == object.Protected && c.site.Flags&iseq.FCall == 0 {
+			c.testClass(c.operand(0), g.cache.Class, 0)
 		}
-		c.call(group[0], recv, nil, len(p.groups) <= inlineTargets)
+		g.call(recv, len(groups) <= inlineTargets)
 	}
-	for i, group := range p.groups {
-		if i == len(p.groups)-1 && (!p.fallback || c.classOf(recv) == group[0].Class) {
-			try(group, 0)
+	for i, g := range groups {
+		if i == len(groups)-1 && (!orGo && !megamorphic || c.classOf(recv) != nil) {
+			try(g, 0)
 			return
 		}
-		c.alternative(func(otherwise ir.Label) { try(group, otherwise) })
+		c.alternative(func(otherwise ir.Label) { try(g, otherwise) })
 	}
-	switch {
-	case p.megamorphic && p.framed:
+	if megamorphic {
 		c.callByTable(recv)
-	case p.someLeaf && !p.framed && !p.megamorphic:
-		c.define(c.callLeaf())
-	default:
-		c.callGo() // which still tries each call as a leaf first, if that may do
+	} else {
+		c.callOut()
 	}
 }
 
-// permitted returns cache, or for a protected method, one for a caller of the same class.
-func (c *translator) permitted(cache *vm.CallCache) *vm.CallCache {
-	if !cache.Found.Defined() || cache.Found.Visibility != object.Protected || c.site.Flags&iseq.FCall != 0 {
-		return cache
-	}
-	site, own := *c.site, new(vm.CallCache)
-	site.Flags |= iseq.FCall
-	own.Fill(c.t, &site, cache.Class, cache.Found)
-	if own.Target == vm.TargetGeneral {
-		return cache
-	}
-	return own
+// sharable reports whether the code for a call serves any class that has the method.
+func (c *translator) sharable(cache *vm.CallCache) bool {
+	found := cache.Found
+	return found.Defined() && found.Visibility != object.Protected && (found.Def.Type == object.MethodISeq ||
+		found.Def.Type == object.MethodCFunc && cache.Target != vm.TargetIdentity && (cache.Target != vm.TargetCFunc || c.expansionFor(cache) == nil))
 }
 
-// canCall reports whether native code can make the present call of the method in cache.
-func (c *translator) canCall(cache *vm.CallCache) bool {
-	if cache.Target == vm.TargetGeneral && cache.Code != nil {
-		cache.Aim(int(c.site.Argc))
-	}
-	switch found := cache.Found; {
-	case cache.Target == vm.TargetCFunc:
-		return c.expansionFor(cache) != nil
-	case cache.Target != vm.TargetGeneral:
-		return true
-	case !found.Defined() || found.Visibility != object.Public && c.site.Flags&iseq.FCall == 0 || c.site.Flags&vm.IrregularArguments&^iseq.KwArg != 0:
-		return false
-	}
-	if code := vm.CodeOf(cache.Found.Def); code != nil {
-		return c.canBind(code)
-	}
-	switch body := cache.Found.Def.Body.(type) {
-	case *vm.Proc:
-		code := body.Block().Code()
-		return cache.Found.Def.Type == object.MethodBMethod && code != nil && code.Simple && code.Lead == int(c.site.Argc) && c.site.Keywords == nil && c.site.Block == nil
-	case vm.Optimized:
-		owner := c.scope.methodScope()
-		return c.site.Keywords == nil && c.site.Block == nil && c.skipped == 0 &&
-			(body == vm.OptimizedSend && c.note.names != nil && len(*c.note.names) > 0 || body == vm.OptimizedBlockCall && owner.caller == nil && owner.code.ISeq.Type == iseq.Method)
-	}
-	return false
+// expandsByClass reports whether the call is an intrinsic that no table can stand in for.
+func (c *translator) expandsByClass(cache *vm.CallCache) bool {
+	return cache.Target == vm.TargetCFunc && cache.CFunc.DeclaredIntrinsic() >= intrinsic.NumberPositive && c.expansionFor(cache) != nil
 }
 
-func (c *translator) testClasses(recv int, group []*vm.CallCache, otherwise ir.Label) {
-	if len(group) == 1 {
-		c.testClass(recv, group[0].Class, otherwise)
+func (c *translator) testClasses(recv int, classes []*object.Class, otherwise ir.Label) {
+	if len(classes) == 1 {
+		c.testClass(recv, classes[0], otherwise)
 		return
 	}
 	matched := c.newLabel()
-	for _, cache := range group[1:] {
+	for _, class := range classes[1:] {
 		next := c.newLabel()
-		c.checkClass(recv, cache.Class, next)
+		c.checkClass(recv, class, next)
 		c.jump(matched)
 		c.mark(next)
 	}
-	c.checkClass(recv, group[0].Class, otherwise)
+	c.checkClass(recv, classes[0], otherwise)
 	c.mark(matched)
 }
 
-// call translates the call of the method in cache. inherits, if not nil, is the scope whose block super passes on.
-func (c *translator) call(cache *vm.CallCache, recv int, inherits *scope, mayInline bool) {
-	switch cache.Target {
-	case vm.TargetIvar:
-		c.getIvar(recv, cache.Ivar)
-	case vm.TargetAttrSet:
-		c.setIvar(recv, cache.Ivar, c.argument(0))
-	case vm.TargetIdentity:
-		c.decideSame(recv, c.argument(0), ir.Equal)
-	case vm.TargetCFunc:
-		c.expansionFor(cache)(c, recv)
-	case vm.TargetProc:
-		header := c.loadPointer(recv)
-		c.guard(ir.At(header, object.HeaderKind).Narrow(1), ir.Equal, ir.Imm(int64(vm.ProcKind())))
-		block := c.fresh(ir.In(header), false)
-		c.emit(ir.Add, block, ir.Imm(int64(vm.ProcBlock)))
-		c.callBlock(func(ir.Reg) ir.Reg { return block.Reg })
-	case vm.TargetISeq:
-		c.callRuby(&scope{code: cache.Code, method: cache.Method}, cache.Entry, recv, c.arguments(), inherits, mayInline)
-	default:
-		switch body := cache.Found.Def.Body.(type) {
-		case *vm.Proc:
-			callee := &scope{code: body.Block().Code(), flags: vm.FrameBlock | vm.FlagLambda, method: cache.Found, parent: body.Block().Env()}
-			c.callMethod(callee, callee.code.Start, recv, c.arguments())
-		case vm.Optimized:
-			if body == vm.OptimizedSend {
-				c.sendByName(cache.Class, recv)
-			} else {
-				c.callOwnBlock()
-			}
-		default:
-			code := vm.CodeOf(cache.Found.Def)
-			entry, parameters := c.bind(code)
-			c.callRuby(&scope{code: code, method: cache.Found}, entry, recv, parameters, inherits, mayInline)
+// callable reports whether a site may call found, whatever the refinements are.
+func callable(site *vm.CallSite, found *object.Callable) bool {
+	return found.Defined() && found.Def.Type != object.MethodRefined && (found.Visibility == object.Public || site.Flags&iseq.FCall != 0)
+}
+
+// wayOf returns the quickest way to make the call in cache, or nil if that is for the interpreter's handler.
+func (c *translator) wayOf(cache *vm.CallCache) way {
+	found, bare := cache.Found, c.block == passedBlock{}
+	switch {
+	case found.Def == nil:
+		return c.wayOfMissing(cache.Class)
+	case !callable(c.site, found) && (!found.Defined() || found.Def.Type == object.MethodRefined || found.Visibility != object.Protected):
+		return nil
+	case cache.Target == vm.TargetIvar:
+		return func(recv int, _ bool) { c.getIvar(recv, cache.Ivar) }
+	case cache.Target == vm.TargetAttrSet:
+		return func(recv int, _ bool) { c.setIvar(recv, cache.Ivar, c.argument(0)) }
+	case cache.Target == vm.TargetIdentity:
+		return func(recv int, _ bool) { c.decideSame(recv, c.argument(0), ir.Equal) }
+	case cache.Target == vm.TargetProc && bare:
+		return func(recv int, _ bool) { c.callProc(recv) }
+	case cache.Target == vm.TargetISeq: // a twin, perhaps
+		return func(recv int, mayInline bool) {
+			c.callRuby(&scope{code: cache.Code, method: cache.Method}, cache.Entry, recv, c.arguments(), mayInline)
 		}
+	case cache.Target == vm.TargetCFunc && c.expansionFor(cache) != nil:
+		return func(recv int, _ bool) { c.expansionFor(cache)(c, recv) }
+	case isSend(found) && c.note.met().names != nil && c.site.Argc > int32(len(c.site.Keywords)) && !c.sending:
+		return func(recv int, _ bool) { c.sendByName(cache.Class, recv) }
+	case found.Def.Body == vm.OptimizedBlockCall && bare && c.site.Keywords == nil:
+		return func(int, bool) { c.yield() }
+	case found.Def.Type == object.MethodAlias:
+		return c.wayOfMethod(c.t.AliasTarget(found, cache.Class))
+	}
+	return c.wayOfMethod(found)
+}
+
+// wayOfMethod is wayOf for a method that may be called, with nothing known of the receiver.
+func (c *translator) wayOfMethod(method *object.Callable) way {
+	callee := scope{code: vm.CodeOf(method.Def), method: method}
+	switch body := method.Def.Body.(type) {
+	case *vm.CFunc:
+		cache := &vm.CallCache{Target: vm.TargetCFunc, CFunc: body}
+		if c.block == (passedBlock{}) && c.site.Keywords == nil && body.Takes(int(c.site.Argc)) {
+			if body.DeclaredIntrinsic() == intrinsic.DoNothing {
+				return func(int, bool) { c.define(c.constant(object.Nil)) }
+			} else if c.site.IsLeaf(cache) && !c.note.needsFrames {
+				return func(recv int, _ bool) { c.callLeaf(vm.Leaf{Method: method, CFunc: body}, recv, c.operandsOfCall()) }
+			}
+		}
+	case *vm.Proc: // of define_method
+		code := body.Block().Code()
+		if method.Def.Type == object.MethodBMethod && code != nil && (c.block == passedBlock{} || !code.ISeq.Params.Has(iseq.HasBlock)) {
+			callee.code, callee.flags, callee.parent = code, vm.FrameBlock|vm.FlagLambda, body.Block().Env()
+		}
+	}
+	if callee.code == nil || !c.canBind(callee.code) {
+		return func(recv int, _ bool) { c.callStaged(method, recv) }
+	}
+	return func(recv int, mayInline bool) {
+		callee := callee
+		entry, parameters := c.bind(callee.code)
+		c.callRuby(&callee, entry, recv, parameters, mayInline && callee.parent == nil)
 	}
 }
 
-func (c *translator) callRuby(callee *scope, entry *vm.Op, recv int, parameters []parameter, inherits *scope, mayInline bool) {
-	if c.site.Block != nil {
-		callee.blockFrom, callee.literal = c.scope, c.site.Block
-	} else if inherits != nil && inherits.caller == nil {
-		callee.blockFrom = inherits
-	} else if inherits != nil {
-		callee.blockFrom, callee.literal = inherits.blockFrom, inherits.literal
+// wayOfMissing calls a method_missing that is written in Ruby.
+func (c *translator) wayOfMissing(class *object.Class) way {
+	handler := c.method(class, idMethodMissing)
+	if !handler.Defined() || handler.Def.Type != object.MethodISeq || c.site.Name == idMethodMissing {
+		return nil
 	}
+	return func(recv int, mayInline bool) {
+		// These are for a super that reaches the default one.
+		c.move(ir.At(ir.Context, vm.ThreadMissing).Narrow(1), ir.Imm(int64(vm.MissingReasonOf(c.site.Flags))))
+		c.move(ir.At(ir.Context, vm.ThreadImplicit).Narrow(1), ir.Imm(min(int64(c.site.Flags&iseq.FCall), 1)))
+		args := c.operandsOfCall()
+		c.restate(idMethodMissing, c.site.Flags, append([]int{c.temporary(c.constant(c.site.Name.Value()))}, args...))
+		c.wayOfMethod(handler)(recv, mayInline)
+	}
+}
+
+func (c *translator) callRuby(callee *scope, entry *vm.Op, recv int, parameters []parameter, mayInline bool) {
+	callee.block = c.block
 	if mayInline && c.canInline(callee) {
 		c.inline(callee, entry, recv, c.passing(parameters))
 	} else {
@@ -220,29 +218,36 @@ func (c *translator) callRuby(callee *scope, entry *vm.Op, recv int, parameters 
 	}
 }
 
+func (c *translator) callProc(recv int) {
+	header := c.loadPointer(recv)
+	c.guard(ir.At(header, object.HeaderKind).Narrow(1), ir.Equal, ir.Imm(int64(vm.ProcKind())))
+	block := c.fresh(ir.In(header), false)
+	c.emit(ir.Add, block, ir.Imm(int64(vm.ProcBlock)))
+	c.callBlock(func(ir.Reg) ir.Reg { return block.Reg })
+}
+
 // sendByName translates Kernel#send: a direct call for each name that it has been given.
 func (c *translator) sendByName(class *object.Class, recv int) {
-	site, name, names := c.site, c.argument(0), *c.note.names
-	if v := &c.vars[name]; v.form == formConstant && v.value.Is(object.KindSymbol) {
+	args, names := c.operandsOfCall(), c.note.met().names
+	if v := &c.vars[args[0]]; v.form == formConstant && v.value.Is(object.KindSymbol) {
 		only, _ := v.value.AsSymbol()
 		names = []*object.Symbol{only}
 	} else {
-		c.loadPointer(name)
+		c.loadPointer(args[0])
 	}
-	try := func(symbol *object.Symbol, otherwise ir.Label) {
-		c.branch(c.pointerOf(name), ir.NotEqual, keep(c, symbol), otherwise)
-		c.site, c.skipped = &vm.CallSite{Name: symbol, Argc: site.Argc - 1, Flags: iseq.FCall}, 1
-		if cache := c.t.Lookup(c.site, class); cache.Target != vm.TargetCFunc && c.canCall(cache) {
+	for _, name := range names {
+		c.alternative(func(otherwise ir.Label) {
+			c.branch(c.pointerOf(args[0]), ir.NotEqual, keep(c, name), otherwise)
+			c.restate(name, c.site.Flags&iseq.KwArg|iseq.FCall, args[1:])
+			c.sending = true
+			cache := c.lookUp(class)
 			c.relies = append(c.relies, cache.Found)
-			c.call(cache, recv, nil, len(names) <= inlineTargets || cache.Code != nil && len(cache.Code.Ops) <= inlineSmall/3)
-		} else {
-			c.site = site
-			c.callGo()
-		}
-		c.site, c.skipped = site, 0
-	}
-	for _, symbol := range names {
-		c.alternative(func(otherwise ir.Label) { try(symbol, otherwise) })
+			if call := c.wayOf(cache); call != nil {
+				call(recv, len(names) <= inlineTargets || cache.Code != nil && len(cache.Code.Ops) <= inlineSmall/3)
+			} else {
+				c.callGo()
+			}
+		})
 	}
 	if c.note.unpredictable {
 		c.callGo()
@@ -251,33 +256,58 @@ func (c *translator) sendByName(class *object.Class, recv int) {
 	}
 }
 
+// super depends on the entry of the running method. That of a module differs with each class that includes it.
 func (c *translator) super() {
-	s, site := c.scope, c.site
-	cache := &site.Cache
-	if s.code.ISeq.Type != iseq.Method || site.Overriding == nil || cache.Found.Stale() || cache.Target != vm.TargetISeq || s.caller != nil && s.method != site.Overriding {
+	owner := c.scope.methodScope()
+	running := c.note.met().methods
+	if owner.caller != nil {
+		running = []*object.Callable{owner.method}
+	}
+	try := func(method *object.Callable) {
+		var call way
+		if method.Owner.Refinement == nil && method.Def.Type == object.MethodISeq {
+			if next := c.t.FindMethodFrom(method.Link.Next(), method.Def.OriginalName); next.Defined() && next.Def.Type != object.MethodRefined {
+				c.relies, call = append(c.relies, next), c.wayOfMethod(next)
+			}
+		}
+		if call == nil {
+			c.callGo()
+		} else {
+			call(c.operand(0), len(running) == 1)
+		}
+	}
+	switch {
+	case owner.code.ISeq.Type != iseq.Method || len(running) == 0:
 		c.callGo()
-		return
+	case owner.caller != nil:
+		try(owner.method)
+	default:
+		for _, method := range running[1:] {
+			c.alternative(func(otherwise ir.Label) {
+				c.branch(ir.At(ir.Frame, vm.EnvMethod), ir.NotEqual, keep(c, method), otherwise)
+				try(method)
+			})
+		}
+		c.guard(ir.At(ir.Frame, vm.EnvMethod), ir.Equal, keep(c, running[0]))
+		try(running[0])
 	}
-	if s.caller == nil {
-		c.guard(ir.At(ir.Frame, vm.EnvMethod), ir.Equal, keep(c, site.Overriding))
-	}
-	c.relies = append(c.relies, cache.Found)
-	c.call(cache, c.operand(0), s, true)
 }
 
 func (c *translator) yield() {
 	owner, argc := c.scope.methodScope(), c.site.Argc
-	literal := owner.literal
+	literal := owner.block.literal
 	switch {
+	case c.site.Keywords != nil:
+		c.callGo()
 	case literal != nil && literal.Start == nil:
 		c.leaveFor(exitGuard)
-	case literal != nil && literal.Simple && c.canInline(&scope{code: literal, outer: owner.blockFrom}):
+	case literal != nil && literal.Simple && c.canInline(&scope{code: literal, outer: owner.block.from}):
 		parameters := c.passing(c.arguments()[:min(int(argc), literal.Lead)])
 		if argc == 1 && literal.Autosplat {
 			parameters = c.spreading(c.argument(0), literal.Lead)
 		}
-		c.inline(&scope{code: literal, flags: vm.FrameBlock, outer: owner.blockFrom}, literal.Start, owner.blockFrom.base, parameters)
-	case literal != nil && literal.DirectYields>>argc&1 == 0, owner.caller != nil && owner.blockFrom == nil:
+		c.inline(&scope{code: literal, flags: vm.FrameBlock, outer: owner.block.from}, literal.Start, owner.block.from.base, parameters)
+	case literal != nil && literal.DirectYields>>argc&1 == 0, owner.caller != nil && owner.block.from == nil:
 		c.callGo()
 	default:
 		c.callOwnBlock()

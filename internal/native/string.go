@@ -196,7 +196,7 @@ func (c *translator) onlyReadBy(next *vm.Op) bool {
 		return false
 	}
 	recv := c.operand(next.A)
-	switch pairs := noteOf(c.scope.code, next).pairs; {
+	switch pairs := c.tier.noteOf(c.scope.code, next).pairs; {
 	case (next.Fast == vm.OpEq || next.Fast == vm.OpNeq || next.Fast == vm.OpShift) && pairs == pairOf(sortString, sortObject):
 		c.testSort(recv, sortString, 0)
 	case next.Fast == vm.OpAref && pairs == pairOf(sortHash, sortObject) && c.builtin(c.t.Classes.Hash, idDefault):

@@ -57,7 +57,7 @@ func dumpOf(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	thread, report := vm.New(core.Install), &Report{Dump: "subject"}
-	Install(thread.VM, Options{Threshold: 50, Patient: true, Report: report})
+	Install(thread.VM, Options{Threshold: 50, Report: report})
 	program, err := thread.Compile(source, compiler.Options{Path: path})
 	if err == nil {
 		_, err = thread.Run(program.ISeq, nil)

@@ -18,6 +18,7 @@ type variable struct {
 	pointer, bits ir.Reg // for the two words of a Value, if loaded
 	shaped        bool   // shape is known
 	writable      bool
+	framed        bool  // it is the self of an inlined scope that has been given its frame
 	literal       bool  // it stands for a String literal that only the next op reads
 	room          uint8 // at least this many instance variables fit
 	shape         object.ShapeID
@@ -105,15 +106,6 @@ func (c *translator) flush(i int) {
 	if c.vars[i].dirty {
 		c.store(c.home(i), i)
 		c.vars[i].dirty = false
-	}
-}
-
-// storeDirty writes every dirty variable, on a path that leaves this one.
-func (c *translator) storeDirty() {
-	for i := range c.vars {
-		if c.vars[i].dirty {
-			c.store(c.home(i), i)
-		}
 	}
 }
 
@@ -206,7 +198,7 @@ func (c *translator) copyOf(i int) variable {
 	}
 	c.loadBits(i)
 	v := c.vars[i]
-	v.dirty = true
+	v.dirty, v.framed = true, false
 	return v
 }
 

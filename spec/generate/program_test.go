@@ -31,7 +31,7 @@ func (n *node) String() string {
 // end the recursion. Every loop is bounded, and a method calls only earlier ones.
 var grammar = map[string][]string{
 	"var":   {"a", "b", "x", "y", "x", "y", "z"},
-	"place": {"<var>", "<var>", "<var>", "@p", "@q", "$g", "o.v", "l[<small>]", "h[<small>]"},
+	"place": {"<var>", "<var>", "<var>", "@p", "@q", "$g", "o.v", "l[<small>]", "h[<small>]", "h[<key>]"},
 	"small": {"0", "1", "2", "3", "-1", "5"},
 	"edge": {"7", "-13", "63", "64", "255", "2147483648", "4611686018427387903", "-4611686018427387904",
 		"9223372036854775807", "-9223372036854775808", "9007199254740993", "18446744073709551616",
@@ -52,8 +52,20 @@ var grammar = map[string][]string{
 		"begin\n<number>\nrescue ZeroDivisionError, FloatDomainError\n<number>\nend",
 		"->(q, r = <number>) { return q if <test>; <number> }.(<number>)", "l.inject(0) { |q, z| <number> }",
 		"catch(:t) do\n<body>\nthrow :t, <number> if <test>\n<number>\nend", "\"#{<value>}é\".size",
-		"spread(<number>, *l.first(2), k: <number>)", "spread(*[<number>], **{k: <number>, j: 1})", "Pair.new(<number>, <number>).right"},
-	"shift": {"0", "1", "31", "63", "64", "-2"},
+		"spread(<number>, *l.first(2), k: <number>)", "spread(*[<number>], **{k: <number>, j: 1})", "Pair.new(<number>, <number>).right",
+		"<passer>(<arguments>)", "<passer>(<arguments>)", "<passer>(<arguments>) { |z, q| <number> }", "<passer>(<arguments>, &<block>)",
+		"o.<sender>(<name>, <number>)", "Relay.new(o).f(<number>)", "CROWD[$n % 11].f(<number>)", "CROWD[$n % 11].v", "CROWD[$n % 11].bump(<number>)",
+		"(CROWD[$n % 11].<question> ? <number> : 2)", "o.instance_exec(<number>) { |z| z + (@v || 0) }", "({k: <number>, <key> => 2}[<key>] || 0)",
+		"h.fetch(<key>) { <number> }", "(+\"s\" << (<value>).to_s << \"é\").bytesize"},
+	"passer": {"gather", "by_dots", "by_stars", "by_names", "by_flag", "keeps_block", "Relay.new(self).gather", "Heir.new.gather", "defined_gather"},
+	"arguments": {"<number>", "<number>, <number>", "*l", "<number>, *l", "*l, k: <number>", "<number>, **h.slice(:k)", "*l.first($n % 4), **{}",
+		"<number>, {k: <number>}", "<number>, j: 1, k: <number>", "*<value>", "*[1, FLAGGED]", "<number>, **nil"},
+	"block":    {"nil", "proc { |z| <number> }", "->(z, q) { <number> }", ":+", "($n > 20 ? nil : proc { x += 1 })", "method(:gather)"},
+	"sender":   {"send", "__send__", "public_send"},
+	"name":     {":f", ":+", "%i[f + ==][$n % 3]", "\"f\"", "($n > 30 ? :lost : :f)"},
+	"question": {"is_a?(Child)", "is_a?(Twist)", "respond_to?(:f)", "respond_to?(:bump)", "nil?", "instance_of?(Odd)", "class == Base", "!"},
+	"key":      {":k", "1", "\"s\"", "<var>", "nil", "2.5"},
+	"shift":    {"0", "1", "31", "63", "64", "-2"},
 	"value": {"<var>", "<var>", "nil", ":s", "\"s\"", "@q", "<number>", "<number>", "<number>", "<test>", "[<number>, <value>]",
 		"{k: <value>}", "(<value> || <value>)", "(<value> && <value>)", "(<value>)&.to_s", "defined?(@q)", "l.map { |z| <number> }",
 		"(<number>).divmod(<number>)", "(<small>..<small>)", "l.dup"},
@@ -97,6 +109,7 @@ class Base
   def initialize(v) = @v = v
   def f(n) = n + @v
   def +(n) = v - n
+  def bump(n) = @w = n
   def inspect = "#{self.class} #{@v}"
 end
 class Child < Base
@@ -116,6 +129,23 @@ end
 def cap(n) = Integer === n && n.bit_length > 200 ? 9 : n
 def helper(n) = n + 1
 def spread(a, b = 2, *r, k: 0, **kw) = a + r.size + k + kw.size
+def gather(a = 1, *r, k: 0, **kw) = (note([a, r, k, kw]); block_given? ? yield(r.size, 2) : r.size)
+def by_dots(...) = gather(...)
+def by_stars(*, **, &) = gather(*, **, &)
+def by_names(*r, **kw, &blk) = blk ? blk.call(gather(*r, **kw), 1) : [1].sum { gather(*r, **kw, &blk) }
+ruby2_keywords def by_flag(*r, &blk) = gather(*r, &blk)
+def keeps_block(*r, &blk) = ($held = blk if $n % 9 == 0; blk = nil if $n == 31; gather(*r, &blk))
+Object.define_method(:defined_gather) { |a = 0, *r, **kw, &blk| gather(a, *r, **kw, &blk) }
+class Heir
+  def gather(a = 2, *, **) = super
+end
+class Relay < BasicObject
+  def initialize(to) = @to = to
+  def method_missing(name, ...) = @to.__send__(name, ...)
+end
+FLAGGED = Hash.ruby2_keywords_hash({k: 5})
+CROWD = [Base.new(1), Child.new(2), Odd.new(3), Ghost.new, Child.new(4).extend(Twist), Base.new(5).freeze,
+         *Array.new(5) { |i| Class.new(i.odd? ? Base : Child) { define_method(:initialize) { instance_variable_set("@u#{i}", @v = i) } }.new }]
 def twice(n) = (yield n; yield [n, 1], 2)
 def note(v) = ($log << v.inspect; 1)
 $g = @p = 1

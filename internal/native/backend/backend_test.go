@@ -135,3 +135,30 @@ func TestFreedMemoryIsJoinedAndReused(t *testing.T) {
 		t.Errorf("got %#x, %v; want %#x", address, err, quarters[0])
 	}
 }
+
+func TestBarrierReadsALogThatFills(t *testing.T) {
+	memory, barrier := newMemory(t), new(Barrier)
+	next, temp := ir.At(ir.Context, unsafe.Offsetof(barrier.Next)), ir.In(ir.Temp)
+	// Each stay logs the barrier's own address a number of times: first enough to fill the log.
+	install := func(times int) uintptr {
+		var program []ir.Instr
+		for range times {
+			program = append(program, ir.Instr{Op: ir.Move, A: temp, B: next}, ir.Instr{Op: ir.Move, A: ir.At(ir.Temp, 0), B: ir.In(ir.Context)},
+				ir.Instr{Op: ir.Add, A: next, B: ir.Imm(8)}, ir.Instr{Op: ir.Add, A: ir.At(ir.Context, unsafe.Offsetof(barrier.Saved)), B: ir.Imm(1)})
+		}
+		address, _ := memory.Install(Host().Assemble(append(program, ir.Instr{Op: ir.Exit}), 1).Bytes)
+		return address
+	}
+	first := install(len(barrier.Log))
+	barrier.Resume = install(3)
+	if barrier.Enter(first, unsafe.Pointer(barrier)) {
+		t.Fatal("code has run with no barrier armed")
+	}
+	for barrier.Arm(); !barrier.Enter(first, unsafe.Pointer(barrier)); {
+		barrier.Arm()
+	}
+	runtime.KeepAlive(memory)
+	if logged := int(barrier.Saved[0]); logged != len(barrier.Log)+3 || barrier.Log != (Barrier{}).Log {
+		t.Errorf("%d pointers were logged, and the log is left as %v", logged, barrier.Log[:4])
+	}
+}

@@ -17,3 +17,12 @@ TEXT ·Enter(SB), 0, $16-17
 marking:
 	MOVB $0, ret+16(FP)
 	RET
+
+// func run(address uintptr, context unsafe.Pointer)
+TEXT ·run(SB), NOSPLIT, $16-16
+	MOVQ address+0(FP), AX
+	MOVQ BP, 0(SP)
+	MOVQ context+8(FP), BP
+	CALL AX
+	MOVQ 0(SP), BP
+	RET

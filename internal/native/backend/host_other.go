@@ -9,3 +9,5 @@ func Host() Machine { return nil }
 
 // Enter runs nothing here.
 func Enter(uintptr, unsafe.Pointer) bool { return false }
+
+func run(uintptr, unsafe.Pointer) {}

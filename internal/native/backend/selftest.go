@@ -61,7 +61,19 @@ func selfTest(machine Machine, watchCollector bool) error {
 	if watchCollector && !refusedWhileMarking(func() bool { return Enter(address, unsafe.Pointer(count)) }) {
 		return fmt.Errorf("the collector of %s does not show when it is marking", runtime.Version())
 	}
+	if watchCollector && !new(Barrier).noticesCycles() {
+		return fmt.Errorf("the collector of %s does not show when it starts", runtime.Version())
+	}
 	return nil
+}
+
+func (b *Barrier) noticesCycles() bool {
+	for i := 0; i < 100 && !b.Armed(); i++ { // the host may be collecting too
+		b.Arm()
+	}
+	armed := b.Armed()
+	runtime.GC()
+	return armed && !b.Armed()
 }
 
 // refusedWhileMarking reports whether enter says no at some time during a few collections.

@@ -127,6 +127,7 @@ const (
 	FloatSqrt
 	IntToFloat
 	FloatToInt // truncates; gives the least integer if it cannot
+	Address    // A = where Label is; it may be memory
 	Branch     // to Label if A Cond B; they are floats if A is a float register
 	CountDown  // subtracts 1 from A, and jumps to Label if that makes it negative
 	Jump       // to Label
@@ -136,7 +137,7 @@ const (
 )
 
 var opNames = [...]string{"", "move", "add", "sub", "mul", "mulh", "and", "or", "xor", "shl", "shr", "div", "mod",
-	"fadd", "fsub", "fmul", "fdiv", "fsqrt", "itof", "ftoi", "if", "count", "goto", "goto", "switch", "exit"}
+	"fadd", "fsub", "fmul", "fdiv", "fsqrt", "itof", "ftoi", "addr", "if", "count", "goto", "goto", "switch", "exit"}
 
 // A Cond is the condition of a Branch. With a NaN, only NotEqual holds.
 type Cond uint8
@@ -180,6 +181,8 @@ func (in Instr) String() string {
 		text = fmt.Sprint(in.A, " ", in.Cond, " ", in.B, " goto L", in.Label)
 	case CountDown:
 		text = fmt.Sprint(in.A, " spent L", in.Label)
+	case Address:
+		text = fmt.Sprint(in.A, ", L", in.Label)
 	case Jump:
 		text = fmt.Sprint("L", in.Label)
 	case JumpTo, Switch:

@@ -232,6 +232,9 @@ func (a *assembler) instr(in *ir.Instr) {
 		a.encode(0xf2, true, 0x0f2a, rm.reg, a.general(in.B, rax))
 	case ir.FloatToInt:
 		a.encode(0xf2, true, 0x0f2c, rm.reg, a.float(in.B))
+	case ir.Address:
+		a.jump(in.Label, 0x48, 0x8d, 0x05) // lea rax, whose operand is relative as a jump's is
+		a.encode(0, true, 0x89, rax, rm)
 	case ir.Branch:
 		a.branch(in)
 	case ir.CountDown:
