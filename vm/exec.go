@@ -24,6 +24,7 @@ func (t *Thread) exec() (Value, error) {
 		entry  *Op
 		argc   int32
 	)
+	t.goDeeper()
 	f := t.cf
 	o, s := f.pc, f.slots
 	for {

@@ -216,6 +216,7 @@ func newFrame(caller *Frame) *Frame {
 // It is not pushed yet: a call first puts its receiver and arguments there, and
 // no Ruby code may run until it has pushed the frame.
 func (t *Thread) nextFrame(size int) (*Frame, error) {
+	t.goDeeper()
 	f := t.cf.callee
 	if f == nil {
 		if t.inLeaf() {

@@ -51,6 +51,7 @@ func (t *Thread) Descend() error {
 	if t.fiber.descent >= MaxDescent {
 		return t.stackOverflow()
 	}
+	t.goDeeper()
 	t.fiber.descent++
 	return nil
 }

@@ -38,6 +38,8 @@ type scheduler struct {
 	ticking bool      // a timer is set to end the running thread's timeslice
 	since   time.Time // when the lock was last taken; zero until RunTime is first asked for
 
+	busyTime time.Duration // the sum of every thread's runTime, guarded as that is
+
 	postMutex sync.Mutex // guards the rest
 	posted    []func(*Thread) error
 }
@@ -81,6 +83,7 @@ func (s *scheduler) endTurn() {
 	now := time.Now()
 	if s.running != nil {
 		s.running.runTime += now.Sub(s.since)
+		s.busyTime += now.Sub(s.since)
 	}
 	s.since = now
 }

@@ -13,8 +13,8 @@ import (
 // Thread is a Ruby thread: a goroutine that runs Ruby code only while it holds
 // the VM's lock. Built-in methods reach the machine through it.
 type Thread struct {
-	cf         *Frame        // the current control frame
-	interrupts atomic.Uint32 // polled at backward jumps and returns
+	cf         *Frame         // the current control frame
+	interrupts interruptFlags // polled at backward jumps and returns
 	*VM
 	Mailbox Mailbox
 	sealed  Frame // see leaf.go

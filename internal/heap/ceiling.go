@@ -93,6 +93,9 @@ func (c *processCeiling) took(size int) {
 
 func (c *processCeiling) check() {
 	c.wary()
+	if runtime.GOARCH == "wasm" {
+		runtime.Gosched() // nothing else would let the collector run beside a built-in that allocates much
+	}
 	if !c.needsCollection() {
 		return
 	}
