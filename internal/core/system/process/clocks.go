@@ -103,32 +103,6 @@ func processClockGetres(t *vm.Thread, _ Value, args []Value) (Value, error) {
 	return inUnit(t, tick, vm.Arg(args, 1))
 }
 
-func inUnit(t *vm.Thread, d time.Duration, unit Value) (Value, error) {
-	name := "float_second"
-	if symbol, ok := unit.AsSymbol(); ok {
-		name = symbol.Name()
-	} else if !unit.IsNil() {
-		name = t.Describe(unit)
-	}
-	switch name {
-	case "float_second":
-		return object.Float(float64(d) / 1e9), nil
-	case "float_millisecond":
-		return object.Float(float64(d) / 1e6), nil
-	case "float_microsecond":
-		return object.Float(float64(d) / 1e3), nil
-	case "second":
-		return object.Int64(int64(d / time.Second)), nil
-	case "millisecond":
-		return object.Int64(d.Milliseconds()), nil
-	case "microsecond":
-		return object.Int64(d.Microseconds()), nil
-	case "nanosecond":
-		return object.Int64(d.Nanoseconds()), nil
-	}
-	return object.Nil, t.ArgumentError("unexpected unit: %s", name)
-}
-
 func processTimes(t *vm.Thread, _ Value) (Value, error) {
 	var times []Value
 	for _, who := range [...]int{unix.RUSAGE_SELF, unix.RUSAGE_CHILDREN} {
