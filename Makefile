@@ -17,7 +17,7 @@ LINK = -checklinkname=0
 
 MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
 
-.PHONY: all dist site test test-browser lint lint-js lint-ruby bench-explorer bench conformance suites clean
+.PHONY: all dist site test test-browser test-arm64 lint lint-js lint-ruby bench-explorer bench conformance suites clean
 
 all:
 	CGO_ENABLED=0 $(GO) build $(TAGS) -ldflags=$(LINK) -o bin/ ./cmd/...
@@ -38,6 +38,14 @@ site:
 
 test:
 	$(GO) test $(TAGS) -ldflags=$(LINK) ./...
+
+# This needs qemu-user. PROGRAMS=20000 is the full run.
+PROGRAMS ?= 100
+test-arm64: export GOARCH = arm64
+test-arm64:
+	$(GO) test -exec qemu-aarch64 ./internal/native/...
+	$(GO) test -exec qemu-aarch64 ./spec -run 'TestPrograms/(native|language)|TestReportsOfTheNativeTier' -emulator qemu-aarch64
+	$(GO) test -exec qemu-aarch64 -timeout 0 ./spec/generate -programs $(PROGRAMS) -emulator qemu-aarch64
 
 # These two need chromium.
 test-browser:

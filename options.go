@@ -34,7 +34,7 @@ func (s *settings) apply(m *yarv.VM) error {
 	for _, directory := range s.loadPath {
 		kernel.LoaderOf(m).Path.Push(object.Str(directory))
 	}
-	if !s.interpret {
+	if !s.interpret && native.Trusted {
 		native.Install(m, native.Options{Threshold: native.DefaultThreshold})
 	}
 	m.Limit(s.budget)

@@ -95,13 +95,13 @@ func TestProfileNamesTheBusyMethod(t *testing.T) {
 }
 
 func TestReportsOfTheNativeTier(t *testing.T) {
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+	if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		t.Skip("this platform has no native tier")
 	}
 	const source = "def twice(x) = x + x\n3000.times { twice(1); 'a'.upcase }\n5.times { twice(1.5) }"
 	for option, wanted := range map[string][]string{
 		"--jit-stats":      {`units compiled: +[1-9]`, `code bytes: +[1-9]`, ` 5  -e:1:in 'twice': a guard of opt_plus :\+ has failed`},
-		"--jit-dump=twice": {`== native: -e:1:in 'twice'`, `opt_plus`, `op plus in twice`, `add +r\d, r\d overflow L\d+ +\| add `, `  ; a guard of opt_plus`},
+		"--jit-dump=twice": {`== native: -e:1:in 'twice'`, `opt_plus`, `op plus in twice`, `add +r\d, r\d overflow L\d+ +\| adds? `, `  ; a guard of opt_plus`},
 	} {
 		got := garv(t, ".", "", "--jit-threshold=100", option, "-e", source)
 		for _, pattern := range wanted {

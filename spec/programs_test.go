@@ -3,6 +3,7 @@ package spec
 
 import (
 	"bytes"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +17,8 @@ import (
 
 // asGarv, when set, makes the test binary act as the garv command.
 const asGarv = "GARV_SPEC_RUN"
+
+var emulator = flag.String("emulator", "", "what starts a program of this architecture, such as qemu-aarch64")
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asGarv) != "" {
@@ -35,7 +38,8 @@ func garvCommand(t *testing.T, directory string, args ...string) *exec.Cmd {
 	if err != nil {
 		t.Fatal(err)
 	}
-	command := exec.CommandContext(t.Context(), self, args...)
+	words := append(append(strings.Fields(*emulator), self), args...)
+	command := exec.CommandContext(t.Context(), words[0], words[1:]...)
 	command.Dir = directory
 	command.Env = append(os.Environ(), asGarv+"=1", "LANG=C.UTF-8", "LC_ALL=", "TZ=UTC", "RUBYOPT=", "RUBYLIB=")
 	return command
@@ -53,7 +57,7 @@ func garv(t *testing.T, directory, stdin string, args ...string) outcome {
 }
 
 // TestPrograms runs each NAME.rb that has a NAME.out, in its own folder: once
-// interpreted, and once with everything compiled as soon as it has run.
+// interpreted, once with everything compiled as soon as it has run, and if that is its subject, as users do.
 func TestPrograms(t *testing.T) {
 	outputs, _ := filepath.Glob("*/*.out")
 	if len(outputs) == 0 {
@@ -67,7 +71,11 @@ func TestPrograms(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, tier := range []string{"--no-jit", "--jit-threshold=1"} {
+			tiers := []string{"--no-jit", "--jit-threshold=1"}
+			if filepath.Dir(name) == "native" {
+				tiers = append(tiers, "--jit-threshold=20", "--jit")
+			}
+			for _, tier := range tiers {
 				got := garv(t, filepath.Dir(name), "", tier, filepath.Base(name)+".rb")
 				if diff := cmp.Diff(string(want), got.Stdout); diff != "" || got.Status != 0 {
 					t.Errorf("%s: exit status %d; output (-CRuby +garv):\n%s\n%s", tier, got.Status, diff, got.Stderr)

@@ -64,7 +64,7 @@ func (o *options) long(arg string) (err error) {
 		}
 	case "--debug-frozen-string-literal":
 		o.debugLiterals = true
-	case "--jit", "--yjit", "--zjit", "--parser": // these choose among parts of CRuby
+	case "--yjit", "--zjit", "--parser": // these choose among parts of CRuby
 	default:
 		if !strings.HasPrefix(name, "--yjit-") && !strings.HasPrefix(name, "--zjit-") {
 			return fmt.Errorf("invalid option %s  (-h will show valid options)", arg)

@@ -15,6 +15,7 @@ import (
 
 const tuningUsage = `
 Speed:
+  --jit               compile hot code to machine code (the default on Linux)
   --no-jit            only interpret
   --jit-threshold=N   compile code once it has run N times (default 2000)
   --jit-stats         say at the end what was compiled, and where guards failed
@@ -35,7 +36,9 @@ type tuning struct {
 // read reports whether arg is one of these options.
 func (o *tuning) read(arg string) (known bool, err error) {
 	switch name, value, _ := strings.Cut(arg, "="); name {
-	case "--no-jit":
+	case "--jit", "--enable-jit":
+		o.threshold = new(native.DefaultThreshold)
+	case "--no-jit", "--disable-jit":
 		o.threshold = new(0)
 	case "--jit-threshold":
 		n, err := strconv.Atoi(value)
@@ -58,9 +61,11 @@ func (o *tuning) read(arg string) (known bool, err error) {
 
 // start applies the options to a VM that has run nothing yet. stop writes the reports.
 func (o *tuning) start(t *vm.Thread) (stop func(), err error) {
-	report, options := &native.Report{Dump: o.dump}, native.Options{Threshold: native.DefaultThreshold}
+	report, options := &native.Report{Dump: o.dump}, native.Options{}
 	if o.threshold != nil {
 		options.Threshold = *o.threshold
+	} else if native.Trusted {
+		options.Threshold = native.DefaultThreshold
 	}
 	if o.stats || o.dump != "" {
 		options.Report = report

@@ -36,6 +36,7 @@ package native
 import (
 	"cmp"
 	"math"
+	"runtime"
 
 	"github.com/garv-vm/garv/internal/native/backend"
 	"github.com/garv-vm/garv/iseq"
@@ -49,6 +50,9 @@ type Value = object.Value
 // DefaultThreshold is how often code is entered, or a loop goes round, before it
 // is compiled. Interpreting it that often costs about as much as compiling it.
 const DefaultThreshold = 2000
+
+// Trusted says whether to compile unless told not to. Nobody has run native code on macOS, so there it must be asked for.
+const Trusted = runtime.GOOS == "linux"
 
 // Options say how one VM compiles.
 type Options struct {

@@ -24,7 +24,7 @@ var update = flag.Bool("update", false, "rewrite testdata/*.ir; read the differe
 // code for that should be like. NAME.ir is the main path of that code, and the
 // reasons for its exits. So an optimisation that is lost shows as a difference.
 func TestPrintedIR(t *testing.T) {
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+	if runtime.GOARCH != "amd64" {
 		t.Skip("the listings use the registers of amd64")
 	}
 	if !backend.Works() {

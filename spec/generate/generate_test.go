@@ -16,6 +16,7 @@ import (
 var (
 	first    = flag.Uint64("seed", 1, "the seed of the first program")
 	programs = flag.Uint64("programs", 50, "how many programs to try")
+	emulator = flag.String("emulator", "", "what starts a program of this architecture, such as qemu-aarch64")
 	cruby    = flag.String("ruby", "", "a CRuby 4.0 to compare output and listings with")
 )
 
@@ -38,13 +39,15 @@ func comparisons(t *testing.T, directory string) []comparison {
 	if err != nil {
 		t.Fatal(err)
 	}
-	garv := &worker{directory: directory, args: []string{self}}
+	garv := &worker{directory: directory, args: append(strings.Fields(*emulator), self)}
 	t.Cleanup(garv.stop)
 	interpreter := run{garv, "interpreted"}
 	all := []comparison{
 		{interpreter, run{garv, "compiled at once"}},
 		{interpreter, run{garv, "compiled when warm"}},
-		{interpreter, run{garv, "recorded"}},
+	}
+	if *emulator == "" { // the recorder is the same on every processor
+		all = append(all, comparison{interpreter, run{garv, "recorded"}})
 	}
 	if *cruby == "" {
 		return all

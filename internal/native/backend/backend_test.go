@@ -2,9 +2,11 @@ package backend
 
 import (
 	"math"
+	"math/big"
 	"math/bits"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -27,7 +29,7 @@ func evaluate(t *testing.T, memory *Memory, words [4]int64, program ...ir.Instr)
 }
 
 func newMemory(t *testing.T) *Memory {
-	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" || runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 		t.Skip("no native tier on this platform")
 	}
 	memory, err := NewMemory(Host(), MemoryLimit)
@@ -160,5 +162,52 @@ func TestBarrierReadsALogThatFills(t *testing.T) {
 	runtime.KeepAlive(memory)
 	if logged := int(barrier.Saved[0]); logged != len(barrier.Log)+3 || barrier.Log != (Barrier{}).Log {
 		t.Errorf("%d pointers were logged, and the log is left as %v", logged, barrier.Log[:4])
+	}
+}
+
+// edges are the numbers at which one processor or another changes its encoding, or overflows.
+var edges = []int64{0, 1, -1, 2, 127, 128, 4095, 4096, -4095, -4096, 0xffff, 0xffff0000, 1 << 31, -1 << 31, 1 << 32, ^0xff00, 0x5555 << 32, 3037000500, math.MaxInt64, math.MinInt64}
+
+func TestBranchesAndOverflowAtTheEdges(t *testing.T) {
+	memory, r0 := newMemory(t), ir.In(ir.R0)
+	overflows := func(op func(z, x, y *big.Int) *big.Int, a, b int64) bool {
+		return !op(new(big.Int), big.NewInt(a), big.NewInt(b)).IsInt64()
+	}
+	for _, a := range edges {
+		for _, b := range edges {
+			for in, want := range map[ir.Instr]bool{
+				{Op: ir.Branch, Cond: ir.Equal}: a == b, {Op: ir.Branch, Cond: ir.Less}: a < b, {Op: ir.Branch, Cond: ir.LessOrEqual}: a <= b,
+				{Op: ir.Branch, Cond: ir.Below}: uint64(a) < uint64(b), {Op: ir.Branch, Cond: ir.AnyBits}: a&b != 0,
+				{Op: ir.Add}: overflows((*big.Int).Add, a, b), {Op: ir.Sub}: overflows((*big.Int).Sub, a, b), {Op: ir.Mul}: overflows((*big.Int).Mul, a, b),
+			} {
+				in.A, in.B, in.Label = r0, ir.Imm(b), 1
+				got := evaluate(t, memory, [4]int64{1}, ir.Instr{Op: ir.Move, A: r0, B: ir.Imm(a)}, in,
+					ir.Instr{Op: ir.Move, A: word(0), B: ir.Imm(0)}, ir.Instr{Op: ir.Mark, Label: 1})
+				if taken := got[0] == 1; taken != want {
+					t.Errorf("%v with %d: taken is %v", in, a, taken)
+				}
+			}
+		}
+	}
+}
+
+func TestFloatsThatAreNoIntegerGiveTheLeast(t *testing.T) {
+	memory := newMemory(t)
+	for f, want := range map[float64]int64{-2.9: -2, 0x1p62: 1 << 62, 0x1p63: math.MinInt64, math.Inf(-1): math.MinInt64, math.NaN(): math.MinInt64} {
+		got := evaluate(t, memory, [4]int64{int64(math.Float64bits(f))},
+			ir.Instr{Op: ir.FloatToInt, A: ir.In(ir.R0), B: word(0)}, ir.Instr{Op: ir.Move, A: word(1), B: ir.In(ir.R0)})
+		if got[1] != want {
+			t.Errorf("%v gives %d, want %d", f, got[1], want)
+		}
+	}
+}
+
+func TestLabelsThatAreFarAway(t *testing.T) {
+	count, temp := ir.Instr{Op: ir.Add, A: word(1), B: ir.Imm(1)}, ir.In(ir.Temp)
+	program := []ir.Instr{{Op: ir.Mark, Label: 1}, {Op: ir.CountDown, A: word(0), Label: 2}}
+	program = append(program, slices.Repeat([]ir.Instr{count}, 100_000)...)
+	program = append(program, ir.Instr{Op: ir.Address, A: temp, Label: 1}, ir.Instr{Op: ir.JumpTo, A: temp}, ir.Instr{Op: ir.Mark, Label: 2})
+	if got := evaluate(t, newMemory(t), [4]int64{3}, program...); got[1] != 300_000 {
+		t.Errorf("counted to %d", got[1])
 	}
 }

@@ -4,6 +4,8 @@ package backend
 
 import "golang.org/x/sys/unix"
 
+// On macOS too, pages are plain ones that change their protection, as wazero's are.
+// MAP_JIT would need a call of the C library on each thread.
 func reserve(size int) ([]byte, error) {
 	return unix.Mmap(-1, 0, size, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON)
 }

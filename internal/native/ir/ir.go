@@ -105,7 +105,8 @@ type Op uint8
 
 // The operations. Those from Add to FloatToInt set the register A from itself
 // and B; for Add, Sub, And, Or and Xor it may be memory. Add, Sub and Mul jump to
-// their Label, if any, on overflow. A shift is by less than 64.
+// their Label, if any, on overflow. A shift is by less than 64. Two Moves in a row
+// that copy two words of memory may be done as one, so those must not half overlap.
 const (
 	Mark Op = iota // Label is here
 	Move           // A = B, bit for bit; either may be memory, or both

@@ -1,0 +1,4 @@
+package arm64
+
+//go:noescape
+func flush(code []byte)
