@@ -32,7 +32,10 @@ func (c *Class) SetOwnConstant(name *Symbol, constant *Constant) {
 }
 
 // ConstantGuard holds for as long as no constant of one name changes, anywhere.
-type ConstantGuard struct{ broken bool }
+type ConstantGuard struct {
+	broken bool
+	Name   *Symbol
+}
 
 // Broken reports whether a constant of the guarded name has changed.
 func (g *ConstantGuard) Broken() bool { return g.broken }
@@ -40,7 +43,7 @@ func (g *ConstantGuard) Broken() bool { return g.broken }
 // GuardConstant returns the guard for name.
 func (s *Space) GuardConstant(name *Symbol) *ConstantGuard {
 	if s.constantGuards[name] == nil {
-		s.constantGuards[name] = &ConstantGuard{}
+		s.constantGuards[name] = &ConstantGuard{Name: name}
 	}
 	return s.constantGuards[name]
 }

@@ -50,6 +50,12 @@ func (s *Space) IvarIndex(id ShapeID, name *Symbol) int {
 	return -1
 }
 
+// ShapeNames returns the variables of a shape, hidden ones too. The caller must not change the list.
+func (s *Space) ShapeNames(id ShapeID) []*Symbol {
+	sh := &s.shapes[id]
+	return sh.list.names[:sh.count]
+}
+
 // KnownShape returns the shape that is id followed by name, if there is one yet.
 func (s *Space) KnownShape(id ShapeID, name *Symbol) (ShapeID, bool) {
 	sh := &s.shapes[id]

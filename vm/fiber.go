@@ -58,7 +58,7 @@ const goroutineSize = 8 << 10
 
 // Unseen returns the bytes that f keeps where no walk over objects can look.
 func (f *Fiber) Unseen() int {
-	if f.cf == nil || f.body == nil && f.resume != nil { // it has ended
+	if f.Ended() {
 		return 0
 	}
 	return goroutineSize

@@ -126,6 +126,9 @@ func (t *Thread) warnOfRedefinition(class *object.Class, name *object.Symbol, de
 
 // setEntry stores or removes an entry, keeping any REFINED one around it.
 func (t *Thread) setEntry(class *object.Class, name *object.Symbol, entry *object.MethodEntry) {
+	if t.observed() {
+		t.observer.Defining(t, class, name, entry)
+	}
 	if old := class.OwnMethod(name); old != nil && old.Def.Type == object.MethodRefined {
 		entry = refinedEntry(class, name, entry)
 	}

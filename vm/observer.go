@@ -21,6 +21,8 @@ type Observer interface {
 	Found(t *Thread, lookup Lookup)
 	// Binding comes before arguments move to parameters. What it returns is then given the new frame.
 	Binding(t *Thread, args Staged) func(*Frame)
+	// Defining comes before the table of class gets entry, or with nil, loses name.
+	Defining(t *Thread, class *object.Class, name *object.Symbol, entry *object.MethodEntry)
 	// Unwinding comes after the catch table of f has been searched.
 	Unwinding(t *Thread, f *Frame, u Unwinding)
 }

@@ -12,6 +12,20 @@ import (
 // Frame returns the current control frame.
 func (t *Thread) Frame() *Frame { return t.cf }
 
+// Frame returns the top frame of f, or nil while that is stowed away.
+func (f *Fiber) Frame() *Frame {
+	switch {
+	case f.stowed || f.thread == nil:
+		return nil
+	case f == f.thread.fiber:
+		return f.thread.cf
+	}
+	return f.cf
+}
+
+// Ended reports whether f, which is no root fiber, has run to its end.
+func (f *Fiber) Ended() bool { return f.cf == nil || f.body == nil && f.resume != nil }
+
 // Caller returns the frame below f, or nil.
 func (f *Frame) Caller() *Frame { return f.caller }
 

@@ -217,3 +217,6 @@ func (r *Recorder) Unwinding(_ *vm.Thread, f *vm.Frame, u vm.Unwinding) {
 	}
 	r.note(n, "%s reaches %s at %04d: %s", what, source.Label, source.PC(at), outcome)
 }
+
+// Defining implements vm.Observer.
+func (r *Recorder) Defining(*vm.Thread, *object.Class, *object.Symbol, *object.MethodEntry) {}
