@@ -21,12 +21,14 @@ type (
 //	begin; work; rescue; end
 func nop()
 
-// getlocal reads a variable that lives level scopes further out.
+// getlocal pushes a local variable. Its operands say which slot holds that, and
+// how many scopes further out.
 //
 //	x = 1; tap { tap { x } }
 func getLocal(slot Local, level Level) (val Value)
 
-// setlocal writes a variable that lives level scopes further out.
+// setlocal pops a value into a local variable. Its operands say which slot
+// holds that, and how many scopes further out.
 //
 //	x = 1; tap { tap { x = 2 } }
 func setLocal(slot Local, level Level, val Value)
@@ -87,13 +89,13 @@ func setClassVariable(name Name, cache Cache, val Value)
 //	p File::SEPARATOR
 func optGetConstantPath(path Path) (val Value)
 
-// getconstant looks up one constant in scope, or in the enclosing modules if
-// scope is nil and lexical is true.
+// getconstant looks up one constant in the class or module that it pops. Given
+// nil and true instead, it looks in the modules around the code.
 //
 //	p self::LIMIT
 func getConstant(name Name, scope, lexical Value) (val Value)
 
-// setconstant defines a constant in scope.
+// setconstant pops a class or module and a value, and defines a constant there.
 //
 //	LIMIT = 1
 func setConstant(name Name, val, scope Value)
@@ -146,8 +148,8 @@ func putChilledString(literal Literal) (val Value)
 //	p "a#{b}"
 func concatStrings(n Count, parts Values) (val Value)
 
-// anytostring keeps str if it is a String, and otherwise describes obj as
-// Kernel#to_s would.
+// anytostring ends one #{} of a string. It keeps what to_s gave if that is a
+// String, and otherwise describes the object as Kernel#to_s would.
 //
 //	p "a#{b}"
 func anyToString(obj, str Value) (val Value)
@@ -167,7 +169,8 @@ func intern(str Value) (sym Value)
 //	p [a, b]
 func newArray(n Count, items Values) (val Value)
 
-// pushtoarraykwsplat appends hash to array unless it is empty.
+// pushtoarraykwsplat appends the Hash on top to the Array below it, unless the
+// Hash is empty.
 //
 //	p [*a, **b]
 func pushToArrayKwSplat(array, hash Value) (val Value)
@@ -195,17 +198,19 @@ func expandArray(n Count, flags Number, array Value) (rest Rest, items Values)
 //	d[*b, *c], e = 1
 func concatArray(left, right Value) (val Value)
 
-// concattoarray appends the elements of more, converted with to_a, to array.
+// concattoarray appends the elements of the top value, converted with to_a, to
+// the Array below it.
 //
 //	p [*a, *b]
 func concatToArray(array, more Value) (val Value)
 
-// pushtoarray appends n values to array.
+// pushtoarray appends the top n values to the Array below them.
 //
 //	p [*a, b]
 func pushToArray(n Count, array Value, items Values) (val Value)
 
-// splatarray converts obj with to_a, and copies the result if fresh is true.
+// splatarray converts the operand of a * to an Array with to_a, and copies the
+// result if its own operand is true.
 //
 //	p(*a)
 func splatArray(fresh Literal, obj Value) (array Value)
@@ -266,12 +271,14 @@ func setN(n Count, old Value, above Values) (top Value, above_ Values)
 //	p(a[0] ||= 1)
 func adjustStack(n Count, top Values)
 
-// defined pushes answer if the named thing is defined, and nil if not.
+// defined carries out defined?. It pushes a description if the named thing is
+// defined, and nil if not.
 //
 //	p defined?(String)
 func defined(kind Number, name, answer Literal, obj Value) (val Value)
 
-// definedivar pushes answer if self has the instance variable, and nil if not.
+// definedivar carries out defined?(@name). It pushes a description if self has
+// the instance variable, and nil if not.
 //
 //	p defined?(@size)
 func definedIvar(name Name, cache Cache, answer Literal) (val Value)
@@ -288,8 +295,8 @@ func checkMatch(flags Number, target, pattern Value) (result Value)
 //	def pad(width: default) = width
 func checkKeyword(bits Local, index Number) (given Value)
 
-// checktype tells whether val is a String, an Array or a Hash, without calling
-// a method.
+// checktype tells whether a value is a String, an Array or a Hash, without
+// calling a method.
 //
 //	a in [b]
 func checkType(kind Number, val Value) (result Value)
@@ -300,12 +307,14 @@ func checkType(kind Number, val Value) (result Value)
 //	class Point; end
 func defineClass(name Name, body Child, flags Number, scope, superclass Value) (val Value)
 
-// definemethod defines a method in the current class.
+// definemethod defines a method in the class that the code is written in, or in
+// the one that class_eval or instance_eval has put in its place.
 //
 //	def area = 1
 func defineMethod(name Name, body Child)
 
-// definesmethod defines a singleton method of obj.
+// definesmethod pops an object, and defines a method in its singleton class,
+// for that object alone.
 //
 //	def self.area = 1
 func defineSMethod(name Name, body Child, obj Value)
@@ -332,7 +341,8 @@ func optSendWithoutBlock(call Call, recv Value, args Args) (val Value)
 //	Object.new
 func optNew(call Call, fallback Target, slot, class Value, args Args) (obj, recv Value, args_ Args)
 
-// objtostring calls to_s for an interpolation, unless obj is already a String.
+// objtostring calls to_s for a #{} in a string, unless the value is already a
+// String.
 //
 //	p "a#{b}"
 func objToString(call Call, obj Value) (val Value)
@@ -395,7 +405,7 @@ func invokeSuperForward(call Call, block Child, recv Value, args Args) (val Valu
 //	def each = yield 1
 func invokeBlock(call Call, args Args) (val Value)
 
-// leave returns val to the calling frame.
+// leave ends the running frame, and returns the top value to its caller.
 //
 //	1
 func leave(val Value)
@@ -412,22 +422,22 @@ func throw(state Number, val Value)
 //	b while a
 func jump(to Target)
 
-// branchif jumps unless val is nil or false.
+// branchif pops a value, and jumps unless that is nil or false.
 //
 //	p(a || b)
 func branchIf(to Target, val Value)
 
-// branchunless jumps if val is nil or false.
+// branchunless pops a value, and jumps if that is nil or false.
 //
 //	p(a && b)
 func branchUnless(to Target, val Value)
 
-// branchnil jumps if val is nil.
+// branchnil pops a value, and jumps if that is nil.
 //
 //	p a&.b
 func branchNil(to Target, val Value)
 
-// once runs body the first time, and gives that result ever after.
+// once runs a piece of code the first time, and pushes that result ever after.
 //
 //	p(/a#{b}/o)
 func once(body Child, cache Cache) (val Value)
@@ -439,132 +449,132 @@ func once(body Child, cache Cache) (val Value)
 func optCaseDispatch(table Cases, otherwise Target, key Value)
 
 // opt_plus computes + at once for numbers, strings and arrays. For anything
-// else, or once the method is redefined, it is a plain send.
+// else, or once the method is redefined, it calls the method.
 //
 //	p a + b
 func optPlus(call Call, recv, arg Value) (val Value)
 
 // opt_minus computes - at once for numbers. For anything else, or once the
-// method is redefined, it is a plain send.
+// method is redefined, it calls the method.
 //
 //	p a - b
 func optMinus(call Call, recv, arg Value) (val Value)
 
 // opt_mult computes * at once for numbers. For anything else, or once the
-// method is redefined, it is a plain send.
+// method is redefined, it calls the method.
 //
 //	p a * b
 func optMult(call Call, recv, arg Value) (val Value)
 
 // opt_div computes / at once for numbers. For anything else, or once the method
-// is redefined, it is a plain send.
+// is redefined, it calls the method.
 //
 //	p a / b
 func optDiv(call Call, recv, arg Value) (val Value)
 
 // opt_mod computes % at once for numbers. For anything else, or once the method
-// is redefined, it is a plain send.
+// is redefined, it calls the method.
 //
 //	p a % b
 func optMod(call Call, recv, arg Value) (val Value)
 
 // opt_eq computes == at once for numbers, strings and symbols. For anything
-// else, or once the method is redefined, it is a plain send.
+// else, or once the method is redefined, it calls the method.
 //
 //	p a == b
 func optEq(call Call, recv, arg Value) (val Value)
 
-// opt_neq computes != as the opposite of opt_eq, unless the class of recv has a
-// != of its own.
+// opt_neq computes != as the opposite of ==, unless the receiver has a != of
+// its own.
 //
 //	p a != b
 func optNeq(eq, call Call, recv, arg Value) (val Value)
 
 // opt_lt computes < at once for numbers. For anything else, or once the method
-// is redefined, it is a plain send.
+// is redefined, it calls the method.
 //
 //	p a < b
 func optLt(call Call, recv, arg Value) (val Value)
 
 // opt_le computes <= at once for numbers. For anything else, or once the method
-// is redefined, it is a plain send.
+// is redefined, it calls the method.
 //
 //	p a <= b
 func optLe(call Call, recv, arg Value) (val Value)
 
 // opt_gt computes > at once for numbers. For anything else, or once the method
-// is redefined, it is a plain send.
+// is redefined, it calls the method.
 //
 //	p a > b
 func optGt(call Call, recv, arg Value) (val Value)
 
 // opt_ge computes >= at once for numbers. For anything else, or once the method
-// is redefined, it is a plain send.
+// is redefined, it calls the method.
 //
 //	p a >= b
 func optGe(call Call, recv, arg Value) (val Value)
 
 // opt_ltlt computes << at once for strings and arrays. For anything else, or
-// once the method is redefined, it is a plain send.
+// once the method is redefined, it calls the method.
 //
 //	p a << b
 func optLtLt(call Call, recv, arg Value) (val Value)
 
 // opt_and computes & at once for integers. For anything else, or once the
-// method is redefined, it is a plain send.
+// method is redefined, it calls the method.
 //
 //	p a & b
 func optAnd(call Call, recv, arg Value) (val Value)
 
 // opt_or computes | at once for integers. For anything else, or once the method
-// is redefined, it is a plain send.
+// is redefined, it calls the method.
 //
 //	p a | b
 func optOr(call Call, recv, arg Value) (val Value)
 
 // opt_aref computes [] at once for arrays, hashes and integers. For anything
-// else, or once the method is redefined, it is a plain send.
+// else, or once the method is redefined, it calls the method.
 //
 //	p a[b]
 func optAref(call Call, recv, arg Value) (val Value)
 
 // opt_aset stores at once into an array or a hash. For anything else, or once
-// []= is redefined, it is a plain send.
+// []= is redefined, it calls the method.
 //
 //	a[b] = c
 func optAset(call Call, recv, key, item Value) (val Value)
 
 // opt_length answers length at once for strings, arrays and hashes. For
-// anything else, or once the method is redefined, it is a plain send.
+// anything else, or once the method is redefined, it calls the method.
 //
 //	p a.length
 func optLength(call Call, recv Value) (val Value)
 
 // opt_size answers size at once for strings, arrays and hashes. For anything
-// else, or once the method is redefined, it is a plain send.
+// else, or once the method is redefined, it calls the method.
 //
 //	p a.size
 func optSize(call Call, recv Value) (val Value)
 
 // opt_empty_p answers empty? at once for strings, arrays and hashes. For
-// anything else, or once the method is redefined, it is a plain send.
+// anything else, or once the method is redefined, it calls the method.
 //
 //	p a.empty?
 func optEmptyP(call Call, recv Value) (val Value)
 
 // opt_succ answers succ at once for integers and strings. For anything else, or
-// once the method is redefined, it is a plain send.
+// once the method is redefined, it calls the method.
 //
 //	p a.succ
 func optSucc(call Call, recv Value) (val Value)
 
-// opt_not negates recv at once, unless its class has a ! of its own.
+// opt_not negates a value at once, unless its class has a ! of its own.
 //
 //	p !a
 func optNot(call Call, recv Value) (val Value)
 
 // opt_regexpmatch2 computes =~ at once for strings and regexps. For anything
-// else, or once the method is redefined, it is a plain send.
+// else, or once the method is redefined, it calls the method.
 //
 //	p a =~ b
 func optRegexpMatch2(call Call, recv, arg Value) (val Value)
@@ -573,40 +583,47 @@ func optRegexpMatch2(call Call, recv, arg Value) (val Value)
 // CRuby. No program compiles to it.
 func invokeBuiltin(function Builtin) (val Value)
 
-// opt_invokebuiltin_delegate is invokebuiltin with local variables as the
-// arguments. No program compiles to it.
+// opt_invokebuiltin_delegate calls one of CRuby's C functions, with local
+// variables as the arguments. No program compiles to it.
 func optInvokeBuiltinDelegate(function Builtin, first Number) (val Value)
 
-// opt_invokebuiltin_delegate_leave is opt_invokebuiltin_delegate followed by
-// leave. No program compiles to it.
+// opt_invokebuiltin_delegate_leave calls one of CRuby's C functions, with local
+// variables as the arguments, and returns its result. No program compiles to
+// it.
 func optInvokeBuiltinDelegateLeave(function Builtin, first Number) (val Value)
 
-// getlocal_WC_0 is getlocal for the current scope.
+// getlocal_WC_0 pushes a local variable of the running method or block. The 0
+// in its name is how many scopes out that lives.
 //
 //	x = 1; p x
 func getLocalWC0(slot Local) (val Value)
 
-// getlocal_WC_1 is getlocal for the enclosing scope.
+// getlocal_WC_1 pushes a local variable of the scope just around the running
+// block or clause. The 1 in its name is how many scopes out that lives.
 //
 //	x = 1; tap { x }
 func getLocalWC1(slot Local) (val Value)
 
-// setlocal_WC_0 is setlocal for the current scope.
+// setlocal_WC_0 pops a value into a local variable of the running method or
+// block. The 0 in its name is how many scopes out that lives.
 //
 //	x = 1
 func setLocalWC0(slot Local, val Value)
 
-// setlocal_WC_1 is setlocal for the enclosing scope.
+// setlocal_WC_1 pops a value into a local variable of the scope just around the
+// running block or clause. The 1 in its name is how many scopes out that lives.
 //
 //	x = 1; tap { x = 2 }
 func setLocalWC1(slot Local, val Value)
 
-// putobject_INT2FIX_0_ is putobject 0.
+// putobject_INT2FIX_0_ pushes the Integer 0, which is common enough to have an
+// instruction with no operand.
 //
 //	p 0
 func putObjectInt2Fix0() (val Value)
 
-// putobject_INT2FIX_1_ is putobject 1.
+// putobject_INT2FIX_1_ pushes the Integer 1, which is common enough to have an
+// instruction with no operand.
 //
 //	p 1
 func putObjectInt2Fix1() (val Value)

@@ -157,4 +157,6 @@ var callFlags = [...]struct {
 	{iseq.KwSplat, "KW_SPLAT", "the last argument is a hash of keywords"},
 	{iseq.KwSplatMut, "KW_SPLAT_MUT", "that hash is a fresh one, which the callee may keep"},
 	{iseq.Forwarding, "FORWARDING", "the arguments are those that this method got as ..."},
+	{iseq.TailCall, "TAILCALL", "the call is the last thing that its frame does, and may reuse that; garv never compiles it"},
+	{iseq.OptSend, "OPT_SEND", "the method was reached through send; only the VM sets it"},
 }
