@@ -3,24 +3,30 @@ package explorer
 import (
 	"encoding/json"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/garv-vm/garv/disasm"
 	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/tools/recording"
+	"github.com/garv-vm/garv/internal/tools/sourcetext"
 	"github.com/garv-vm/garv/iseq"
 )
 
 // A run is a recording with what the page needs to know of its code. A page
 // carries its own reader, so this form has no version.
 type run struct {
-	Files     []recording.File  `json:"files"`
+	Files     []*file           `json:"files"`
 	Codes     []code            `json:"codes"`
 	Steps     []step            `json:"steps"`
 	Notes     []json.RawMessage `json:"notes"`     // each only once, since loops repeat them
 	Summaries map[string]string `json:"summaries"` // of each instruction that occurs
 	Stopped   bool              `json:"stopped"`
 	Error     string            `json:"error"`
+}
+
+type file struct {
+	Path      string `json:"path"`
+	FirstLine int    `json:"first_line"`
+	*sourcetext.Coloured
 }
 
 type step struct {
@@ -66,15 +72,18 @@ type catchEntry struct {
 
 func describe(r *recording.Recording) *run {
 	out := &run{
-		Files: append([]recording.File{}, r.Files...), Codes: []code{}, Steps: make([]step, len(r.Steps)),
+		Files: make([]*file, len(r.Files)), Codes: []code{}, Steps: make([]step, len(r.Steps)),
 		Notes: []json.RawMessage{}, Summaries: map[string]string{}, Stopped: r.Stopped, Error: r.Error,
 	}
-	offsets := map[int][]int32{-1: {0}}
 	for _, c := range r.Codes {
-		if offsets[c.File] == nil {
-			offsets[c.File] = utf16Offsets(r.Files[c.File].Source)
+		source := sourcetext.Colour("", iseq.UTF8)
+		if c.File >= 0 {
+			if f := r.Files[c.File]; out.Files[c.File] == nil {
+				out.Files[c.File] = &file{f.Path, f.FirstLine, sourcetext.Colour(f.Source, f.Encoding)}
+			}
+			source = out.Files[c.File].Coloured
 		}
-		out.Codes = append(out.Codes, describeCode(c, offsets[c.File]))
+		out.Codes = append(out.Codes, describeCode(c, source))
 		for _, in := range c.ISeq.Insns {
 			out.Summaries[in.Op.String()] = in.Op.Summary()
 		}
@@ -95,18 +104,7 @@ func describe(r *recording.Recording) *run {
 	return out
 }
 
-// utf16Offsets maps each byte offset of source, and its end, to the offset in a JavaScript string.
-func utf16Offsets(source string) []int32 {
-	offsets, units := make([]int32, len(source)+1), int32(0)
-	for i, r := range source {
-		offsets[i] = units
-		units += int32(utf16.RuneLen(r))
-	}
-	offsets[len(source)] = units
-	return offsets
-}
-
-func describeCode(c *recording.Code, offsets []int32) code {
+func describeCode(c *recording.Code, source *sourcetext.Coloured) code {
 	s := c.ISeq
 	out := code{
 		Label: s.Label, Path: s.Path, File: c.File, Size: s.PC(len(s.Insns)), Roles: roles(&s.Params),
@@ -115,10 +113,9 @@ func describeCode(c *recording.Code, offsets []int32) code {
 	if s.Type == iseq.Eval { // its own label is that of the code around it
 		out.Label = "eval in " + s.Label
 	}
-	convert := func(offset int32) int32 { return offsets[max(0, min(int(offset), len(offsets)-1))] }
 	for i := range s.Insns {
 		in := &s.Insns[i]
-		row := insn{PC: in.PC, Line: in.Line, Span: [2]int32{convert(in.Span.Start), convert(in.Span.End)}}
+		row := insn{PC: in.PC, Line: in.Line, Span: [2]int32{source.Place(in.Span.Start), source.Place(in.Span.End)}}
 		row.Name, row.Operands, _ = strings.Cut(disasm.Instruction(s, i), " ")
 		row.Operands = strings.TrimSpace(row.Operands)
 		row.Pops, row.Pushes = in.Effect()

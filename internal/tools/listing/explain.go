@@ -6,6 +6,7 @@ import (
 
 	"github.com/garv-vm/garv/disasm"
 	"github.com/garv-vm/garv/insns"
+	"github.com/garv-vm/garv/internal/tools/sourcetext"
 	"github.com/garv-vm/garv/iseq"
 )
 
@@ -37,7 +38,7 @@ func Explain(sequences []*iseq.ISeq, source string) string {
 				if n <= len(lines) {
 					text = lines[n-1]
 				}
-				p.line("# %d: %s", n, excerpt(text))
+				p.line("# %d: %s", n, excerpt(sourcetext.Decode(text, s.Encoding)))
 			}
 			said := sentence(s, in)
 			if names := events(in); names != nil {
@@ -52,7 +53,19 @@ func Explain(sequences []*iseq.ISeq, source string) string {
 		}
 	}
 	p.explainFlags(sequences)
-	return p.String()
+	return p.repaired(sequences)
+}
+
+// repaired returns the page in UTF-8. The sequences' names in it have the encoding of their source.
+func (p *page) repaired(sequences []*iseq.ISeq) string {
+	var out strings.Builder
+	for line := range strings.Lines(p.String()) {
+		if len(sequences) > 0 {
+			line = sourcetext.Repair(line, sequences[0].Encoding)
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 const effectColumn = 36

@@ -184,7 +184,7 @@ func (r *Recorder) skips(f *vm.Frame) bool {
 func (r *Recorder) Compiled(code *iseq.ISeq, source []byte, firstLine int) {
 	if r.Skip == nil || !r.Skip(code.Path) {
 		r.files[code] = len(r.Files)
-		r.Files = append(r.Files, recording.File{Path: code.Path, Source: string(source), FirstLine: firstLine})
+		r.Files = append(r.Files, recording.File{Path: code.Path, Source: string(source), FirstLine: firstLine, Encoding: code.Encoding})
 	}
 }
 

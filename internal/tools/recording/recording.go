@@ -29,6 +29,8 @@ type File struct {
 	Path      string `json:"path"`
 	Source    string `json:"source"`
 	FirstLine int    `json:"first_line"`
+	// Encoding is that of Source, which is as the compiler read it.
+	Encoding iseq.Encoding `json:"encoding"`
 }
 
 // A Code is an instruction sequence that has been on the stack.

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/garv-vm/garv/internal/tools/sourcetext"
 )
 
 // Printable escapes the characters of a program's own text that a terminal would obey.
@@ -19,12 +21,12 @@ func Printable(text string) string {
 	return b.String()
 }
 
-// Line returns a line of the file by its number, with no line end.
+// Line returns a line of the file by its number, in UTF-8 and with no line end.
 func (f *File) Line(number int) string {
 	at := f.FirstLine
 	for line := range strings.Lines(strings.TrimPrefix(f.Source, "\ufeff")) {
 		if at++; at > number {
-			return strings.TrimRight(line, "\r\n")
+			return sourcetext.Decode(strings.TrimRight(line, "\r\n"), f.Encoding)
 		}
 	}
 	return ""

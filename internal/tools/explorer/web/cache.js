@@ -1,7 +1,7 @@
 // The history of one inline cache.
 
 import { chip, counted, link, make } from "./dom.js";
-import { countUpTo } from "./run.js";
+import { countUpTo } from "./log.js";
 /** @import { Insn, Note, View } from "./run.js" */
 
 const mostSpells = 8;

@@ -1,8 +1,12 @@
 // A recorded run, indexed so that the machine's state at any step is at hand without a replay.
 // The types mirror data.go and package recording, which say what each field means.
 
+import { append, countUpTo, latest } from "./log.js";
+/** @import { Coloured } from "./colour.js" */
+/** @import { Log } from "./log.js" */
+
 /**
- * @typedef {{path: string, source: string, first_line: number}} SourceFile
+ * @typedef {Coloured & {path: string, first_line: number}} SourceFile
  * @typedef {{pc: number, line: number, name: string, operands: string, span: [number, number],
  *   pops: number, pushes: number, variable?: {slot: number, level: number}}} Insn
  * @typedef {{type: string, start: number, end: number, cont: number}} CatchEntry
@@ -34,50 +38,6 @@
  * @typedef {{run: Run, at: number, focus: Activation, focusAt: number, seek: (at: number) => void,
  *   look: (frame: Activation, at: number) => void}} View
  */
-
-/**
- * Counts the sorted steps that are no later than at.
- * @param {number[]} steps
- * @param {number} at
- */
-export function countUpTo(steps, at) {
-  let low = 0, high = steps.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (steps[middle] <= at) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/**
- * Things that happened, each at a step.
- * @template T
- * @typedef {{steps: number[], items: T[]}} Log
- */
-
-/**
- * @template K, T
- * @param {Map<K, Log<T>>} logs
- * @param {K} key
- * @param {number} at
- * @param {T} item
- */
-function append(logs, key, at, item) {
-  const log = logs.get(key);
-  if (!log) return void logs.set(key, { steps: [at], items: [item] });
-  log.steps.push(at);
-  log.items.push(item);
-}
-
-/**
- * @template T
- * @param {Log<T> | undefined} log
- * @param {number} at
- */
-function latest(log, at) {
-  return log?.items[countUpTo(log.steps, at) - 1];
-}
 
 /** The events that the timeline marks, with their names there. */
 export const eventNames = {

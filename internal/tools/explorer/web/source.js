@@ -1,5 +1,6 @@
 // The source pane.
 
+import { coloured } from "./colour.js";
 import { byId, fill, make, reveal } from "./dom.js";
 /** @import { SourceFile, View } from "./run.js" */
 
@@ -8,7 +9,7 @@ const linesPerPage = 500, longestLine = 1000;
 export class SourcePane {
   /** @type {SourceFile | undefined} */
   file;
-  /** @type {{text: string, start: number}[]} */
+  /** @type {{start: number, end: number, cut: boolean}[]} */
   lines = [];
   /** @type {Map<number, HTMLElement>} the rows of the lines near the present one */
   rows = new Map();
@@ -40,7 +41,7 @@ export class SourcePane {
     this.file = file;
     this.rows.clear();
     this.lines = (file?.source ?? "").replace(/\n$/, "").split("\n").map((text) => {
-      const line = { text: text.replace(/\r$/, "").slice(0, longestLine) + (text.length > longestLine ? "…" : ""), start };
+      const line = { start, end: start + Math.min(text.replace(/\r$/, "").length, longestLine), cut: text.length > longestLine };
       start += text.length + 1;
       return line;
     });
@@ -55,7 +56,8 @@ export class SourcePane {
     const end = Math.min(this.lines.length, first + linesPerPage);
     this.rows.clear();
     for (let i = first; i < end; i++) {
-      this.rows.set(i, make("div", "row", make("span", "number", String(i + file.first_line)), make("span", "text", this.lines[i].text)));
+      this.rows.set(i, make("div", "row", make("span", "number", String(i + file.first_line)), make("span", "text")));
+      this.paint(i, undefined);
     }
     fill(byId("source"), first > 0 && make("p", "aside", "…"), ...this.rows.values(), end < this.lines.length && make("p", "aside", "…"));
   }
@@ -67,10 +69,10 @@ export class SourcePane {
    */
   paint(index, span) {
     const row = this.rows.get(index);
-    if (!row?.lastElementChild) return;
-    const { text, start } = this.lines[index];
-    const [from, to] = (span ?? [0, 0]).map((offset) => Math.max(0, offset - start));
+    if (!row?.lastElementChild || !this.file) return;
+    const { start, end, cut } = this.lines[index];
+    const [from, to] = (span ?? [0, 0]).map((offset) => Math.max(start, Math.min(offset, end)));
     row.classList.toggle("current", span !== undefined);
-    fill(row.lastElementChild, text.slice(0, from), from < to && make("mark", "", text.slice(from, to)), text.slice(to));
+    fill(row.lastElementChild, ...coloured(this.file, start, from), from < to && make("mark", "", ...coloured(this.file, from, to)), ...coloured(this.file, to, end), cut && "…");
   }
 }

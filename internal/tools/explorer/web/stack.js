@@ -1,7 +1,7 @@
 // The value stack, before and after the instruction, and the output.
 
 import { byId, chip, fill, make } from "./dom.js";
-import { countUpTo } from "./run.js";
+import { countUpTo } from "./log.js";
 /** @import { View } from "./run.js" */
 
 const mostValues = 30, mostWrites = 60;

@@ -1,7 +1,8 @@
 // The timeline: the depth of the stack over the whole run, and the events that the reader can jump between.
 
 import { byId, fill, make } from "./dom.js";
-import { countUpTo, eventNames } from "./run.js";
+import { countUpTo } from "./log.js";
+import { eventNames } from "./run.js";
 /** @import { Run } from "./run.js" */
 
 /** These are too common to be worth a dot. */
