@@ -55,6 +55,10 @@ func (d *decoder) translate(in *iseq.Insn) {
 		d.overwrite(top-int(in.A), top)
 	case insns.Swap:
 		d.swap(in, top)
+	case insns.OptReverse:
+		if in.A > 1 {
+			d.general(in)
+		}
 
 	case insns.Jump:
 		d.spillAll()
