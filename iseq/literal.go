@@ -1,6 +1,11 @@
 package iseq
 
-import "math/big"
+import (
+	"math/big"
+	"slices"
+
+	"github.com/garv-vm/garv/internal/text/charset"
+)
 
 // A Literal is an object that is known at compile time. It is one of nil, bool,
 // int64, *big.Int (only beyond int64), float64, [Rational], [Complex], [Symbol],
@@ -39,6 +44,8 @@ const (
 	RegexpMultiline     = 4
 	RegexpFixedEncoding = 16
 	RegexpNoEncoding    = 32
+
+	regexpOptions = RegexpIgnoreCase | RegexpExtended | RegexpMultiline | RegexpFixedEncoding | RegexpNoEncoding
 )
 
 // A Range is a range whose ends are integers, strings or nil.
@@ -80,3 +87,61 @@ const (
 	NoMatchingPatternKeyError Builtin = "NoMatchingPatternKeyError"
 	FrozenCore                Builtin = "RubyVM::FrozenCore" // what putspecialobject 1 pushes
 )
+
+// Builtins lists them all.
+var Builtins = []Builtin{Object, ArrayClass, StandardError, TypeError, NoMatchingPatternError, NoMatchingPatternKeyError, FrozenCore}
+
+func (e Encoding) known() bool {
+	_, ok := charset.Find(string(e))
+	return ok
+}
+
+func isLiteral(literal Literal) bool {
+	switch v := literal.(type) {
+	case nil, bool, int64, float64:
+		return true
+	case Symbol:
+		return v.Encoding.known()
+	case String:
+		return v.Encoding.known()
+	case Regexp:
+		return v.Encoding.known() && v.Options&^regexpOptions == 0
+	case Encoding:
+		return v.known()
+	case *big.Int:
+		return v != nil && !v.IsInt64()
+	case Rational:
+		return v.Num != nil && v.Den != nil && v.Den.Sign() > 0
+	case Complex:
+		switch v.Imag.(type) {
+		case int64, *big.Int, float64, Rational:
+			return isLiteral(v.Imag)
+		}
+	case Range:
+		return isLiteral(v.Begin) && isLiteral(v.End) && comparableEnds(v.Begin, v.End)
+	case Array:
+		return !slices.ContainsFunc(v, func(item Literal) bool { return !isLiteral(item) })
+	case Hash:
+		return !slices.ContainsFunc(v, func(p Pair) bool { return !isLiteral(p.Key) || !isLiteral(p.Value) })
+	case Builtin:
+		return slices.Contains(Builtins, v)
+	}
+	return false
+}
+
+// comparableEnds reports whether the ends of a range that are not nil are all integers or all strings.
+func comparableEnds(ends ...Literal) bool {
+	var integers, strings bool
+	for _, end := range ends {
+		switch end.(type) {
+		case nil:
+		case int64, *big.Int:
+			integers = true
+		case String:
+			strings = true
+		default:
+			return false
+		}
+	}
+	return !integers || !strings
+}

@@ -1,7 +1,6 @@
 package iseq
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/garv-vm/garv/insns"
@@ -47,29 +46,18 @@ func (in *Insn) FallsThrough() bool {
 	return in.Op != insns.Jump && in.Op != insns.Leave && in.Op != insns.Throw
 }
 
+// Landing returns the instruction that a frame counts as being at, from when
+// the entry is taken until the frame goes on at Cont.
+func (e *CatchEntry) Landing() int { return max(e.Cont-1, 0) }
+
 // Depths returns the number of values on the stack before each instruction, or
 // -1 where nothing leads to it. The ways in are the entry points, and the
-// continuation of each catch entry that covers reachable code. It is an error
-// for two ways to disagree.
+// continuation of each catch entry that can be taken. It is a *[Flaw] for two
+// ways to disagree.
 func (s *ISeq) Depths() ([]int, error) {
-	w := stackWalk{s: s, depths: slices.Repeat([]int{-1}, len(s.Insns))}
-	w.follow(0, 0)
-	for _, entry := range s.Params.OptEntries {
-		w.follow(entry, 0)
-	}
-	live := make([]bool, len(s.Catch))
-	for progress := true; progress; {
-		progress = false
-		for i, entry := range s.Catch {
-			// A retry comes from the rescue clause of the entry before it.
-			if !live[i] && (w.reachesRange(entry) || entry.Type == CatchRetry && i > 0 && live[i-1]) {
-				live[i], progress = true, true
-				w.followCatch(entry)
-			}
-		}
-	}
-	if w.err != nil {
-		return nil, w.err
+	w := s.walkStack()
+	if w.flaw != nil {
+		return nil, w.flaw
 	}
 	return w.depths, nil
 }
@@ -77,55 +65,88 @@ func (s *ISeq) Depths() ([]int, error) {
 type stackWalk struct {
 	s      *ISeq
 	depths []int
+	live   []bool // for each catch entry, whether it can be taken
+	landed []bool // for each instruction, whether it is the landing of such an entry
 	work   []int
-	err    error
+	flaw   *Flaw
 }
 
-func (w *stackWalk) reachesRange(entry CatchEntry) bool {
-	return entry.Start < entry.End && slices.ContainsFunc(w.depths[entry.Start:entry.End], func(depth int) bool { return depth >= 0 })
+func (s *ISeq) walkStack() stackWalk {
+	w := stackWalk{s: s, depths: slices.Repeat([]int{-1}, len(s.Insns))}
+	w.follow(0, 0, place{})
+	for _, entry := range s.Params.OptEntries {
+		w.follow(entry, 0, place{})
+	}
+	if len(s.Catch) > 0 {
+		w.live, w.landed = make([]bool, len(s.Catch)), make([]bool, len(s.Insns)+1)
+	}
+	for progress := true; progress; {
+		progress = false
+		for i := range s.Catch {
+			if !w.live[i] && w.canTake(&s.Catch[i]) {
+				w.live[i], progress = true, true
+				w.followCatch(i)
+			}
+		}
+	}
+	return w
 }
 
-func (w *stackWalk) followCatch(entry CatchEntry) {
+// canTake reports whether a frame can be in the range of entry. The range of a
+// retry is just the landing of its rescue, which need never run.
+func (w *stackWalk) canTake(entry *CatchEntry) bool {
+	for i := entry.Start; i < entry.End; i++ {
+		if w.depths[i] >= 0 || w.landed[i] {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *stackWalk) followCatch(i int) {
+	entry := &w.s.Catch[i]
+	w.landed[entry.Landing()] = true
 	switch entry.Type {
 	case CatchRescue, CatchBreak, CatchNext:
-		w.follow(entry.Cont, entry.SP+1)
+		w.follow(entry.Cont, entry.SP+1, inCatch(i))
 	case CatchRetry, CatchRedo:
-		w.follow(entry.Cont, entry.SP)
+		w.follow(entry.Cont, entry.SP, inCatch(i))
 	}
 }
 
 // follow marks all that can be reached from the instruction at start.
-func (w *stackWalk) follow(start, depth int) {
-	for w.reach(start, depth); len(w.work) > 0 && w.err == nil; {
+func (w *stackWalk) follow(start, depth int, from place) {
+	for w.reach(start, depth, from); len(w.work) > 0 && w.flaw == nil; {
 		i := w.work[len(w.work)-1]
 		w.work = w.work[:len(w.work)-1]
 		in := &w.s.Insns[i]
 		pops, pushes := in.Effect()
 		if pops > w.depths[i] {
-			w.err = fmt.Errorf("%s at %04d pops %d of %d values", in.Op, in.PC, pops, w.depths[i])
+			w.flaw = w.s.flaw(atInsn(i), "%s needs %s, but the stack has %d", in.Op, values(pops), w.depths[i])
 			return
 		}
 		after := w.depths[i] - pops + pushes
 		if in.Jumps() {
-			w.reach(int(in.A), after)
+			w.reach(int(in.A), after, atInsn(i))
 		}
 		for _, c := range in.Cases() {
-			w.reach(c.Target, after)
+			w.reach(c.Target, after, atInsn(i))
 		}
 		if in.FallsThrough() {
-			w.reach(i+1, after)
+			w.reach(i+1, after, atInsn(i))
 		}
 	}
 }
 
-func (w *stackWalk) reach(i, depth int) {
+func (w *stackWalk) reach(i, depth int, from place) {
 	switch {
+	case w.flaw != nil:
 	case !within(i, len(w.depths)) || depth < 0:
-		w.err = fmt.Errorf("control leaves the code, for instruction %d", i)
+		w.flaw = w.s.flaw(from, "control runs past the last instruction; end with leave, jump or throw")
 	case w.depths[i] < 0:
 		w.depths[i] = depth
 		w.work = append(w.work, i)
 	case w.depths[i] != depth:
-		w.err = fmt.Errorf("the stack is both %d and %d deep at %04d", w.depths[i], depth, w.s.Insns[i].PC)
+		w.flaw = w.s.flaw(from, "this path reaches %s with %s on the stack, and another with %d", w.s.Insns[i].Op, values(depth), w.depths[i])
 	}
 }

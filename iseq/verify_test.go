@@ -23,15 +23,15 @@ func TestVerifyRefuses(t *testing.T) {
 		name, want string
 		damage     func(*iseq.ISeq)
 	}{
-		{"jump past the end", "bad operand 1 of branchunless", func(s *iseq.ISeq) { find(s, insns.BranchUnless).A = 99 }},
-		{"jump to another depth", "deep at", func(s *iseq.ISeq) { find(s, insns.BranchUnless).A-- }},
-		{"unknown local", "bad operand 1 of setlocal_WC_0", func(s *iseq.ISeq) { find(s, insns.SetLocalWC0).A = 1 }},
-		{"no enclosing scope", "bad operand 1 of setlocal_WC_1", func(s *iseq.ISeq) { find(s, insns.SetLocalWC0).Op = insns.SetLocalWC1 }},
-		{"wrong literal", "bad operand 1 of putchilledstring", func(s *iseq.ISeq) { find(s, insns.PutChilledString).Ref = int64(1) }},
-		{"underflow", "pops 9 of", func(s *iseq.ISeq) { find(s, insns.NewArray).A = 9 }},
+		{"jump past the end", "branchunless: there is no instruction at the target", func(s *iseq.ISeq) { find(s, insns.BranchUnless).A = 99 }},
+		{"jump to another depth", "on the stack, and another with", func(s *iseq.ISeq) { find(s, insns.BranchUnless).A-- }},
+		{"unknown local", "setlocal_WC_0: there is no such local", func(s *iseq.ISeq) { find(s, insns.SetLocalWC0).A = 1 }},
+		{"no enclosing scope", "no scope that far out", func(s *iseq.ISeq) { find(s, insns.SetLocalWC0).Op = insns.SetLocalWC1 }},
+		{"wrong literal", "putchilledstring: it needs a string", func(s *iseq.ISeq) { find(s, insns.PutChilledString).Ref = int64(1) }},
+		{"underflow", "newarray needs 9 values", func(s *iseq.ISeq) { find(s, insns.NewArray).A = 9 }},
 		{"overflow", "outgrows", func(s *iseq.ISeq) { s.StackMax = 1 }},
-		{"no leave", "control leaves the code", func(s *iseq.ISeq) { find(s, insns.Leave).Op = insns.Nop }},
-		{"rescue with no clause", "bad catch entry 1", func(s *iseq.ISeq) { s.Catch[0].ISeq = nil }},
+		{"no leave", "past the last instruction", func(s *iseq.ISeq) { find(s, insns.Leave).Op = insns.Nop }},
+		{"rescue with no clause", "catch entry 1: a rescue entry needs a rescue clause", func(s *iseq.ISeq) { s.Catch[0].ISeq = nil }},
 		{"parameter with no slot", "parameters", func(s *iseq.ISeq) { s.Params.Lead, s.Params.Size = 2, 2 }},
 		{"fault in a child", "in rescue in <main>", func(s *iseq.ISeq) { s.Catch[0].ISeq.Insns[0].A = 5 }},
 	}

@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"/insns"},
 	{"/iseq"},
 	{"/compiler"},
-	{"/disasm"},
+	{"/disasm", "/asm"},
 	{"/vm"},
 	{"/internal/native"},
 	{"/internal/host", "/internal/convert"},

@@ -305,6 +305,9 @@ func (t *Thread) invokeOptimized(c *calling, method Optimized, from *Env) (Value
 		}
 		return t.invokeBlock(c, &p.block, blockContext{self: object.Undef})
 	case OptimizedBlockCall:
+		if from == nil || from.Outermost().block == nil { // bytecode has let the stand-in out of its method
+			return object.Nil, t.noBlockError()
+		}
 		return t.invokeBlock(c, from.Outermost().block, blockContext{self: object.Undef})
 	}
 	if c.positional() == 0 {

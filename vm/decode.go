@@ -289,7 +289,7 @@ func (d *decoder) install(depths []int, defaults []Value) {
 	for i := range source.Catch {
 		if entry := &source.Catch[i]; entry.Start < entry.End {
 			c.catchers = append(c.catchers, catcher{CatchEntry: entry, clause: d.child(entry.ISeq)})
-			at := max(entry.Cont-1, 0)
+			at := entry.Landing()
 			d.appendOp(Op{Fast: OpMove, Dst: d.home(entry.SP)}, at, d.reported)
 			d.jumps = append(d.jumps, len(d.ops))
 			d.appendOp(Op{Fast: OpJump, Insn: insns.Jump, C: int32(entry.Cont)}, at, d.reported)

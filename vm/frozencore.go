@@ -18,8 +18,10 @@ func (m *VM) defineFrozenCore() {
 		c.Define("core#raise", Ranged(1, Unlimited, coreRaise))
 		c.Define("core#sprintf", Ranged(1, Unlimited, coreSprintf))
 		c.Define("lambda", Fixed0(coreLambda))
-		c.Define("__original", Ranged(0, Unlimited, callOriginal))
 	})
+	m.primitives = m.NewClass(m.Classes.BasicObject) // no object has this class, so not even bytecode can reach them
+	m.primitives.Hide()
+	m.Methods(m.primitives, func(c *Methods) { c.Define("__original", Ranged(0, Unlimited, callOriginal)) })
 	proxy := m.NewClass(m.Classes.Object)
 	m.blockProxy = object.NewObject(proxy).Freeze()
 	m.Methods(proxy, func(c *Methods) { c.Optimized("call", OptimizedBlockCall) })

@@ -80,6 +80,13 @@ func (m *VM) Observe(o Observer) {
 	}
 }
 
+// ShowSource tells the Observer, if there is one, the text of code that the VM has not compiled itself.
+func (m *VM) ShowSource(code *iseq.ISeq, source []byte) {
+	if m.observer != nil {
+		m.observer.Compiled(code, source, 1)
+	}
+}
+
 func (t *Thread) observed() bool {
 	return t.observer != nil && !t.fiber.inHook && t.observer.Watches(t)
 }

@@ -168,6 +168,8 @@ func (t *Thread) sendSuper(f *Frame, o *Op) (Value, error) {
 	switch {
 	case running == nil:
 		return object.Nil, t.RuntimeError("super called outside of method")
+	case *slot(f.slots, o.A) != f.Self():
+		return object.Nil, t.TypeError("the receiver of super must be self")
 	case running.Def.Type == object.MethodBMethod && site.Flags&iseq.ZSuper != 0:
 		return object.Nil, t.RuntimeError("implicit argument passing of super from method defined by define_method() is not supported. Specify all arguments explicitly.")
 	case f.method == nil && running.Owner.Refinement == nil && !t.IsA(f.Self(), running.Link.Host()) && !t.IsA(f.Self(), running.Owner):

@@ -112,7 +112,7 @@ func (t *Thread) Lookup(site *CallSite, class *object.Class) *CallCache {
 	}
 	holder := class
 	if site.primitive {
-		holder = t.ClassOf(t.frozenCore)
+		holder = t.primitives
 	}
 	cache.Fill(t, site, class, t.FindMethod(holder, site.Name))
 	return cache

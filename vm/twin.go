@@ -25,7 +25,7 @@ type TwinCall struct {
 }
 
 // Primitives returns the class whose methods twins can call.
-func (m *VM) Primitives() *object.Class { return m.ClassOf(m.frozenCore) }
+func (m *VM) Primitives() *object.Class { return m.primitives }
 
 func (t *Thread) twinOf(fn *CFunc, call TwinCall) *Code {
 	if fn.twin == nil || !call.Method.Builtin {

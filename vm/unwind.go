@@ -56,6 +56,11 @@ func newJump(kind jumpKind, value Value) *jump {
 
 func (j *jump) Error() string { return "non-local exit" }
 
+// endsBefore reports whether j is a break, next, retry or redo that must not pass f.
+func (j *jump) endsBefore(f *Frame) bool {
+	return jumpBreak <= j.kind && j.kind <= jumpRedo && (j.target == f || j.target == nil && f.Kind() != FrameRescue)
+}
+
 // Kill returns an exit that runs ensure clauses but that no rescue stops. The
 // library ends threads and fibers with it.
 func Kill(subject Value) error { return newJump(jumpKill, subject) }
@@ -242,6 +247,10 @@ func (t *Thread) unwind(err error) (_ Value, _ error, done bool) {
 			if f.findCatcher(nil) != c { // there was no room for the clause; other entries may apply
 				continue
 			}
+		}
+		if isJump && c == nil && j.endsBefore(f) { // only bytecode written by hand lacks the entry
+			err = t.localJumpError("no catch entry takes this "+jumpNames[j.kind], jumpNames[j.kind], j.value)
+			continue
 		}
 		// The frame ends. If that is what a return wanted, the unwinding ends with it.
 		result := object.Nil

@@ -87,6 +87,7 @@ type VM struct {
 	states      []any
 	frozenCore  Value
 	blockProxy  Value
+	primitives  *object.Class
 	topBinding  *Binding
 	symbolProcs map[*object.Symbol]*Proc
 	fstrings    fstringTable

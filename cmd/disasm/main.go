@@ -18,7 +18,8 @@ const usage = `Usage: disasm [options] [FILE | -e CODE]
        disasm --insn NAME
 
 Lists the YARV instructions of a Ruby program, as ruby --dump=insns does.
-FILE is source or a compiled file. With none, or with -, it reads standard input.
+FILE is source, a compiled file or a .yarv file.
+With none, or with -, it reads standard input.
 
   -e CODE         list CODE; give it again for each further line
   --only LABEL    show only the method, class body or block called LABEL
@@ -30,6 +31,7 @@ Give at most one of these:
   --explain       add the source, stack effects and a sentence for each instruction
   --passes        show what each optimisation changes
   --notation=2.1  use the notation of Ruby 2.1, as books and articles do
+  --asm           write assembly, which garv runs from a .yarv file
   --ast           show the syntax tree
   --json          write JSON
   --cfg           write the flow graph for Graphviz
@@ -87,7 +89,7 @@ func parse(args []string) (*request, error) {
 		return nil, errors.New("give one FILE or -e")
 	case r.view == "insn" && programs > 0:
 		return nil, errors.New("--insn takes no program")
-	case r.only != "" && (r.view == "ast" || r.view == "insn"):
+	case r.only != "" && (r.view == "asm" || r.view == "ast" || r.view == "insn"):
 		return nil, fmt.Errorf("--only does not go with --%s", r.view)
 	case r.noOpt && (r.view == "passes" || r.view == "insn"):
 		return nil, fmt.Errorf("--no-opt does not go with --%s", r.view)
@@ -108,7 +110,7 @@ func (r *request) flags() *flag.FlagSet {
 	flags.StringVar(&r.colour, "color", r.colour, "")
 	flags.BoolVar(&r.noOpt, "no-opt", false, "")
 	flags.BoolVar(&r.noOpt, "no-optimize", false, "")
-	for _, view := range []string{"explain", "passes", "ast", "json", "cfg"} {
+	for _, view := range []string{"explain", "passes", "asm", "ast", "json", "cfg"} {
 		flags.BoolFunc(view, "", func(string) error { return r.choose(view) })
 	}
 	flags.Func("insn", "", func(name string) error {
@@ -143,5 +145,5 @@ func (r *request) decorate(text string, out io.Writer) string {
 		return text
 	}
 	wanted := r.colour == "always" || r.colour == "auto" && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return listing.ForTerminal(text, wanted && r.view != "json" && r.view != "cfg")
+	return listing.ForTerminal(text, wanted && r.view != "json" && r.view != "cfg" && r.view != "asm")
 }

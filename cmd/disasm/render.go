@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garv-vm/garv/asm"
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/compiler/syntax"
 	"github.com/garv-vm/garv/disasm"
@@ -14,7 +15,7 @@ import (
 	"github.com/garv-vm/garv/iseq"
 )
 
-// A program is source, or the contents of a compiled file.
+// A program is source, assembly, or the contents of a compiled file.
 type program struct {
 	text   []byte
 	path   string
@@ -35,16 +36,16 @@ func (r *request) read(stdin io.Reader) (p program, err error) {
 	return p, err
 }
 
+func (p program) load(off compiler.Passes) (*asm.Program, error) {
+	return asm.Load(p.text, compiler.Options{Path: p.path, Inline: p.inline, Disable: off})
+}
+
 func (p program) compile(off compiler.Passes) (*iseq.ISeq, error) {
-	if iseq.IsEncoded(p.text) {
-		code, _, err := iseq.Decode(p.text)
-		return code, err
-	}
-	result, err := compiler.Compile(p.text, compiler.Options{Path: p.path, Inline: p.inline, Disable: off})
+	loaded, err := p.load(off)
 	if err != nil {
 		return nil, err
 	}
-	return result.ISeq, nil
+	return loaded.ISeq, nil
 }
 
 // dump lists source exactly as ruby --dump=insns does.
@@ -64,7 +65,7 @@ func (r *request) render(stdin io.Reader) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	compiled := iseq.IsEncoded(p.text)
+	compiled := iseq.IsEncoded(p.text) || asm.IsAssembly(p.path)
 	if compiled && (r.noOpt || r.view == "passes" || r.view == "ast") {
 		return "", fmt.Errorf("%s is compiled; --ast, --passes and --no-opt need source", p.path)
 	}
@@ -82,10 +83,14 @@ func (r *request) render(stdin io.Reader) (string, error) {
 	if r.noOpt {
 		off = compiler.AllPasses
 	}
-	root, err := p.compile(off)
+	loaded, err := p.load(off)
 	if err != nil {
 		return "", err
 	}
+	if r.view == "asm" {
+		return asm.Format(loaded)
+	}
+	root := loaded.ISeq
 	if r.view == "" && r.only == "" {
 		return disasm.Text(root), nil
 	}
@@ -95,10 +100,7 @@ func (r *request) render(stdin io.Reader) (string, error) {
 	}
 	switch r.view {
 	case "explain":
-		if compiled {
-			p.text = nil
-		}
-		return listing.Explain(sequences, string(p.text)), nil
+		return listing.Explain(sequences, string(loaded.Source)), nil
 	case "passes":
 		return listing.Passes(func(off compiler.Passes) ([]*iseq.ISeq, error) {
 			root, err := p.compile(off)

@@ -8,49 +8,60 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/garv-vm/garv/asm"
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
 
-// dataMark begins the extra data of a compiled program that has text after __END__.
-const dataMark = "__END__\n"
-
-// encodeProgram compiles a main program, which is to call itself path, to the binary format.
+// encodeProgram compiles or assembles a main program, which is to call itself path, to the binary format.
 func encodeProgram(source []byte, path, realPath string) ([]byte, error) {
-	program, err := compiler.Compile(source, compiler.Options{Path: path, RealPath: realPath})
+	program, err := asm.Load(source, compiler.Options{Path: path, RealPath: realPath})
 	if err != nil {
 		return nil, err
 	}
-	extra := ""
-	if program.DataOffset >= 0 {
-		extra = dataMark + string(source[program.DataOffset:])
-	}
-	return iseq.Encode(program.ISeq, extra)
+	return program.Encode()
 }
 
 // decode reads a script that encodeProgram has written.
 func (s *script) decode(t *vm.Thread) (*compiler.Result, error) {
-	code, extra, err := iseq.Decode(s.text)
-	if err == nil && code.Type != iseq.Main && code.Type != iseq.Top {
+	program, err := asm.Decode(s.text)
+	if err == nil && program.ISeq.Type != iseq.Main && program.ISeq.Type != iseq.Top {
 		err = errors.New("it is only part of a program")
 	}
 	if err != nil {
 		return nil, t.NewError(t.Classes.LoadError, "%s -- %s", err, s.path)
 	}
-	t.Global("$0").Value = object.Str(code.Path) // so that it equals __FILE__
-	if data, ok := strings.CutPrefix(extra, dataMark); ok {
+	return adopt(t, program)
+}
+
+// assemble reads a script that is bytecode in text.
+func (s *script) assemble(t *vm.Thread) (*compiler.Result, error) {
+	program, err := asm.Assemble(s.text, s.path)
+	if err != nil {
+		return nil, t.NewError(t.Classes.SyntaxError, "%s", err).With("path", object.Str(s.path))
+	}
+	if program.Source != nil {
+		t.ShowSource(program.ISeq, program.Source)
+	}
+	return adopt(t, program)
+}
+
+// adopt readies the VM for a main program that it has not compiled.
+func adopt(t *vm.Thread, program *asm.Program) (*compiler.Result, error) {
+	t.Global("$0").Value = object.Str(program.ISeq.Path) // so that it equals __FILE__
+	if program.Data != nil {
 		reader, err := t.Eval(object.StringIn(`require "stringio"; StringIO`, t.DefaultExternal), vm.EvalOptions{})
 		if err == nil {
-			reader, err = t.Call(reader, object.Intern("new"), object.Str(data))
+			reader, err = t.Call(reader, object.Intern("new"), object.Str(*program.Data))
 		}
 		if err != nil {
 			return nil, err
 		}
 		t.DefineConstant(t.Classes.Object, "DATA", reader)
 	}
-	return &compiler.Result{ISeq: code}, nil
+	return &compiler.Result{ISeq: program.ISeq}, nil
 }
 
 // parseAround reads the options before and after a command's one file.
@@ -108,7 +119,7 @@ func compileCommand(args []string) int {
 		return status
 	}
 	if *output == "" {
-		*output = strings.TrimSuffix(path, ".rb") + ".iseq"
+		*output = strings.TrimSuffix(strings.TrimSuffix(path, ".rb"), ".yarv") + ".iseq"
 	}
 	contents, err := os.ReadFile(path)
 	if err == nil {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/garv-vm/garv/asm"
 	"github.com/garv-vm/garv/compiler"
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/system/disk"
@@ -49,6 +50,9 @@ func (o *options) load(t *vm.Thread) (*compiler.Result, error) {
 	}
 	if iseq.IsEncoded(s.text) {
 		return s.decode(t)
+	}
+	if asm.IsAssembly(s.path) {
+		return s.assemble(t)
 	}
 	program, err := t.Compile(s.text[s.start:], settings)
 	if err == nil && program.DataOffset >= 0 && o.code == nil {

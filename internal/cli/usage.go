@@ -8,6 +8,7 @@ import (
 const switchesUsage = `Usage: garv [options] [--] [FILE] [arguments]
 
 Runs a Ruby program. With no FILE, or with -, it reads one from standard input.
+FILE may also be compiled, or bytecode in a .yarv file.
 
 The program:
   -e CODE             run CODE; give it again for each further line
