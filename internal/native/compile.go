@@ -123,6 +123,9 @@ func (n *tier) compile(t *vm.Thread, code *vm.Code, o *vm.Op) bool {
 	c.chunks[0] = c.endChunk()
 	if !c.worthwhile() {
 		n.Report.refuse()
+		if n.Observer != nil {
+			n.Observer.Refused(code, o)
+		}
 		return false
 	}
 	return c.finish()
@@ -153,6 +156,9 @@ func (c *translator) finish() bool {
 	n.adopt(c.unit, base, len(code.Bytes))
 	if n.Report != nil {
 		n.Report.add(c, program, code, base)
+	}
+	if n.Observer != nil {
+		n.Observer.Compiled(c.list(program, code, base))
 	}
 	return true
 }

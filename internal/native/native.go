@@ -62,6 +62,8 @@ type Options struct {
 	CodeLimit int
 	// Report, if not nil, records what the tier does.
 	Report *Report
+	// Observer, if not nil, is told of each unit.
+	Observer Observer
 }
 
 // A tier is one VM's native code, and all that it refers to.

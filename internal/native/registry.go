@@ -146,9 +146,12 @@ func (n *tier) sweep() {
 }
 
 // discard ends the use of u. Frames that wait in it are released before native code next runs.
-func (u *unit) discard() {
+func (u *unit) discard(why any) {
 	if u.invalid {
 		return
+	}
+	if u.tier.Observer != nil {
+		u.tier.Observer.Discarded(Unit{u}, why)
 	}
 	u.unlink()
 	u.tier.epochs.Discards++
@@ -158,9 +161,9 @@ func (u *unit) discard() {
 }
 
 // discardForLong is discard for a unit that must prove hot all over again.
-func (u *unit) discardForLong() {
+func (u *unit) discardForLong(why any) {
 	if u != nil && !u.invalid {
-		u.discard()
+		u.discard(why)
 		u.entry.Countdown = int32(min(u.tier.Threshold, DefaultThreshold)) << u.entry.Compiles
 	}
 }
@@ -172,7 +175,7 @@ func (n *tier) assumptionBroken(assumption any) {
 	}
 	key := watchKey(assumption)
 	for _, watcher := range n.watchers[key] {
-		watcher.Value().discardForLong()
+		watcher.Value().discardForLong(assumption)
 	}
 	delete(n.watchers, key)
 }
@@ -181,7 +184,7 @@ func (n *tier) assumptionBroken(assumption any) {
 func (n *tier) DiscardAll() {
 	for _, code := range n.units {
 		if u := code.unit.Value(); u != nil {
-			u.discard()
+			u.discard(OpsRewritten)
 		}
 	}
 	n.sweep()
@@ -199,7 +202,7 @@ func (n *tier) evictCold() {
 			u.unlink()
 			u.entry.Countdown = 0
 		} else {
-			u.discardForLong()
+			u.discardForLong(Cold)
 		}
 	}
 	n.sweep()

@@ -229,7 +229,11 @@ func (n *tier) pause(t *vm.Thread, e *exit) {
 // guardFailed teaches the profile what the guard has met. After enough failures,
 // it discards the unit, which will be compiled again.
 func (n *tier) guardFailed(t *vm.Thread, e *exit) {
-	n.Profile(t, t.Materialize(e.scope.inlined, e.op), e.op)
+	f := t.Materialize(e.scope.inlined, e.op)
+	n.Profile(t, f, e.op)
+	if n.Observer != nil {
+		n.Observer.GuardFailed(Exit{e}, f)
+	}
 	u := e.scope.unit
 	e.taken++
 	u.failures++
@@ -250,5 +254,5 @@ func (n *tier) guardFailed(t *vm.Thread, e *exit) {
 			note.needsFrames = note.needsFrames || e.kind == exitLeaf
 		}
 	}
-	u.discard()
+	u.discard(GuardsFail)
 }
