@@ -8,14 +8,12 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/garv-vm/garv/internal/core/kernel"
 	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/internal/tools/recorder"
-	"github.com/garv-vm/garv/internal/tools/recording"
 	"github.com/garv-vm/garv/internal/tools/tracer"
 	"github.com/garv-vm/garv/vm"
 )
@@ -99,25 +97,7 @@ func (c *tool) run(echo io.Writer) (status int) {
 func traceCommand(args []string) int {
 	c := newTool("trace", 1_000_000)
 	trace := tracer.Tracer{Recording: &c.recorder.Recording, Out: os.Stdout}
-	c.BoolVar(&trace.JSON, "json", false, "write JSON Lines")
-	c.StringVar(&trace.Method, "method", "", "show only the method `NAME` and its blocks")
-	c.Func("line", "show only `LINE`, or a range such as 3-9", func(value string) (err error) {
-		first, last, isRange := strings.Cut(value, "-")
-		if trace.FirstLine, err = strconv.Atoi(first); err == nil && isRange {
-			trace.LastLine, err = strconv.Atoi(last)
-		} else {
-			trace.LastLine = trace.FirstLine
-		}
-		return err
-	})
-	kinds := append([]string{tracer.Insn}, recording.Kinds...)
-	c.Func("events", "show only these `KINDS`, of "+strings.Join(kinds, ","), func(value string) error {
-		trace.Events = strings.Split(value, ",")
-		if i := slices.IndexFunc(trace.Events, func(kind string) bool { return !slices.Contains(kinds, kind) }); i >= 0 {
-			return fmt.Errorf("no event is called %q", trace.Events[i])
-		}
-		return nil
-	})
+	trace.DefineFlags(c.FlagSet)
 	path := c.String("o", "", "write the trace to `FILE` instead of standard output")
 	if status, ok := c.parse(args); !ok {
 		return status
