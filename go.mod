@@ -8,6 +8,7 @@ require (
 	github.com/clipperhouse/uax29/v2 v2.7.0
 	github.com/google/go-cmp v0.7.0
 	github.com/ncruces/go-sqlite3-wasm/v6 v6.8.35500
+	github.com/yuin/goldmark v1.8.8
 	golang.org/x/arch v0.33.0
 	golang.org/x/crypto v0.60.0
 	golang.org/x/sys v0.50.0

@@ -41,7 +41,7 @@ func Write(w io.Writer, r *recording.Recording, title string) error {
 	// Not html/template, whose reflection would add megabytes to the garv command.
 	_, err = strings.NewReplacer(
 		"{{title}}", html.EscapeString(recording.Printable(title)),
-		"{{style}}", asset("web/explorer.css"),
+		"{{style}}", asset("web/colours.css")+asset("web/explorer.css"),
 		"{{panes}}", asset("web/panes.html"),
 		"{{script}}", script(),
 		"{{recording}}", base64.StdEncoding.EncodeToString(packed),

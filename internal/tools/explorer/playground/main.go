@@ -1,5 +1,10 @@
-// Command playground builds the static site in which garv runs in a browser.
+// Command playground builds the static site: the playground, in which garv runs in a browser, and the course.
 // Run it from the root of the repository, as "make site" does.
+//
+//	main.go     the playground's page, and the VM as WebAssembly
+//	bundle.go   the scripts of web/, with the npm packages that they import
+//	lessons.go  a page for each lesson
+//	pages.go    a page for each document and source file that a lesson leads to
 package main
 
 import (
@@ -9,94 +14,89 @@ import (
 	"flag"
 	"fmt"
 	"html/template"
-	"io/fs"
 	"log"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/garv-vm/garv/internal/tools/explorer"
+	"github.com/garv-vm/garv/internal/tools/explorer/playground/course"
 )
 
-//go:embed web
+//go:embed web/*.html web/example.yarv
 var web embed.FS
+
+var templates = template.Must(template.Must(template.ParseFS(web, "web/*.html")).ParseFS(explorer.Web, "web/panes.html"))
+
+const lessonFolder = "docs/lessons"
+
+// A site is what is being built.
+type site struct {
+	directory string
+	lessons   []course.Lesson
+	linked    []string // the files of the repository that need a page
+}
 
 func main() {
 	directory := flag.String("o", "site", "write the site to `DIR`")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := os.MkdirAll(*directory, 0o777); err != nil {
-		log.Fatal(err)
-	}
-	if err := errors.Join(copyAssets(*directory), writeIndex(*directory), compile(*directory)); err != nil {
+	if err := build(*directory); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func copyAssets(directory string) error {
-	var failures []error
-	for _, source := range []embed.FS{explorer.Web, web} {
-		names, _ := fs.Glob(source, "web/*")
-		for _, name := range names {
-			if path.Ext(name) != ".html" {
-				data, err := source.ReadFile(name)
-				failures = append(failures, err, os.WriteFile(filepath.Join(directory, path.Base(name)), data, 0o666))
-			}
-		}
+func build(directory string) (err error) {
+	s := &site{}
+	s.lessons, err = course.Load(os.DirFS(lessonFolder))
+	if err == nil && len(s.lessons) == 0 {
+		err = errors.New("there is no docs/lessons here: run this from the root of the repository")
 	}
-	return errors.Join(failures...)
-}
-
-type example struct{ Name, Title, Source string }
-
-// examples returns the program of each lesson, under the lesson's heading.
-func examples() (all []example, err error) {
-	programs, _ := filepath.Glob("docs/lessons/*.rb")
-	if len(programs) == 0 {
-		return nil, errors.New("there is no docs/lessons here: run this from the root of the repository")
-	}
-	for _, program := range programs {
-		name := strings.TrimSuffix(program, ".rb")
-		source, err := os.ReadFile(program)
-		lesson, lessonErr := os.ReadFile(name + ".md")
-		if err = errors.Join(err, lessonErr); err != nil {
-			return nil, err
-		}
-		heading, _, _ := strings.Cut(string(lesson), "\n")
-		all = append(all, example{filepath.Base(name), strings.Trim(heading, "# \r"), string(source)})
-	}
-	return all, nil
-}
-
-func writeIndex(directory string) error {
-	all, err := examples()
 	if err != nil {
 		return err
 	}
-	index := template.Must(template.ParseFS(web, "web/index.html"))
-	var page bytes.Buffer
-	if err := template.Must(index.ParseFS(explorer.Web, "web/panes.html")).Execute(&page, all); err != nil {
+	s.directory, err = filepath.Abs(directory)
+	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(directory, "index.html"), page.Bytes(), 0o666)
+	return errors.Join(s.writePlayground(), s.writePages(), s.bundle(), s.compile())
+}
+
+func (s *site) write(name string, data []byte) error {
+	path := filepath.Join(s.directory, name)
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666))
+}
+
+func (s *site) render(name, layout string, data any) error {
+	var page bytes.Buffer
+	return errors.Join(templates.ExecuteTemplate(&page, layout, data), s.write(name, page.Bytes()))
+}
+
+func (s *site) writePlayground() error {
+	bytecode, err := web.ReadFile("web/example.yarv")
+	data := map[string]any{"Lessons": s.lessons, "Bytecode": string(bytecode)}
+	return errors.Join(err, s.render("index.html", "index.html", data), s.render("figure.html", "figure.html", nil))
+}
+
+func execute(command *exec.Cmd) error {
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", command.Args[0], err, output)
+	}
+	return nil
 }
 
 // compile builds the VM, and copies the script that loads it, which must come from the same Go.
-func compile(directory string) error {
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(directory, "garv.wasm"), "./internal/tools/explorer/playground/wasm")
+func (s *site) compile() error {
+	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(s.directory, "garv.wasm"), "./internal/tools/explorer/playground/wasm")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-	if output, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w\n%s", err, output)
+	if err := execute(build); err != nil {
+		return err
 	}
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		return err
 	}
 	loader, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(directory, "wasm_exec.js"), loader, 0o666)
+	return errors.Join(err, s.write("wasm_exec.js", loader))
 }

@@ -42,6 +42,7 @@ export class Explorer {
   /** @type {Run | undefined} */
   run;
   at = 0;
+  limitAdvice = "Raise the limit (--max-steps) to see more.";
   source = new SourcePane();
   scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
 
@@ -64,7 +65,7 @@ export class Explorer {
     const run = await Run.unpack(packed), { stopped, error } = run.recording;
     this.close();
     this.notify([
-      stopped && `Recording reached its limit after ${counted(run.steps.length, "step")}, and the program ran on. Raise the limit (--max-steps) to see more.`,
+      stopped && `Recording reached its limit after ${counted(run.steps.length, "step")}, and the program ran on. ${this.limitAdvice}`,
       error && `The program ended with an error: ${error}`,
     ].filter(Boolean).join("\n"));
     if (run.steps.length === 0) return;

@@ -1,65 +1,140 @@
 // The playground: an editor whose program runs in a Worker, and is then shown by the explorer.
 
-import { byId, fill, fromBase64, printable } from "./dom.js";
-import { Explorer } from "./explorer.js";
-/** @import { Job, Report } from "./worker.js" */
+import { byId, fill, printable } from "../../web/dom.js";
+import { Explorer } from "../../web/explorer.js";
+import { findDraft, newID, recentDrafts, saveDraft } from "./drafts.js";
+import { Editor } from "./editor.js";
+import { fromLink, toHash } from "./link.js";
+import { keep, recall } from "./storage.js";
+import { Execution, showOutput } from "./vm.js";
+/** @import { Program } from "./vm.js" */
 
-const editor = /** @type {HTMLTextAreaElement} */ (byId("editor"));
 const examples = /** @type {HTMLSelectElement} */ (byId("examples"));
+const language = /** @type {HTMLSelectElement} */ (byId("language"));
 const limit = /** @type {HTMLInputElement} */ (byId("limit"));
 const stopButton = /** @type {HTMLButtonElement} */ (byId("stop"));
-const explorer = new Explorer();
-const compiled = fetch("garv.wasm").then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
+const explorer = Object.assign(new Explorer(), { limitAdvice: "To see more, raise “Record up to” and run it again." });
+const blank = { path: "main.rb", source: "" };
+const editor = new Editor(byId("editor"), blank, {
+  changed: edited,
+  submit() {
+    editor.view.contentDOM.blur(); // so that the arrow keys step
+    run();
+  },
+});
 
-/** @type {Worker | undefined} */
+/** @type {Execution | undefined} */
 let running;
+/** @type {Program | undefined} what the output and the explorer are of */
+let ran;
+/** The explorer opens and closes in the order that it is asked to. */
+let explored = Promise.resolve();
+let unsaved = false;
 
-/** @param {string} text */
-function say(text) {
+/** @type {(text: string, failed?: boolean) => void} */
+function say(text, failed = false) {
   fill(byId("status"), text);
+  byId("status").classList.toggle("failed", failed);
 }
 
-/** @param {string} why */
-function stop(why) {
-  running?.terminate();
-  running = undefined;
+function markStale() {
+  const { path, source } = editor.program, stale = ran !== undefined && (ran.path !== path || ran.source !== source);
+  byId("stale").hidden = !stale;
+  document.body.classList.toggle("stale", stale);
+}
+
+function clear() {
+  const old = running;
+  running = ran = undefined;
+  old?.end({ text: "", failed: false });
   stopButton.disabled = true;
-  say(why);
-}
-
-async function run() {
-  if (!limit.reportValidity()) return;
-  stop("Loading the VM…");
-  explorer.close();
+  explored = explored.then(() => explorer.close());
   fill(byId("console"));
-  stopButton.disabled = false;
-  const worker = (running = new Worker("worker.js", { type: "module" }));
-  worker.onerror = (event) => stop(`The VM has failed: ${event.message ?? "worker.js did not load"}`);
-  let shown = Promise.resolve();
-  worker.onmessage = async (/** @type {MessageEvent<Report>} */ { data }) => {
-    if (running !== worker) return;
-    if (data.output) byId("console").append(printable(data.output));
-    if (data.packed) shown = explorer.open(data.packed);
-    if (data.ended) await shown.then(() => running === worker && stop(data.ended ?? ""));
-  };
-  try {
-    /** @type {Job} */
-    const job = { source: editor.value, limit: limit.valueAsNumber, module: await compiled };
-    worker.postMessage(job);
-    if (running === worker) say("Running…");
-  } catch (error) {
-    stop(`garv.wasm did not load: ${error}`);
-  }
+  markStale();
 }
 
-/** A link keeps its program after the #, which no server gets to see. */
-function programHash() {
-  const binary = Array.from(new TextEncoder().encode(editor.value), (byte) => String.fromCharCode(byte)).join("");
-  return `#code=${btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+function run() {
+  if (!limit.reportValidity()) return;
+  clear();
+  ran = editor.program;
+  stopButton.disabled = false;
+  const execution = (running = new Execution({ program: ran, limit: limit.valueAsNumber }, {
+    status: say,
+    output: (pieces) => showOutput(byId("console"), pieces),
+    recorded: (packed) => (explored = explored.then(() => explorer.open(packed)).catch(reportError)),
+    async ended({ text, failed }) {
+      await explored;
+      if (running !== execution) return;
+      stopButton.disabled = true;
+      say(text, failed);
+    },
+  }));
+}
+
+/** Keeps the editor's text as the draft of the present history entry, whose address no longer describes it. */
+function edited() {
+  if (!history.state?.draft || location.hash) history.replaceState({ draft: history.state?.draft ?? newID() }, "", location.pathname + location.search);
+  unsaved = !saveDraft({ id: history.state.draft, ...editor.program });
+  if (unsaved) say("This browser will not keep your edits. Share makes a link that does.", true);
+  listDrafts();
+  markStale();
+}
+
+function listDrafts() {
+  const drafts = recentDrafts(), group = byId("drafts");
+  fill(group, ...drafts.map(({ id, source }) => new Option(printable(source.match(/^\s*[^#\s].*/m)?.[0].trim().slice(0, 40) ?? "…"), `draft ${id}`)));
+  group.hidden = drafts.length === 0;
+  examples.value = "";
+}
+
+/** @param {string | null} name */
+function findExample(name) {
+  const { path, source } = [...examples.options].find(({ value }) => value === name)?.dataset ?? {};
+  return path === undefined || source === undefined ? undefined : { path, source };
+}
+
+/**
+ * Gives the present history entry a draft of its own, so that no other entry or tab sees its edits.
+ * @param {Program} program
+ */
+function adopt({ path, source }) {
+  const draft = { id: newID(), path, source };
+  saveDraft(draft);
+  history.replaceState({ draft: draft.id }, "");
+  return draft;
+}
+
+/** Shows and runs the program of the present history entry. */
+function arrive() {
+  const link = new URLSearchParams(location.hash.slice(1)), [latest] = recentDrafts();
+  let program = /** @type {Program | undefined} */ (history.state?.draft && findDraft(history.state.draft)), example = "";
+  if (!program && link.size === 0 && latest && !history.state) program = adopt(latest);
+  if (!program) {
+    example = link.size === 0 ? byId("lesson-programs").querySelector("option")?.value ?? "" : link.get("example") ?? "";
+    program = example ? findExample(example) : fromLink(link);
+    if (!history.state) history.replaceState({}, ""); // Back must find the example here, not a later draft
+  }
+  editor.load(program ?? blank);
+  language.value = editor.path;
+  listDrafts();
+  if (program) examples.value = example;
+  if (program?.source.trim()) return run();
+  clear();
+  say(program ? "" : example ? "This link names no example." : "This link is damaged or cut short, so nothing was run.", !program);
+}
+
+function choose() {
+  const [kind, id] = examples.value.split(" ");
+  const program = kind === "draft" ? recentDrafts().find((draft) => draft.id === id) : kind === "new" ? blank : undefined;
+  history.pushState({}, "", program ? location.pathname + location.search : `#example=${kind}`);
+  if (program) adopt(program);
+  examples.blur();
+  arrive();
+  if (program === blank) editor.view.focus();
 }
 
 async function share() {
-  history.replaceState(null, "", programHash());
+  history.replaceState(history.state, "", toHash(editor.program));
   try {
     await navigator.clipboard.writeText(location.href);
     say("The link is copied, and is in the address bar.");
@@ -68,46 +143,23 @@ async function share() {
   }
 }
 
-function followLink() {
-  const link = new URLSearchParams(location.hash.slice(1)), code = link.get("code");
-  try {
-    examples.value = code === null ? link.get("example") ?? examples.options[1].value : "";
-    const source = code === null
-      ? examples.selectedOptions[0]?.dataset.source
-      : new TextDecoder().decode(fromBase64(code.replaceAll("-", "+").replaceAll("_", "/")));
-    if (source === undefined) return say("This link names no example.");
-    editor.value = source;
-    run();
-  } catch {
-    say("This link is damaged, so its program cannot be read.");
-  }
-}
-
-/** @param {KeyboardEvent} event */
-function edit(event) {
-  if (event.key !== "Enter" || event.isComposing) return;
-  event.preventDefault();
-  if (event.ctrlKey || event.metaKey) {
-    editor.blur(); // so that the arrow keys step
-    run();
-    return;
-  }
-  const before = editor.value.slice(0, editor.selectionStart);
-  const indent = /^[ \t]*/.exec(before.slice(before.lastIndexOf("\n") + 1));
-  document.execCommand("insertText", false, `\n${indent}`); // unlike setRangeText, this can be undone
-}
-
 byId("run").onclick = run;
 byId("share").onclick = share;
-stopButton.onclick = () => stop("Stopped.");
-editor.onkeydown = edit;
-editor.oninput = () => (examples.value = "");
-examples.onchange = () => {
-  // The program that this replaces stays in the history, for the browser's Back.
-  if (![...examples.options].some((option) => option.dataset.source === editor.value)) history.replaceState(null, "", programHash());
-  history.pushState(null, "", `#example=${examples.value}`);
-  examples.blur();
-  followLink();
+stopButton.onclick = () => running?.stop();
+examples.onchange = choose;
+language.onchange = () => {
+  editor.load({ ...editor.program, path: language.value });
+  edited();
 };
-addEventListener("hashchange", followLink);
-followLink();
+limit.value = String(recall("sessionStorage", "limit") ?? limit.value);
+limit.onchange = () => limit.validity.valid && keep("sessionStorage", "limit", limit.valueAsNumber);
+// A link within the page would make a history entry that names no program.
+addEventListener("click", (event) => {
+  const target = event.target instanceof Element && event.target.closest("a[href^='#']")?.getAttribute("href");
+  if (!target) return;
+  event.preventDefault();
+  document.getElementById(target.slice(1))?.scrollIntoView();
+});
+addEventListener("beforeunload", (event) => unsaved && !location.hash && event.preventDefault());
+addEventListener("popstate", arrive);
+arrive();
