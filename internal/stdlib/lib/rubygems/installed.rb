@@ -25,6 +25,8 @@ module Gem
     end
 
     def full_name = File.basename(full_gem_path)
+    def base_dir = @home
+    def doc_dir(*type) = File.join(@home, "doc", full_name, *type)
     def loaded_from = File.join(@home, "specifications", "#{full_name}.gemspec")
     def described? = File.file?(loaded_from)
     def default_gem? = false
