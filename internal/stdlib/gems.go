@@ -97,12 +97,17 @@ func namesIn(fs disk.FS, path string) (names []string) {
 // extensionsOfCRuby are the libraries that CRuby has in C and garv lacks.
 const extensionsOfCRuby = " continuation fiddle nkf prism/prism racc/cparse rbs_extension syslog_ext "
 
+const prismAdvice = "the gem needs its C extension, and garv runs only Ruby code; irb before 1.17 and rdoc before 8 do without it"
+
 // Redirect implements kernel.Gems.
 func (g *gems) Redirect(t *vm.Thread, name, path string) (again bool, err error) {
 	feature := strings.TrimSuffix(strings.TrimSuffix(name, ".rb"), ".so")
 	small := !g.real && !states.Of(t.VM).noGems && !filepath.IsAbs(name) && !strings.HasPrefix(name, ".")
 	answer := object.False
 	switch builtIn := strings.HasPrefix(path, kernel.EmbeddedRoot); {
+	case strings.HasSuffix(path, "/prism.rb") && kernel.Exists(t.VM, strings.TrimSuffix(path, ".rb")+"/ffi.rb"):
+		// Left to fail by itself, it would define Prism first, which its users take to mean that it works.
+		return false, t.NewError(t.Classes.LoadError, "cannot load such file -- %s (%s)", name, prismAdvice).With("path", object.Str(name))
 	case g.real:
 	case path != "" && !builtIn:
 		if home := packagerAt(t.VM, path); home != "" {
@@ -149,6 +154,8 @@ func (*gems) IsWhole(feature string) bool { return isWhole(feature) }
 var adapters = [...]struct{ file, adapter string }{
 	{"/concurrent/utility/engine.rb", "concurrent_ruby"},
 	{"/rubygems/ext/builder.rb", "rubygems_builder"},
+	{"/rubygems/resolver.rb", "rubygems_resolver"},
+	{"/bundler/gem_version_promoter.rb", "bundler_resolver"},
 }
 
 // Loaded implements kernel.Gems.

@@ -6,6 +6,9 @@ module Garv
     # The version of RubyGems that CRuby 4.0.6 has, and that is installed if the source offers it.
     VERSION = "4.0.16"
 
+    # Releases that cannot load without a C extension, of gems whose earlier ones can. Rails depends on both.
+    NEEDING_C = { "irb" => ">= 1.17.a", "rdoc" => ">= 8.a" }.freeze
+
     autoload :Bootstrap, File.join(__dir__, "bootstrap.rb")
     autoload :Packing, File.join(__dir__, "packing.rb")
     autoload :Scaffold, File.join(__dir__, "scaffold.rb")
@@ -18,6 +21,8 @@ module Garv
 
       # Whether a gem with a C extension works here without it being built.
       def supplied?(name) = EXTENSIONS.include?(name) || !version_of(name).nil?
+
+      def needs_c?(name, version) = NEEDING_C.key?(name) && Gem::Requirement.new(NEEDING_C[name]).satisfied_by?(version)
 
       # Where garv keeps the copies of RubyGems that it installs itself.
       def shelf = File.join(default_home, "rubygems")

@@ -34,9 +34,9 @@ class OptionParser
     end
 
     def unnamed
-      return (@style || Switch).new(@pattern, @conv, nil, nil, @arg, @desc, @block, @values) if @pattern && @block
+      return (@style || Switch).new(@pattern, @conv, nil, nil, @arg, @desc, @block, @values) if @block
 
-      @style || @pattern || @block ? raise(ArgumentError, "no switch given") : @desc
+      @style || @pattern ? raise(ArgumentError, "no switch given") : @desc
     end
 
     def once(old, new, what) = old.nil? || old == new ? new : raise(ArgumentError, "argument #{what} given twice: #{new}")

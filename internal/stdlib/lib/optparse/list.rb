@@ -4,6 +4,8 @@ class OptionParser
   # One layer of switches, and of the types that their arguments may have.
   class List
     attr_reader :list, :short, :long, :atype
+    # The block that was given with neither a switch nor a pattern. It runs last, on the words that are left.
+    attr_reader :finisher
 
     def initialize
       @list = []
@@ -54,6 +56,7 @@ class OptionParser
     private
 
     def register(entry, letters = nil, names = nil, negation = nil, negated_names = nil)
+      @finisher = entry.block if entry.is_a?(Switch) && !(entry.short || entry.long || entry.pattern)
       letters&.each { |letter| short[letter] = entry }
       names&.each { |name| long[name] = entry }
       negated_names&.each { |name| long[name] = negation } if negation

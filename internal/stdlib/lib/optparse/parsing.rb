@@ -28,7 +28,9 @@ class OptionParser
         block_given? ? yield(word) : handler || terminate(word)
       end
     end
-    stopper ? argv.unshift(stopper) : argv
+    argv.unshift(stopper) if stopper
+    @stack.reverse_each { it.finisher&.call(*argv) }
+    argv
   rescue ParseError => e
     e.set_backtrace(e.backtrace)
     raise
