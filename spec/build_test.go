@@ -110,3 +110,31 @@ func TestBuildSaysWhatItCannotFind(t *testing.T) {
 		}
 	}
 }
+
+func TestABuiltExecutableEntersItsFoldersAndWritesOutside(t *testing.T) {
+	newUser(t)
+	directory := files{
+		"app.rb": `Dir.chdir(File.join(__dir__, "data")) do
+  print File.basename(Dir.pwd), Dir["*"], File.read("motto"), Dir.children("../var/out")
+  File.write("../var/out/new", "kept")
+  [-> { File.write("x", "") }, -> { Dir.mkdir("x") }, -> { File.delete("motto") }, -> { Dir.chdir("motto") {} }].each do
+    it.call
+  rescue SystemCallError => e
+    print " ", e.class
+  end
+end
+print " ", File.read("var/out/new")`,
+		"data/motto": "fresh", "var/out/old": "left behind",
+	}.writeTo(t, t.TempDir())
+	if got := garv(t, directory, "", "build", "app.rb", "--include", ".", "--writable", "var/out"); got != (outcome{}) {
+		t.Fatalf("%+v", got)
+	}
+	if got := garv(t, directory, "", "build", "app.rb", "-o", "other", "--writable", "."); got.Status != 1 {
+		t.Errorf("the program's own folder is writable: %+v", got)
+	}
+	t.Chdir(t.TempDir())
+	want := `data["motto"]fresh[] Errno::EROFS Errno::EROFS Errno::EROFS Errno::ENOTDIR kept`
+	if got := runBuilt(t, filepath.Join(directory, "app")); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

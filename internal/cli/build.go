@@ -29,6 +29,8 @@ type bundle struct {
 	gems     map[string][]byte // by name in gemFolder
 	loadPath []string
 	gemfile  string
+	writable []string        // folders that stay outside, by absolute path
+	start    string          // the folder that the program must run in, or ""
 	read     map[string]bool // the Ruby files that have been followed, and whether each is sure to run
 	needs    []need
 	manifest manifest
@@ -47,6 +49,7 @@ func buildCommand(args []string) int {
 	}
 	flags.Func("I", "look for required files in `DIR`, as in RUBYLIB", pathsTo(&b.loadPath))
 	flags.Func("include", "also take in all of `PATH`, but for hidden files", pathsTo(&includes))
+	flags.Func("writable", "keep `DIR` outside, in the folder that the executable is started in", pathsTo(&b.writable))
 	source, status, ok := parseAround(flags, args)
 	if !ok {
 		return status
@@ -161,6 +164,10 @@ func (b *bundle) addGems(main string) error {
 	for _, source := range plan.Files {
 		err = cmp.Or(err, walk(source, func(file string, contents []byte) { b.files[file] = contents }))
 	}
+	for file, text := range plan.Rewritten {
+		b.files[file] = []byte(text)
+	}
+	b.writable, b.start = append(b.writable, plan.Writable...), plan.Directory
 	b.loadPath, b.manifest.Environment = append(b.loadPath, plan.LoadPath...), plan.Environment
 	return cmp.Or(err, b.checkNeeds(plan.Missing))
 }
@@ -172,7 +179,10 @@ func (b *bundle) link(main string) ([]byte, error) {
 		name, _ := filepath.Rel(root, file) // both are absolute
 		return name
 	}
-	for file := range b.files {
+	for _, folder := range b.writable {
+		maps.DeleteFunc(b.files, func(file string, _ []byte) bool { return strings.HasPrefix(file+"/", folder+"/") })
+	}
+	for _, file := range slices.AppendSeq(slices.Clone(b.writable), maps.Keys(b.files)) {
 		for !filepath.IsLocal(nameOf(file)) {
 			root = filepath.Dir(root)
 		}
@@ -183,6 +193,17 @@ func (b *bundle) link(main string) ([]byte, error) {
 	}
 	m := &b.manifest
 	m.Main, m.Home, m.HasGems = nameOf(main), nameOf(home), len(b.gems) > 0
+	if b.start != "" {
+		m.Directory = nameOf(b.start)
+	}
+	m.Writable = map[string]string{}
+	for _, folder := range b.writable {
+		relative, _ := filepath.Rel(cmp.Or(b.start, home), folder) // both are absolute
+		if !filepath.IsLocal(relative) || strings.HasPrefix(main, folder+"/") {
+			return nil, fmt.Errorf("--writable %s must be below the working directory, and not hold the program", relative)
+		}
+		m.Writable[nameOf(folder)] = relative
+	}
 	if b.gemfile != "" {
 		m.Environment["BUNDLE_GEMFILE"] = path.Join(appRoot, nameOf(b.gemfile))
 	}

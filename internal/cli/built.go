@@ -5,13 +5,11 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/garv-vm/garv/internal/core/system/disk"
 	"github.com/garv-vm/garv/internal/stdlib"
@@ -36,6 +34,9 @@ type manifest struct {
 	Home        string            `json:"home"` // the working directory of the build
 	HasGems     bool              `json:"has_gems"`
 	Environment map[string]string `json:"environment"` // for Bundler
+	// Writable maps names to what they stand for, as seen from the folder that the executable is started in.
+	Writable  map[string]string `json:"writable"`
+	Directory string            `json:"directory"` // to enter at the start, or ""
 }
 
 // archiveSize reads the trailer of a built executable. It returns where that starts, and 0 for any other file.
@@ -83,17 +84,22 @@ func runBuilt(archive *zip.Reader, args []string) int {
 		}
 	}
 	return withVM(slices.Concat(switches, []string{"--", path.Join(appRoot, m.Main)}, args), func(t *vm.Thread, o *options) error {
-		disk.Mount(t.VM, disk.Overlay(disk.Available(t.VM), archive, func(file string) (string, bool) {
-			if filepath.IsAbs(file) {
-				name, inside := strings.CutPrefix(filepath.Clean(file)+"/", appRoot+"/")
-				return path.Clean(name), inside
+		app := disk.Application{Files: archive, Root: appRoot, Home: m.Home, Outside: map[string]string{}}
+		for name, relative := range m.Writable {
+			place, err := filepath.Abs(relative)
+			if err != nil {
+				return err
 			}
-			// A relative path that the disk lacks means what it meant during the build.
-			name := path.Join(m.Home, file)
-			_, onDisk := os.Lstat(file)
-			_, inArchive := fs.Stat(archive, name)
-			return name, onDisk != nil && inArchive == nil
-		}))
+			_ = os.MkdirAll(place, 0o777) // a program that never writes there still runs, and one that does is told why not
+			app.Outside[name] = place
+		}
+		files := app.Over(disk.Available(t.VM))
+		disk.Mount(t.VM, files)
+		if m.Directory != "" {
+			if err := files.Chdir(path.Join(appRoot, m.Directory)); err != nil {
+				return err
+			}
+		}
 		if m.HasGems {
 			stdlib.PackedGems(t.VM, path.Join(appRoot, gemFolder))
 		}

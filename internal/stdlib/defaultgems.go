@@ -29,7 +29,7 @@ var defaultGems = []defaultGem{
 }
 
 // wholeParts are the parts of CRuby's library that are no gems, and rest on C or on its own build.
-var wholeParts = []string{"coverage", "monitor", "objspace", "pty", "rbconfig", "ripper", "socket"}
+var wholeParts = []string{"cgi/escape", "coverage", "monitor", "objspace", "pty", "rbconfig", "ripper", "socket"}
 
 // feature returns the gem's main file, as it is required.
 func (g defaultGem) feature() string {

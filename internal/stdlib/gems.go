@@ -153,9 +153,16 @@ func (*gems) IsWhole(feature string) bool { return isWhole(feature) }
 // adapters names, for a file of a gem that goes wrong on an engine which it does not know, what to run after it.
 var adapters = [...]struct{ file, adapter string }{
 	{"/concurrent/utility/engine.rb", "concurrent_ruby"},
-	{"/rubygems/ext/builder.rb", "rubygems_builder"},
-	{"/rubygems/resolver.rb", "rubygems_resolver"},
-	{"/bundler/gem_version_promoter.rb", "bundler_resolver"},
+	{"/rubygems/ext/builder.rb", "rubygems/builder"},
+	{"/rubygems/resolver.rb", "rubygems/resolver"},
+	{"/rubygems/installer.rb", "rubygems/installer"},
+	{"/rubygems/commands/update_command.rb", "rubygems/update"},
+	{"/bundler/gem_version_promoter.rb", "bundler/resolver"},
+	{"/bundler/cli/exec.rb", "bundler/exec"},
+	{"/bundler/stub_specification.rb", "bundler/stub"},
+	{"/puma/launcher.rb", "puma"},
+	{"/active_support/testing/parallelize_executor.rb", "active_support_testing"},
+	{"/lib/skiptrace.rb", "bindex"},
 }
 
 // Loaded implements kernel.Gems.
@@ -183,9 +190,10 @@ func RunPackager(t *vm.Thread, command string) error {
 
 // A GemPlan is the gems that a built executable needs. lib/garv/packing.rb describes its fields.
 type GemPlan struct {
-	Copies, Texts, Environment map[string]string
-	Files, Missing             []string
-	LoadPath                   []string `json:"load_path"`
+	Copies, Texts, Rewritten, Environment map[string]string
+	Files, Writable, Missing              []string
+	Directory                             string
+	LoadPath                              []string `json:"load_path"`
 }
 
 // PlanGems finds the gems of gemfile, or if that is "", those that have features. It uses t's VM up.

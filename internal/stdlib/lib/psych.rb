@@ -7,7 +7,6 @@ require "date"
 module Psych
   VERSION = "5.3.1"
   LIBYAML_VERSION = "0.2.5" # the one whose dialect garv follows
-  LOADER_VERSION = "0.4.0"
 
   { Coder: "coder", Stream: "stream", Streaming: "stream", JSON: "json" }.each { |name, file| autoload name, "psych/#{file}" }
 

@@ -4,3 +4,4 @@
 require "psych"
 
 YAML = Psych
+YAML::LOADER_VERSION = "0.4.0"

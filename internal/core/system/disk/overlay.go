@@ -164,6 +164,9 @@ func descriptorOf(contents []byte) (int, error) {
 
 // Real returns the absolute path with its links followed, where fs has any, or as it is if that fails.
 func Real(fs FS, path string) string {
+	if m, ok := fs.(*mounted); ok {
+		fs = m.FS
+	}
 	for {
 		o, ok := fs.(overlay)
 		if !ok {

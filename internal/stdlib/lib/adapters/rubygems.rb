@@ -13,6 +13,9 @@ module Garv
       def default_bindir = File.join(default_dir, "bin")
       def default_specifications_dir = File.join(Scaffold.path, "specifications/default")
 
+      # Documentation takes twenty times as long as the install, and the newest rdoc, which a bundle may bring, cannot load.
+      def platform_defaults = { "install" => "--no-document", "update" => "--no-document" }
+
       # A folder of gems may be shared with CRuby, which must not take what garv leaves there for a build of its own.
       def extension_api_version = "#{ruby_api_version}-garv"
     end

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require "cgi/html"
+require "garv/escape"
 
 class CGI
   # Escaping for URLs and HTML.

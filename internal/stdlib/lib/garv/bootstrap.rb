@@ -4,7 +4,6 @@ require "digest"
 require "fileutils"
 require "net/http"
 require "openssl"
-require "tmpdir"
 require "yaml"
 
 module Garv
@@ -47,11 +46,13 @@ module Garv
             copy its file to this machine:   garv gem install --local #{GEM}-#{VERSION}.gem
             use the copy of another Ruby:    export GARV_RUBYGEMS=THAT_RUBY/lib/ruby/4.0.0
         TEXT
+      rescue Interrupt
+        abort "garv: interrupted; RubyGems is not installed"
       end
 
       private
 
-      def say(text) = $stderr.puts("garv: #{text}") # rubocop:disable Style/StderrPuts -- progress is no warning
+      def say(text) = $stderr.puts("garv: #{text}")
 
       def download
         source = URI("#{configured_source.delete_suffix("/")}/")
@@ -124,17 +125,23 @@ module Garv
       def shelve(name, gem)
         place = File.join(Gems.shelf, name)
         FileUtils.mkdir_p(Gems.shelf)
-        Dir.mktmpdir(".unpacking", Gems.shelf) do |scratch|
-          Dir.mkdir(fresh = File.join(scratch, name))
-          Gems.unpack(gem, fresh)
-          raise Failure, "#{name}.gem does not hold RubyGems" unless File.file?(File.join(fresh, "lib/rubygems/gem_runner.rb"))
-
-          File.rename(fresh, place)
-        rescue Errno::ENOTEMPTY, Errno::EEXIST
-          nil # another garv has just done the same
+        File.open(Gems.shelf) do |shelf|
+          shelf.flock(File::LOCK_EX) # another garv may be doing the same
+          unpack(gem, place) unless File.directory?(place)
         end
         say "installed #{name} in #{place}"
         File.join(place, "lib")
+      end
+
+      def unpack(gem, place)
+        FileUtils.rm_rf(fresh = File.join(Gems.shelf, ".unpacking")) # left by an install that was killed
+        Dir.mkdir(fresh)
+        Gems.unpack(gem, fresh)
+        raise Failure, "the gem does not hold RubyGems" unless File.file?(File.join(fresh, "lib/rubygems/gem_runner.rb"))
+
+        File.rename(fresh, place)
+      ensure
+        FileUtils.rm_rf(fresh)
       end
     end
   end

@@ -53,6 +53,7 @@ module Garv
         lib = find(lib && File.expand_path("../../lib", lib)) unless lib && rubygems?(lib)
         return false unless lib && take_over
 
+        lib = Scaffold.extract(lib) if File.file?(File.join(lib, "fileutils.rb")) && $LOAD_PATH.none? { File.expand_path(it) == lib }
         @rubygems_lib = lib
         @bundler_lib = [File.expand_path("../bundler/lib", lib), lib].find { File.file?(File.join(it, "bundler.rb")) }
         ENV["GARV_RUBYGEMS"] = lib unless PACKED # for programs that this one starts

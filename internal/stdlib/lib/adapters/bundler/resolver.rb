@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-require_relative "../garv/gems"
+require_relative "../../garv/gems"
 
 module Garv
   module Gems

@@ -1,5 +1,5 @@
 # frozen_string_literal: true
 
-require_relative "rubygems"
+require_relative "../rubygems"
 
 Gem::Ext::Builder.prepend(Garv::Gems::Building)
