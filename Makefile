@@ -47,7 +47,7 @@ test-arm64:
 	$(GO) test -exec qemu-aarch64 ./spec -run 'TestPrograms/(native|language)|TestReportsOfTheNativeTier' -emulator qemu-aarch64
 	$(GO) test -exec qemu-aarch64 -timeout 0 ./spec/generate -programs $(PROGRAMS) -emulator qemu-aarch64
 
-# These two need chromium. The first also builds the site, which needs npm.
+# These two need chromium. The first also builds the site, which needs npm, and starts firefox-esr.
 test-browser:
 	$(GO) test -tags browser -count 1 ./spec/browser
 

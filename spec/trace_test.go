@@ -84,3 +84,77 @@ func TestTraceFollowsTheCacheOfAClassVariable(t *testing.T) {
 		}
 	}
 }
+
+func TestTraceSaysWhatIsSo(t *testing.T) {
+	const deep = "def deep(n) = n == 0 ? raise : deep(n - 1)\n"
+	for _, c := range []struct{ events, source, want string }{
+		{"switch", "Fiber.new { Fiber.yield }.resume", "main thread pauses in Fiber#resume, and fiber 1 starts|on fiber 1|fiber 1 pauses in Fiber.yield, and main thread goes on"},
+		{"switch", "Enumerator.new { it << 1 }.next", "pauses in Enumerator#next, and fiber 1 (of an Enumerator) starts"},
+		{"switch,raise", "Thread.report_on_exception = false\nThread.new { Thread.current.name = 'w'; raise }.join rescue 0", `is raised|thread 1 "w" ends, and main thread goes on|is raised`},
+		{"catch", deep + "deep(40) rescue 0", "pops 20 more frames|reaches <main>"},
+		{"catch,rescue", "begin; begin; 1 / 0; rescue IOError; end; rescue; end", "will test the class|does not match|is thrown again|the class matches"},
+		{"define", "class A; def self.x = 1; end\no = A.new\ndef o.y = 1", "x goes into #<Class:A>|y goes into #<Class:#<A>>"},
+		{"define", "module M; module_function; def x = 1; end", "x goes into M, as a private|x goes into #<Class:M>"},
+		{"cache", "class A; def m = 1; end\nclass B < A; def m = super; end\nb = B.new; b.m; b.m\nclass A; def m = 2; end\nb.m",
+			"super misses on B#m: it is still empty|super hits on B#m|super misses on B#m: what it held was invalidated at -e:4"},
+		{"cache,invalidate", "A = 1\ndef a = A\na\nclass B; A = 2; end\na", "every cache of a constant named A|a constant named A was changed at -e:4"},
+		{"cache", "a, b = Object.new, Object.new\n[a, b].each { class << it; p String; end }", "it was filled under another CREF"},
+		{"cache,invalidate", "module L; refine(String) { def m = 1 }; end\nusing L\ndef g = ''.m\ng\nmodule L; refine(String) { def m = 2 }; end\ng", "no call's cache is invalidated|m hits on String"},
+		{"shape", "o = Object.new\no.instance_variable_set(:@a, 1)\no.remove_instance_variable(:@a)", "from the shape [] to the shape [@a]|from the shape [@a] to the shape []"},
+		{"return", "S = Struct.new(:x); D = Data.define(:y); def m = [S.new(1), D.new(2), Set[3]]; m", "[#<struct S x=1>, #<data D y=2>, Set[3]]"},
+		{"return", "def m = [/a(?<b>.)/i, 'ab'.match(/a(.)(c)?/), 3r/4, Complex(1, -2), Time.utc(2020, 1, 2)]; m", `[/a(?<b>.)/i, #<MatchData "ab" 1:"b" 2:nil>, (3/4), (1-2i), 2020-01-02 00:00:00 UTC]`},
+		{"return", "def m = [Time, Regexp, Set, Struct.new(:a), Thread::Queue, Fiber, Range].map(&:allocate); m", "m returns [#<Time>, #<Regexp>, Set[], #<struct a=nil>"},
+		{"return", "def m = (a = []; a << a); m", "m returns [[[…]]]"},
+		{"return", "# coding: shift_jis\ndef \x95\x5c = :\x95\x5c\n\x95\x5c", "in 表: def 表 = :表|表 returns :表"},
+	} {
+		all := garv(t, ".", "", "trace", "--events="+c.events, "-e", c.source)
+		rest := all.Stdout
+		for want := range strings.SplitSeq(c.want, "|") {
+			var found bool
+			if _, rest, found = strings.Cut(rest, want); !found {
+				t.Errorf("%s\nlacks %q, in its place:\n%s%s", c.source, want, all.Stdout, all.Stderr)
+				break
+			}
+		}
+	}
+}
+
+func TestTraceAsJSONKeepsLaterKindsInAField(t *testing.T) {
+	const source = "Fiber.new { 1 / 0 rescue 0 }.resume"
+	got := garv(t, ".", "", "trace", "--json", "-e", source).Stdout
+	for _, want := range []string{`"further":[{"kind":"switch"`, `"fiber":"fiber 1","exit":"raise"`} {
+		if !strings.Contains(got, want) || strings.Contains(got, `"event":"switch"`) {
+			t.Errorf("want %s, and no record of a switch, in:\n%s", want, got)
+		}
+	}
+	if got := garv(t, ".", "", "trace", "--json", "--events=switch", "-e", source).Stdout; strings.Count(got, `"event":"switch"`) != 2 {
+		t.Errorf("want two switches in:\n%s", got)
+	}
+}
+
+func TestRecordingKeepsNoObjectAlive(t *testing.T) {
+	const source = "seen = ObjectSpace::WeakMap.new\n200.times { seen[[it]] = 1 }\n3.times { GC.start }\np seen.size < 20"
+	if got := garv(t, ".", "", "explore", "-o", filepath.Join(t.TempDir(), "page.html"), "-e", source); got != (outcome{Stdout: "true\n"}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestStepperKeepsToAFiber(t *testing.T) {
+	const source = "f = Fiber.new do\n  Fiber.yield 1\n  2\nend\nf.resume\nThread.new { 3 }.join\nf.resume\nabort 'no'"
+	for commands, want := range map[string]string{
+		"b 5\nc\no\no":                       "-e:5 in <main>: 0011 pop [1]",
+		"b 5\nc\nn\nn":                       "-e:7 in <main>",
+		"b 7\nc\nN":                          "-e:6 in <main>",
+		"b 2\nc\nn":                          "-e:3 in block in <main>, on fiber 1",
+		"b 3\nc\nu":                          "-e:7 in <main>: 0024 pop [2]",
+		"b 2\nc\nU":                          "mid:resume",
+		"b 6\nc\nshow":                       "fiber 1 is suspended:\ncfunc  Fiber.yield",
+		"b 7\nc\nback 99\nb 7\nb 3\nc\nshow": "main thread is suspended:\ncfunc  Fiber#resume",
+		"end":                                "no (SystemExit), status 1",
+	} {
+		got := garv(t, ".", commands+"\n", "step", "-e", source).Stdout
+		if last := got[strings.LastIndex(got, "\nstep "):]; !strings.Contains(last, want) {
+			t.Errorf("%q does not end at %q:%s", commands, want, last)
+		}
+	}
+}

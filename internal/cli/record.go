@@ -82,7 +82,6 @@ func (c *tool) run(echo io.Writer) (status int) {
 		}
 		if echo != nil {
 			host.Of(t.VM).Stdout = echo
-			stream.Standard(t.VM, 1).Tap(r.Output)
 		}
 		r.Start(t.VM)
 		err := runScript(t, o)

@@ -1,7 +1,7 @@
 //go:build browser
 
-// Package browser tests the explorer and the playground in chromium, which it
-// finds on PATH. Run it with "make test-browser".
+// Package browser tests the explorer and the playground in chromium, and briefly in
+// firefox-esr, which it finds on PATH. Run it with "make test-browser".
 package browser
 
 import (
@@ -178,5 +178,39 @@ func (p *tab) picture(name string, width int64, scheme string) {
 	}
 	if err != nil {
 		p.Fatal(err)
+	}
+}
+
+// stepTo steps on until a selector shows a text.
+func (p *tab) stepTo(selector, text string) {
+	p.Helper()
+	eval[bool](p, fmt.Sprintf(`{
+		const seen = () => [...document.querySelectorAll(%q)].some((e) => e.textContent.includes(%q));
+		while (!seen() && scrubber.value !== scrubber.max) forward.click();
+		true;
+	}`, selector, text))
+	p.shows(selector, text)
+}
+
+func (p *tab) lacks(selector, unwanted string) {
+	p.Helper()
+	if got := p.text(selector); strings.Contains(got, unwanted) {
+		p.Errorf("at %s, %s shows %q, with %q", p.text("#position"), selector, got, unwanted)
+	}
+}
+
+func (p *tab) holds(condition string) {
+	p.Helper()
+	if !eval[bool](p, "Boolean("+condition+")") {
+		p.Errorf("at %s, it is not so that %s", p.text("#position"), condition)
+	}
+}
+
+// pictures saves the page wide and narrow, light and dark.
+func (p *tab) pictures(name string) {
+	p.Helper()
+	for _, width := range []int64{420, 1280} {
+		p.picture(name, width, "dark")
+		p.picture(name, width, "light")
 	}
 }

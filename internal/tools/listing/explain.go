@@ -28,6 +28,7 @@ func Explain(sequences []*iseq.ISeq, source string) string {
 	var p page
 	lines := strings.Split(strings.TrimPrefix(source, "\ufeff"), "\n")
 	for _, s := range sequences {
+		p.encoding = s.Encoding
 		p.paragraph()
 		p.line("== %s: %s, at %s:%d", s.Label, scopeNames[s.Type], s.Path, s.Range.StartLine)
 		p.explainTables(s)
@@ -53,19 +54,7 @@ func Explain(sequences []*iseq.ISeq, source string) string {
 		}
 	}
 	p.explainFlags(sequences)
-	return p.repaired(sequences)
-}
-
-// repaired returns the page in UTF-8. The sequences' names in it have the encoding of their source.
-func (p *page) repaired(sequences []*iseq.ISeq) string {
-	var out strings.Builder
-	for line := range strings.Lines(p.String()) {
-		if len(sequences) > 0 {
-			line = sourcetext.Repair(line, sequences[0].Encoding)
-		}
-		out.WriteString(line)
-	}
-	return out.String()
+	return p.String()
 }
 
 const effectColumn = 36
@@ -128,19 +117,25 @@ func catchSentence(s *iseq.ISeq, entry iseq.CatchEntry) string {
 	return fmt.Sprintf("a %s from %s %s", entry.Type, entry.ISeq.Label, cont)
 }
 
-// explainFlags ends a listing with the call flags that occur in it.
+// explainFlags ends a listing with the words of its calls.
 func (p *page) explainFlags(sequences []*iseq.ISeq) {
 	var used iseq.CallFlags
+	calls := false
 	for _, s := range sequences {
 		for i := range s.Insns {
 			if call := s.Insns[i].Call(); call != nil {
-				used |= call.Flags
+				used, calls = used|call.Flags, true
 			}
 		}
 	}
 	p.paragraph()
 	p.line("== key")
 	p.line("  (a b -- c) pops b and a, and pushes c")
+	for _, term := range callParts {
+		if calls {
+			p.line("  %s: %s", term.Word, term.Meaning)
+		}
+	}
 	for _, f := range callFlags {
 		if used&f.flag != 0 {
 			p.line("  %s: %s", f.name, f.meaning)

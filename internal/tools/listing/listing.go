@@ -11,6 +11,7 @@ import (
 	"github.com/garv-vm/garv/disasm"
 	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/tools/recording"
+	"github.com/garv-vm/garv/internal/tools/sourcetext"
 	"github.com/garv-vm/garv/iseq"
 )
 
@@ -52,10 +53,13 @@ func Plain(sequences []*iseq.ISeq) string {
 }
 
 // A page collects lines, in which a program's text can be no terminal code.
-type page struct{ strings.Builder }
+type page struct {
+	strings.Builder
+	encoding iseq.Encoding // of the names that are being written
+}
 
 func (p *page) line(format string, args ...any) {
-	p.WriteString(strings.TrimRight(recording.Printable(fmt.Sprintf(format, args...)), " "))
+	p.WriteString(strings.TrimRight(recording.Printable(sourcetext.Repair(fmt.Sprintf(format, args...), p.encoding)), " "))
 	p.WriteByte('\n')
 }
 

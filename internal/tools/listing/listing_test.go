@@ -109,3 +109,28 @@ func TestUsersTextStaysText(t *testing.T) {
 	contains(t, Graph(code), `\"\\\"]; &amp;lt; \\\\N\"\l`)
 	contains(t, Explain(code, source), `# \x1b[2J \u202e`)
 }
+
+func TestExplainDecodesTheSource(t *testing.T) {
+	const source = "# coding: iso-8859-1\ndef caf\xe9(\xe9) = \xe9 # \xe0\n"
+	contains(t, Explain(compile(t, source, 0), source), "== café: a method", "# 2: def café(é) = é # à", "Pushes é.")
+}
+
+func TestEachSummaryStandsAlone(t *testing.T) {
+	for op := range insns.NumOpcodes {
+		for other := range insns.NumOpcodes {
+			if strings.HasPrefix(op.Summary(), op.String()+" is "+other.String()) {
+				t.Errorf("%q leans on another instruction", op.Summary())
+			}
+		}
+	}
+}
+
+func TestEachCallFlagIsExplained(t *testing.T) {
+	var explained iseq.CallFlags
+	for _, f := range callFlags {
+		explained |= f.flag
+	}
+	if all := iseq.Forwarding<<1 - 1; explained != all {
+		t.Errorf("no words for the flags %b", all&^explained)
+	}
+}

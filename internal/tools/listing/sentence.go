@@ -11,7 +11,7 @@ import (
 // sentence says what one instruction does, with its operands in words.
 // Where they add nothing, it is the start of the instruction's own summary.
 func sentence(s *iseq.ISeq, in *iseq.Insn) string {
-	if text := particular(s, in); text != "" {
+	if text := Particular(s, in); text != "" {
 		return text + "."
 	}
 	text, _, _ := strings.Cut(strings.TrimPrefix(in.Op.Summary(), in.Op.String()+" "), ". ")
@@ -32,7 +32,8 @@ var jumpConditions = map[insns.Opcode]string{
 	insns.BranchIf: " unless the value is nil or false", insns.BranchUnless: " if the value is nil or false", insns.BranchNil: " if the value is nil",
 }
 
-func particular(s *iseq.ISeq, in *iseq.Insn) string {
+// Particular says what one instruction does with its operands. It is empty where they add nothing to the summary.
+func Particular(s *iseq.ISeq, in *iseq.Insn) string {
 	switch in.Op {
 	case insns.GetLocal, insns.GetLocalWC0, insns.GetLocalWC1:
 		return "Pushes " + variableOf(s, in)

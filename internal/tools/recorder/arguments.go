@@ -24,7 +24,8 @@ type givenArguments struct {
 }
 
 // Binding implements vm.Observer.
-func (r *Recorder) Binding(_ *vm.Thread, c vm.Staged) func(*vm.Frame) {
+func (r *Recorder) Binding(t *vm.Thread, c vm.Staged) func(*vm.Frame) {
+	r.follow(t)
 	args := c.Values
 	given := &givenArguments{shown: r.showAll(args[:min(len(args), shownArguments)]), positional: len(args) - len(c.Keywords), keywords: c.Keywords, kwSplat: c.KwSplat}
 	if c.KwSplat {
@@ -35,7 +36,7 @@ func (r *Recorder) Binding(_ *vm.Thread, c vm.Staged) func(*vm.Frame) {
 		if c.KwSplat {
 			given.shown[i] = "**" + given.shown[i]
 		} else {
-			given.shown[i] = c.Keywords[i-given.positional].Name() + ": " + given.shown[i]
+			given.shown[i] = nameOf(c.Keywords[i-given.positional]) + ": " + given.shown[i]
 		}
 	}
 	return func(f *vm.Frame) { r.noteBinding(f, given) }
@@ -48,10 +49,10 @@ func (r *Recorder) noteBinding(f *vm.Frame, given *givenArguments) {
 	var parts []string
 	for i, v := range n.Slots {
 		if source.Locals[i] != iseq.Hidden {
-			parts = append(parts, source.Locals[i]+" = "+v)
+			parts = append(parts, r.Codes[n.Code].Local(i)+" = "+v)
 		}
 	}
-	text := source.Label + " starts"
+	text := labelOf(source) + " starts"
 	if parts != nil {
 		text += " with " + strings.Join(parts, ", ")
 	}

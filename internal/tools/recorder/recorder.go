@@ -1,16 +1,22 @@
 // Package recorder watches a VM run, and writes each step down as a recording.
 //
-// It is a [vm.Observer], and sees frames only through their read-only methods.
-// recorder.go takes a snapshot before each instruction; note.go and arguments.go
-// say what then happens inside it; value.go turns values into text.
+// It is a [vm.Observer], and sees the machine only through read-only methods.
+//
+//	recorder.go              a snapshot before each instruction
+//	fiber.go, frame.go       the stacks, environments and CREFs in it
+//	heap.go, class.go        the objects in it, and how their changes are noticed
+//	contents.go, value.go    what each kind of object holds, and how it is written
+//	note.go, arguments.go,   what then happens inside the instruction
+//	cache.go, unwind.go
 package recorder
 
 import (
-	"cmp"
-	"slices"
-	"strings"
+	"fmt"
+	"unicode/utf8"
 
+	"github.com/garv-vm/garv/internal/core/system/stream"
 	"github.com/garv-vm/garv/internal/tools/recording"
+	"github.com/garv-vm/garv/internal/tools/sourcetext"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
@@ -31,6 +37,7 @@ type Recorder struct {
 	// Settle, if set, is called before each step is closed. Other threads may run meanwhile.
 	Settle func(*vm.Thread)
 	// Emit, if set, gets each step when it is complete, instead of Steps. next is nil after the last.
+	// Output and method tables are then not recorded.
 	Emit func(step, next *recording.Step)
 	// AtLimit, if set, is called when Limit has ended the recording.
 	AtLimit func()
@@ -38,13 +45,17 @@ type Recorder struct {
 	vm       *vm.VM
 	hook     vm.Hook
 	step     *recording.Step // the one that is running
+	next     *recording.Step // collects the changes that the next one will have
 	count    int
 	finished bool
 	weight   int // of Steps
 
-	output []byte // of the running step
+	output   []byte        // of the running step
+	encoding iseq.Encoding // of its code, and so probably of its output and messages
 
-	frames     []int32 // the env of each control frame, as last recorded
+	fibers
+	objects
+
 	envs       map[int32]recording.Env
 	crefs      map[*vm.CREF]recording.CREF
 	codes      map[*iseq.ISeq]int
@@ -60,10 +71,16 @@ type change struct {
 
 // Start records m. Call it before any code runs, and [Recorder.Finish] afterwards.
 func (r *Recorder) Start(m *vm.VM) {
-	r.Version, r.vm = recording.Version, m
+	r.vm, r.next = m, &recording.Step{}
 	r.envs, r.crefs, r.changedAt = map[int32]recording.Env{}, map[*vm.CREF]recording.CREF{}, map[any]change{}
 	r.codes, r.files = map[*iseq.ISeq]int{}, map[*iseq.ISeq]int{}
-	r.hook = vm.Hook{Events: vm.EventInsn | vm.EventRaise, Func: r.observe}
+	r.hook = vm.Hook{Events: vm.EventInsn | vm.EventRaise | vm.EventFiberSwitch | vm.EventThreadEnd, Func: r.observe}
+	r.startFibers()
+	r.startHeap()
+	if r.Emit == nil {
+		stream.Standard(m, 1).Tap(r.write)
+		stream.Standard(m, 2).Tap(r.write)
+	}
 	m.Observe(r)
 	m.Watch(r.noteInvalidation)
 	m.AddHook(&r.hook)
@@ -82,27 +99,44 @@ func (r *Recorder) Finish() {
 func (r *Recorder) End(t *vm.Thread, err error) {
 	r.settle(t)
 	r.Finish()
-	if e := t.Rescue(err, t.Classes.Exception); e != nil && !t.IsA(e.Value(), t.Classes.SystemExit) {
-		r.Error = e.Error()
-		if len(e.Locations) > 0 {
-			r.Error = e.Locations[0].String() + ": " + r.Error
-		}
+	e := t.Rescue(err, t.Classes.Exception)
+	if e == nil {
+		return
 	}
+	r.Error = e.Error()
+	if status := e.Field("status"); t.IsA(e.Value(), t.Classes.SystemExit) {
+		if !status.IsInt() || status.Int() == 0 {
+			r.Error = ""
+			return
+		}
+		r.Error += fmt.Sprint(", status ", status.Int())
+	}
+	if len(e.Locations) > 0 {
+		r.Error = e.Locations[0].String() + ": " + r.Error
+	}
+	r.Error = sourcetext.Repair(r.Error, r.encoding)
 }
 
-// Output adds what the program writes to the running step.
-func (r *Recorder) Output(text []byte) {
+// write adds what the program writes to the running step.
+func (r *Recorder) write(text []byte) {
 	r.output = append(r.output, text[:min(len(text), mostOutput-len(r.output))]...)
 }
 
 const mostOutput = 4096 // in one step
 
+// takeOutput returns the output so far. It keeps the start of a character whose other bytes are still to come.
 func (r *Recorder) takeOutput() string {
-	text := strings.ToValidUTF8(string(r.output), "\ufffd")
-	if len(r.output) == mostOutput {
-		text += "… (the rest of this step's output is not recorded)\n"
+	end := len(r.output)
+	for at := max(0, end-utf8.UTFMax+1); at < end && r.encoding == iseq.UTF8; at++ {
+		if !utf8.FullRune(r.output[at:]) {
+			end = at
+		}
 	}
-	r.output = r.output[:0]
+	text := sourcetext.Repair(string(r.output[:end]), r.encoding)
+	if len(r.output) == mostOutput {
+		text, end = text+"… (the rest of this step's output is not recorded)\n", mostOutput
+	}
+	r.output = append(r.output[:0], r.output[end:]...)
 	return text
 }
 
@@ -127,20 +161,23 @@ func (r *Recorder) closeStep(next *recording.Step) {
 }
 
 // stepWeight is what a step may weigh on average. Most weigh a tenth of it, but
-// a switch between deep fibers, say, records every frame again.
+// one that shows hundreds of new objects, say, weighs far more.
 const stepWeight = 400
 
 // weigh estimates the bytes that a step takes in a page.
 func weigh(s *recording.Step) int {
-	text := func(values []string) (n int) {
+	text := func(values []recording.Value) (n int) {
 		for _, v := range values {
-			n += len(v) + 3
+			n += len(v.Text) + 4
 		}
 		return n
 	}
-	weight := 60*len(s.Push) + text(s.Stack) + 8*len(s.Output) // output may not compress
+	weight := 60*(len(s.Push)+len(s.Methods)) + text(s.Stack) + 8*len(s.Output) // output may not compress
 	for _, env := range s.Envs {
 		weight += text(env.Locals)
+	}
+	for _, o := range s.Objects {
+		weight += 40 + len(o.Text) + 30*(len(o.Slots)+len(o.Others))
 	}
 	return weight
 }
@@ -152,7 +189,13 @@ func (r *Recorder) observe(t *vm.Thread, event *vm.Event) error {
 	switch {
 	case r.finished: // another thread has met the limit
 	case event.Kind == vm.EventRaise:
-		r.note(recording.Note{Kind: recording.NoteRaise, Value: r.show(event.Value)}, "%s is raised", r.show(event.Value))
+		r.noteRaise(t, event.Value)
+	case event.Kind == vm.EventThreadEnd:
+		r.endThread(t)
+	case event.Kind == vm.EventFiberSwitch:
+		if r.switches < maxNotes { // Go code may switch any number of times in one step
+			r.follow(t)
+		}
 	case r.skips(event.Frame()):
 	case r.count == r.Limit || r.weight/stepWeight > max(r.Limit, 100_000):
 		r.Stopped = true
@@ -163,16 +206,28 @@ func (r *Recorder) observe(t *vm.Thread, event *vm.Event) error {
 			r.AtLimit()
 		}
 	default:
+		step := r.snapshot(t, event)
 		r.count++
-		r.closeStep(r.snapshot(t, event))
-		r.noteInstruction(t, event.Frame(), event.Index)
+		r.closeStep(step)
+		r.forgetCollected()
+		r.encoding = event.ISeq.Encoding
+		r.noteInstruction(t, event)
 	}
 	return nil
 }
 
 func (r *Recorder) snapshot(t *vm.Thread, event *vm.Event) *recording.Step {
-	step := &recording.Step{Code: r.codeID(event.ISeq), Index: event.Index, Stack: r.showAll(event.Stack())}
-	r.recordFrames(t, step)
+	r.follow(t)
+	changed := r.beginLook()
+	step, stack := r.next, event.Stack()
+	step.Code, step.Index, step.Stack = r.codeID(event.ISeq), event.Index, r.refs(stack)
+	step.StackChange = r.recordFrames(r.fiber, t.Frame())
+	r.fiber.frames[len(r.fiber.frames)-1].last = step
+	if changed {
+		r.reviewCallers(t.Frame())
+	}
+	r.endLook(&event.ISeq.Insns[event.Index], stack)
+	r.next, r.switches = &recording.Step{}, 0
 	return step
 }
 
@@ -202,82 +257,4 @@ func (r *Recorder) codeID(code *iseq.ISeq) int {
 		r.Codes = append(r.Codes, &recording.Code{ISeq: code, File: file})
 	}
 	return id
-}
-
-var frameKindNames = [...]string{"method", "block", "class", "top", "cfunc", "ifunc", "eval", "rescue"}
-
-func (r *Recorder) recordFrames(t *vm.Thread, step *recording.Step) {
-	var fresh []*vm.Frame
-	f := t.Frame()
-	for ; f.Depth() > 0 && (f.Depth() > len(r.frames) || r.frames[f.Depth()-1] != r.vm.EnvID(&f.Env)); f = f.Caller() {
-		fresh = append(fresh, f)
-	}
-	step.Pop, r.frames = len(r.frames)-f.Depth(), r.frames[:f.Depth()]
-	for _, f := range slices.Backward(fresh) {
-		label := cmp.Or(f.Label(), "a block written in Go")
-		if f.Kind() == vm.FrameRescue || f.Kind() == vm.FrameEval {
-			label = f.Code().ISeq.Type.String() + " in " + label
-		}
-		r.frames = append(r.frames, r.vm.EnvID(&f.Env))
-		step.Push = append(step.Push, recording.Frame{Kind: frameKindNames[f.Kind()], Label: label, Env: int(r.vm.EnvID(&f.Env))})
-		r.recordEnv(t, step, &f.Env)
-	}
-	if f.Depth() > 0 { // it is the top frame, or one that has just passed a block on
-		r.recordEnv(t, step, &f.Env)
-	}
-	if b := t.Frame().Outermost().Block(); b != nil && b.Code() != nil { // making a Proc of it moves an env that is not on this EP chain
-		r.recordEnv(t, step, b.Env())
-	}
-}
-
-// recordEnv adds e and the chain behind it to step, as far as they have changed.
-func (r *Recorder) recordEnv(t *vm.Thread, step *recording.Step, e *vm.Env) int {
-	if e == nil {
-		return 0
-	}
-	id := r.vm.EnvID(e)
-	now := recording.Env{ID: int(id), Code: -1, Parent: r.recordEnv(t, step, e.Parent()), Heap: e.OnHeap(), Self: r.show(e.Self()), Block: r.showBlock(e.Block())}
-	if e.Code() != nil {
-		now.Code, now.CREF = r.codeID(e.Code().ISeq), r.recordCREF(t, step, e.CurrentCREF())
-		now.Locals = r.showAll(e.Locals())
-	}
-	before, known := r.envs[id]
-	if known && now.Heap && !before.Heap && e.Code() != nil {
-		r.note(recording.Note{Kind: recording.NoteCapture, Env: now.ID},
-			"the environment of %s moves to the heap, so that a Proc or Binding can outlive its frame", e.Code().ISeq.Label)
-	}
-	if !known || now.Heap != before.Heap || now.Self != before.Self || now.CREF != before.CREF || now.Block != before.Block || !slices.Equal(now.Locals, before.Locals) {
-		r.envs[id], step.Envs = now, append(step.Envs, now)
-	}
-	return now.ID
-}
-
-func (r *Recorder) recordCREF(t *vm.Thread, step *recording.Step, c *vm.CREF) int {
-	if c == nil {
-		return 0
-	}
-	parent := r.recordCREF(t, step, c.Parent())
-	before, known := r.crefs[c]
-	now := recording.CREF{ID: before.ID, Parent: parent, ByBlock: c.ByBlock(), Visibility: c.Visibility.String()}
-	if !known {
-		now.ID = len(r.crefs) + 1
-	}
-	if c.Class() != nil {
-		now.Class = r.showModule(c.Class())
-	} else {
-		now.Class, now.Unmade = "#<Class:"+r.showBriefly(c.SingletonOf())+">", object.ExistingSingletonClass(c.SingletonOf()) == nil
-	}
-	var refinements []string
-	for _, refinement := range c.Refinements() {
-		refinements = append(refinements, r.showModule(refinement))
-	}
-	slices.Sort(refinements)
-	now.Refinements = strings.Join(refinements, ", ")
-	if before.Unmade && !now.Unmade {
-		r.note(recording.Note{Kind: recording.NoteSingleton, Name: now.Class}, "the singleton class %s is made only now, when something needs it", now.Class)
-	}
-	if now != before {
-		r.crefs[c], step.CREFs = now, append(step.CREFs, now)
-	}
-	return now.ID
 }

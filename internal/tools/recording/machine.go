@@ -1,31 +1,28 @@
 package recording
 
+import "slices"
+
 // A Machine is the state before one step of a recording. It moves both ways.
 type Machine struct {
-	Frames []Activation // from the bottom
+	Stacks map[int]*Activation // the top frame of each fiber that has one
 	Envs   map[int]Env
-	CREFs  map[int]CREF
+	Heap   Heap
 
 	recording *Recording
-	undo      []undo // one for each step applied
+	undo      [][]func() // for each step applied
 }
 
-// An Activation is a frame, with the last step that has run in it, if any has.
+// An Activation is a frame at one moment, with the last step that has run in it, if any has.
 type Activation struct {
 	Frame
-	Step *Step
-}
-
-type undo struct {
-	frames []Activation // those that the step replaced, from keep on
-	keep   int
-	envs   []Env
-	crefs  []CREF
+	Step   *Step
+	Caller *Activation
+	Depth  int // 1 at the bottom
 }
 
 // Replay returns a Machine at the first step of r, which has one.
 func (r *Recording) Replay() *Machine {
-	m := &Machine{Envs: map[int]Env{}, CREFs: map[int]CREF{}, recording: r}
+	m := &Machine{Stacks: map[int]*Activation{}, Envs: map[int]Env{}, Heap: Heap{}, recording: r}
 	m.Seek(0)
 	return m
 }
@@ -36,42 +33,58 @@ func (m *Machine) Position() int { return len(m.undo) - 1 }
 // Step returns the present step.
 func (m *Machine) Step() *Step { return m.recording.Steps[m.Position()] }
 
+// Top returns the frame of the present step.
+func (m *Machine) Top() *Activation { return m.Stacks[m.Step().Fiber] }
+
 // Seek moves to a step, or to the nearest that there is.
 func (m *Machine) Seek(position int) {
 	position = max(0, min(position, len(m.recording.Steps)-1))
 	for m.Position() < position {
-		m.apply(m.recording.Steps[len(m.undo)])
+		m.undo = append(m.undo, m.apply(m.recording.Steps[len(m.undo)]))
 	}
 	for m.Position() > position {
-		m.revert()
+		for _, revert := range slices.Backward(m.undo[m.Position()]) {
+			revert()
+		}
+		m.undo = m.undo[:m.Position()]
 	}
 }
 
-func (m *Machine) apply(s *Step) {
-	remaining := len(m.Frames) - s.Pop
-	u := undo{keep: max(remaining-1, 0)}
-	u.frames = append(u.frames, m.Frames[u.keep:]...)
-	m.Frames = m.Frames[:remaining]
-	for _, frame := range s.Push {
-		m.Frames = append(m.Frames, Activation{Frame: frame})
+func (m *Machine) apply(s *Step) (undo []func()) {
+	for _, paused := range s.Paused {
+		undo = append(undo, replace(m.Stacks, paused.Fiber, paused.from(m.Stacks[paused.Fiber])))
 	}
-	m.Frames[len(m.Frames)-1].Step = s
+	for _, fiber := range s.Ended {
+		undo = append(undo, replace(m.Stacks, fiber, nil))
+	}
+	top := *s.from(m.Stacks[s.Fiber])
+	top.Step = s
+	undo = append(undo, replace(m.Stacks, s.Fiber, &top))
 	for _, env := range s.Envs {
-		u.envs, m.Envs[env.ID] = append(u.envs, m.Envs[env.ID]), env
+		undo = append(undo, replace(m.Envs, env.ID, env))
 	}
-	for _, cref := range s.CREFs {
-		u.crefs, m.CREFs[cref.ID] = append(u.crefs, m.CREFs[cref.ID]), cref
+	for _, o := range s.Objects {
+		undo = append(undo, replace(m.Heap, o.ID, o))
 	}
-	m.undo = append(m.undo, u)
+	return undo
 }
 
-func (m *Machine) revert() {
-	s, u := m.Step(), m.undo[len(m.undo)-1]
-	m.Frames, m.undo = append(m.Frames[:u.keep], u.frames...), m.undo[:len(m.undo)-1]
-	for i, env := range s.Envs {
-		m.Envs[env.ID] = u.envs[i]
+// from returns the top frame that the change makes of top.
+func (c *StackChange) from(top *Activation) *Activation {
+	for range c.Pop {
+		top = top.Caller
 	}
-	for i, cref := range s.CREFs {
-		m.CREFs[cref.ID] = u.crefs[i]
+	for _, frame := range c.Push {
+		top = &Activation{Frame: frame, Caller: top, Depth: 1}
+		if top.Caller != nil {
+			top.Depth += top.Caller.Depth
+		}
 	}
+	return top
+}
+
+func replace[V any](table map[int]V, key int, v V) (undo func()) {
+	old := table[key]
+	table[key] = v
+	return func() { table[key] = old }
 }

@@ -1,36 +1,44 @@
-// Package recording is a run of the machine as plain data. The VM writes it
-// (see vm.Record), and the tracer, the stepper and the explorer only read it.
+// Package recording is a run of the machine as plain data. Package recorder
+// writes it, and the tracer, the stepper and the explorer only read it.
 //
 // A step is one instruction. It holds how the machine has changed since the
 // step before, as the instruction is about to run, and notes on what then
-// happened. [Machine] adds those changes up. Values are text, made without
-// running Ruby code.
+// happened. [Machine] adds those changes up. Objects are recorded apart from the
+// slots that hold them (heap.go), and without running Ruby code.
 package recording
 
 import "github.com/garv-vm/garv/iseq"
 
-// Version is that of the JSON form. Fields may be added without changing it.
+// Version is that of a trace's JSON form. Fields may be added without changing it.
 const Version = 1
 
 // A Recording is a run, or the start of one.
 type Recording struct {
-	Version int     `json:"version"`
-	Files   []File  `json:"files"`
-	Codes   []*Code `json:"codes"`
-	Steps   []*Step `json:"steps"`
+	Files  []File
+	Codes  []*Code
+	Fibers []Fiber // the first is the main thread's own
+	Shapes []Shape
+	Steps  []*Step
+	// Heap is the objects as the recorder last saw them, for a reader that gets each step at once.
+	Heap Heap
 	// Stopped is set if the program went on past the limit of steps.
-	Stopped bool `json:"stopped,omitempty"`
-	// Error is the report of the exception that ended the program, if one did.
-	Error string `json:"error,omitempty"`
+	Stopped bool
+	// Error is the report of the exception or the failing exit that ended the program, if one did.
+	Error string
+}
+
+// A Fiber is a stack of frames. Each thread begins with one, which has the thread's name.
+type Fiber struct {
+	Name   string `json:"name"`
+	Thread int    `json:"thread"` // the fiber that its thread began with
 }
 
 // A File is source text, also that of an eval.
 type File struct {
-	Path      string `json:"path"`
-	Source    string `json:"source"`
-	FirstLine int    `json:"first_line"`
-	// Encoding is that of Source, which is as the compiler read it.
-	Encoding iseq.Encoding `json:"encoding"`
+	Path      string
+	Source    string // as the compiler read it
+	Encoding  iseq.Encoding
+	FirstLine int
 }
 
 // A Code is an instruction sequence that has been on the stack.
@@ -44,17 +52,32 @@ type Step struct {
 	Code  int `json:"code"`  // in Recording.Codes
 	Index int `json:"index"` // of the instruction there
 
-	// The control frames that have ended, and then those that have begun, lowest first.
-	Pop  int     `json:"pop,omitempty"`
-	Push []Frame `json:"push,omitempty"`
-	// The environments and CREFs that are new or different.
-	Envs  []Env  `json:"envs,omitempty"`
-	CREFs []CREF `json:"crefs,omitempty"`
+	// Paused has the frames of the fibers that have stopped running, and Ended those that are no more.
+	Paused []StackChange `json:"paused,omitempty"`
+	Ended  []int         `json:"ended,omitempty"`
+	// StackChange is that of the fiber that runs the step.
+	StackChange
+	// These are new or different.
+	Envs    []Env     `json:"envs,omitempty"`
+	CREFs   []CREF    `json:"crefs,omitempty"`
+	Objects []*Object `json:"objects,omitempty"`
+	Methods []Method  `json:"methods,omitempty"`
 	// Stack is the value stack of the top frame, from the bottom.
-	Stack []string `json:"stack,omitempty"`
+	Stack []Value `json:"stack,omitempty"`
 
-	Notes  []Note `json:"notes,omitempty"`
-	Output string `json:"output,omitempty"` // what the program then wrote
+	Notes   []Note `json:"notes,omitempty"`
+	Dropped int    `json:"dropped,omitempty"` // how many notes there was no room for
+	// Exit is set if the instruction never gives a result: to "raise", or to the jump that cuts it short.
+	// For a call, that may be known only many steps later.
+	Exit   string `json:"exit,omitempty"`
+	Output string `json:"output,omitempty"` // what the program then wrote, to standard output or error
+}
+
+// A StackChange is the control frames of one fiber that have ended, and then those that have begun, lowest first.
+type StackChange struct {
+	Fiber int     `json:"fiber,omitempty"` // in Recording.Fibers
+	Pop   int     `json:"pop,omitempty"`
+	Push  []Frame `json:"push,omitempty"`
 }
 
 // A Frame is a control frame.
@@ -66,14 +89,14 @@ type Frame struct {
 
 // An Env is the variables of one activation. Its ID, from 1, stays when it moves to the heap.
 type Env struct {
-	ID     int      `json:"id"`
-	Code   int      `json:"code"`             // whose local table names the Locals; -1 for Go code
-	Parent int      `json:"parent,omitempty"` // the next on the EP chain
-	CREF   int      `json:"cref,omitempty"`   // the nesting in force there
-	Heap   bool     `json:"heap,omitempty"`
-	Self   string   `json:"self"`
-	Block  string   `json:"block,omitempty"` // the block that the call was given
-	Locals []string `json:"locals,omitempty"`
+	ID     int     `json:"id"`
+	Code   int     `json:"code"`             // whose local table names the Locals; -1 for Go code
+	Parent int     `json:"parent,omitempty"` // the next on the EP chain
+	CREF   int     `json:"cref,omitempty"`   // the nesting in force there
+	Heap   bool    `json:"heap,omitempty"`
+	Self   Value   `json:"self"`
+	Block  string  `json:"block,omitempty"` // the block that the call was given
+	Locals []Value `json:"locals,omitempty"`
 }
 
 // A CREF is one level of lexical nesting. IDs start at 1.
@@ -101,10 +124,18 @@ const (
 	NoteInvalidate = "invalidate" // what was cached for Name no longer holds
 	NoteRaise      = "raise"      // an exception was raised
 	NoteReturn     = "return"     // a frame ended with Value
+
+	NoteSwitch = "switch" // the fiber called From stopped, and To ran; the notes that follow happened there
+	NoteDefine = "define" // the method table of Owner changed: Name, Type
+	NoteShape  = "shape"  // the object Value went From one shape To another
+	NoteRescue = "rescue" // a rescue clause has tested an exception's class: Hit
 )
 
+// LaterKinds came after version 1, so a trace's JSON form keeps them in a field unless they are asked for.
+var LaterKinds = []string{NoteSwitch, NoteDefine, NoteShape, NoteRescue}
+
 // Kinds lists the kinds of note.
-var Kinds = []string{NoteCall, NoteBind, NoteBlock, NoteCapture, NoteSingleton, NoteCatch, NoteCache, NoteInvalidate, NoteRaise, NoteReturn}
+var Kinds = append([]string{NoteCall, NoteBind, NoteBlock, NoteCapture, NoteSingleton, NoteCatch, NoteCache, NoteInvalidate, NoteRaise, NoteReturn}, LaterKinds...)
 
 // A Note is something that the machine did. Text says it in a sentence; the other fields depend on the kind.
 type Note struct {
@@ -117,6 +148,10 @@ type Note struct {
 	Owner      string   `json:"owner,omitempty"` // empty if no method was found
 	Type       string   `json:"type,omitempty"`  // of the method entry: ISEQ, CFUNC, ...
 	Refinement string   `json:"refinement,omitempty"`
+	Refined    bool     `json:"refined,omitempty"` // the walk ended at a REFINED entry
+	From       string   `json:"from,omitempty"`
+	To         string   `json:"to,omitempty"`
+	Class      int      `json:"-"` // the ID of the class that was asked or changed
 
 	Code     int       `json:"code,omitempty"`
 	Index    int       `json:"index,omitempty"`
@@ -126,6 +161,7 @@ type Note struct {
 	Routes   [][2]int  `json:"routes,omitempty"` // from a place in Given to one in Slots
 	Entry    int       `json:"entry,omitempty"`  // the instruction where the callee starts
 	Verdicts []Verdict `json:"verdicts,omitempty"`
+	Frames   int       `json:"frames,omitempty"` // if set, the note stands for that many frames that an exit has only ended
 
 	Key    string `json:"key,omitempty"`
 	Hit    bool   `json:"hit,omitempty"`
@@ -138,6 +174,8 @@ type Verdict struct {
 	Entry int    `json:"entry"`
 	Taken bool   `json:"taken,omitempty"`
 	Why   string `json:"why"`
+	// Unmatched is set, some steps later, if the clause of a rescue entry has no class that matches.
+	Unmatched bool `json:"unmatched,omitempty"`
 }
 
 // Insn returns the instruction of a step.

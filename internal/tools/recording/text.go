@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/garv-vm/garv/disasm"
 	"github.com/garv-vm/garv/internal/tools/sourcetext"
 )
 
@@ -30,4 +31,17 @@ func (f *File) Line(number int) string {
 		}
 	}
 	return ""
+}
+
+// The names in an ISeq have the encoding of its source. These return them in UTF-8.
+
+// Label returns the label of the code.
+func (c *Code) Label() string { return sourcetext.Decode(c.ISeq.Label, c.ISeq.Encoding) }
+
+// Local returns the name of a variable.
+func (c *Code) Local(slot int) string { return sourcetext.Decode(c.ISeq.Locals[slot], c.ISeq.Encoding) }
+
+// Instruction returns an instruction as a listing has it.
+func (c *Code) Instruction(index int) string {
+	return sourcetext.Repair(disasm.Instruction(c.ISeq, index), c.ISeq.Encoding)
 }

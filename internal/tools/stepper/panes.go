@@ -2,10 +2,11 @@ package stepper
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/garv-vm/garv/disasm"
+	"github.com/garv-vm/garv/internal/tools/recording"
 )
 
 type pane struct {
@@ -15,14 +16,18 @@ type pane struct {
 
 func (s *Stepper) status() string {
 	step := s.m.Step()
-	code, in := s.r.Codes[step.Code].ISeq, s.r.Insn(step)
+	code, in := s.r.Codes[step.Code], s.r.Insn(step)
+	place := code.Label()
+	if step.Fiber != 0 {
+		place += ", on " + s.r.Fibers[step.Fiber].Name
+	}
 	return fmt.Sprintf("step %d/%d %s:%d in %s: %04d %s [%s]", s.m.Position()+1, len(s.r.Steps),
-		code.Path, in.Line, code.Label, in.PC, disasm.Instruction(code, step.Index), strings.Join(step.Stack, ", "))
+		code.ISeq.Path, in.Line, place, in.PC, code.Instruction(step.Index), strings.Join(s.m.Heap.ShowAll(step.Stack), ", "))
 }
 
 // panes shows the machine as the present instruction is about to run, with height lines of code.
 func (s *Stepper) panes(height int) []pane {
-	stack := slices.Clone(s.m.Step().Stack)
+	stack := s.m.Heap.ShowAll(s.m.Step().Stack)
 	slices.Reverse(stack)
 	var notes []string
 	for _, note := range s.m.Step().Notes {
@@ -64,29 +69,48 @@ func (s *Stepper) listing(height int) (lines []string) {
 	code := s.r.Codes[step.Code].ISeq
 	first := max(min(step.Index-height/2, len(code.Insns)-height), 0)
 	for i := first; i < min(first+height, len(code.Insns)); i++ {
-		lines = append(lines, fmt.Sprintf("%s %04d %s", marker(i == step.Index), code.Insns[i].PC, disasm.Instruction(code, i)))
+		lines = append(lines, fmt.Sprintf("%s %04d %s", marker(i == step.Index), code.Insns[i].PC, s.r.Codes[step.Code].Instruction(i)))
 	}
 	return lines
 }
 
-func (s *Stepper) frames() (lines []string) {
-	for _, frame := range slices.Backward(s.m.Frames) {
-		lines = append(lines, fmt.Sprintf("%-6s %s, EP #%d", frame.Kind, frame.Label, frame.Env))
+// frames lists those of the running fiber, and then those of each that is suspended.
+func (s *Stepper) frames() []string {
+	lines := s.backtrace(s.m.Top())
+	var suspended []string
+	for _, fiber := range slices.Sorted(maps.Keys(s.m.Stacks)) {
+		if top := s.m.Stacks[fiber]; top != nil && top != s.m.Top() {
+			suspended = append(append(suspended, s.r.Fibers[fiber].Name+" is suspended:"), s.backtrace(top)...)
+		}
+	}
+	if suspended == nil {
+		return lines
+	}
+	return slices.Concat([]string{s.r.Fibers[s.m.Step().Fiber].Name + " runs:"}, lines, suspended)
+}
+
+func (s *Stepper) backtrace(top *recording.Activation) (lines []string) {
+	for frame := top; frame != nil; frame = frame.Caller {
+		line := fmt.Sprintf("%-6s %s, EP #%d", frame.Kind, frame.Label, frame.Env)
+		if frame.Step != nil {
+			line += fmt.Sprint(", line ", s.r.Insn(frame.Step).Line)
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }
 
 // environments follows the EP chain of the top frame.
 func (s *Stepper) environments() (lines []string) {
-	for id, level := s.m.Frames[len(s.m.Frames)-1].Env, 0; id != 0; id, level = s.m.Envs[id].Parent, level+1 {
+	for id, level := s.m.Top().Env, 0; id != 0; id, level = s.m.Envs[id].Parent, level+1 {
 		env, home := s.m.Envs[id], "stack"
 		if env.Heap {
 			home = "heap"
 		}
-		lines = append(lines, fmt.Sprintf("#%d level %d, %s, self %s", id, level, home, env.Self))
+		lines = append(lines, fmt.Sprintf("#%d level %d, %s, self %s", id, level, home, s.m.Heap.Show(env.Self)))
 		for slot, value := range env.Locals {
 			if env.Code >= 0 {
-				lines = append(lines, fmt.Sprintf("  %s = %s", s.r.Codes[env.Code].ISeq.Locals[slot], value))
+				lines = append(lines, fmt.Sprintf("  %s = %s", s.r.Codes[env.Code].Local(slot), s.m.Heap.Show(value)))
 			}
 		}
 	}

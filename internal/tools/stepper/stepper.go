@@ -26,19 +26,29 @@ p, show        every pane                           q, quit`
 type Stepper struct {
 	r       *recording.Recording
 	m       *recording.Machine
-	depths  []int  // the number of frames at each step
-	starts  []bool // whether each step is the first of its frame's visit to a line
+	depths  []int          // the number of frames that the fiber of each step has
+	starts  []bool         // whether each step is the first of its frame's visit to a line
+	spans   map[int][2]int // the first and last step of each fiber
 	breaks  []string
 	message string // what the last command has to say
 }
 
 // New returns a Stepper at the first step of r, which has one.
 func New(r *recording.Recording) *Stepper {
-	s := &Stepper{r: r, m: r.Replay()}
+	s := &Stepper{r: r, m: r.Replay(), spans: map[int][2]int{}}
 	type place struct{ line, pc int32 }
-	var frames []place
-	for _, step := range r.Steps {
-		frames = append(frames[:len(frames)-step.Pop], make([]place, len(step.Push))...)
+	stacks := map[int][]place{}
+	for at, step := range r.Steps {
+		for _, change := range append(slices.Clip(step.Paused), step.StackChange) {
+			frames := stacks[change.Fiber]
+			stacks[change.Fiber] = append(frames[:len(frames)-change.Pop], make([]place, len(change.Push))...)
+		}
+		span, known := s.spans[step.Fiber]
+		if !known {
+			span[0] = at
+		}
+		s.spans[step.Fiber] = [2]int{span[0], at}
+		frames := stacks[step.Fiber]
 		in, last := r.Insn(step), &frames[len(frames)-1]
 		s.depths, s.starts = append(s.depths, len(frames)), append(s.starts, in.Line != last.line || in.PC < last.pc)
 		*last = place{in.Line, in.PC}
@@ -110,7 +120,7 @@ func (s *Stepper) move(name, argument string) {
 	}
 	at := s.m.Position()
 	for ; n > 0 && at >= 0 && at < len(s.r.Steps); n-- {
-		stops := s.goal(strings.TrimPrefix(strings.ToLower(name), "back-"), s.depths[at])
+		stops := s.goal(strings.TrimPrefix(strings.ToLower(name), "back-"), at)
 		if stops == nil {
 			s.message = fmt.Sprintf("no command is called %q; try help", name)
 			return
@@ -122,19 +132,26 @@ func (s *Stepper) move(name, argument string) {
 	s.m.Seek(at)
 }
 
-// goal returns the test for the step at which a move from depth ends.
-func (s *Stepper) goal(name string, depth int) func(at int) bool {
+// goal returns the test for the step at which a move ends.
+func (s *Stepper) goal(name string, from int) func(at int) bool {
+	depth, fiber := s.depths[from], s.r.Steps[from].Fiber
+	// A move by frames passes over other fibers, as long as its own has a step to come.
+	inFiber := func(stops func(at int) bool) func(at int) bool {
+		return func(at int) bool {
+			return at < s.spans[fiber][0] || at > s.spans[fiber][1] || s.r.Steps[at].Fiber == fiber && stops(at)
+		}
+	}
 	switch name {
 	case "", "s", "step", "into", "back":
 		return func(int) bool { return true }
 	case "l", "line":
 		return func(at int) bool { return s.starts[at] }
 	case "o", "over":
-		return func(at int) bool { return s.depths[at] <= depth }
+		return inFiber(func(at int) bool { return s.depths[at] <= depth })
 	case "n", "next":
-		return func(at int) bool { return s.depths[at] < depth || s.depths[at] == depth && s.starts[at] }
+		return inFiber(func(at int) bool { return s.depths[at] < depth || s.depths[at] == depth && s.starts[at] })
 	case "u", "out":
-		return func(at int) bool { return s.depths[at] < depth }
+		return inFiber(func(at int) bool { return s.depths[at] < depth })
 	case "c", "continue", "reverse":
 		return func(int) bool { return false }
 	}
@@ -144,8 +161,8 @@ func (s *Stepper) goal(name string, depth int) func(at int) bool {
 // hits reports whether a breakpoint, which is FILE:LINE or a label, stops at a step.
 func (s *Stepper) hits(where string, at int) bool {
 	step := s.r.Steps[at]
-	code := s.r.Codes[step.Code].ISeq
-	return step.Push != nil && code.Label == where || s.starts[at] && names(where, code.Path, int(s.r.Insn(step).Line))
+	code := s.r.Codes[step.Code]
+	return step.Push != nil && code.Label() == where || s.starts[at] && names(where, code.ISeq.Path, int(s.r.Insn(step).Line))
 }
 
 func names(where, path string, line int) bool {

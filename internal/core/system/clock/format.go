@@ -91,6 +91,17 @@ func timeToS(t *vm.Thread, tm *Time) (Value, error) {
 	return tm.formatASCII(t, tm.choose("%Y-%m-%d %H:%M:%S UTC", "%Y-%m-%d %H:%M:%S %z"))
 }
 
+// Inspect returns what Time#inspect does for v, if that is an initialised Time. It runs no Ruby code.
+func Inspect(t *vm.Thread, v Value) (string, bool) {
+	if tm, ok := timeType.Of(v); ok && tm.initialized {
+		text, _ := timeInspect(t, tm)
+		if s, ok := text.AsString(); ok {
+			return s.View(), true
+		}
+	}
+	return "", false
+}
+
 func timeInspect(t *vm.Thread, tm *Time) (Value, error) {
 	fraction, zone := "", tm.choose(" UTC", " %z")
 	if tm.at.fine != nil {

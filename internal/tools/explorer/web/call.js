@@ -6,7 +6,7 @@ import { addressOf } from "./listing.js";
 /** @import { Code, Note } from "./run.js" */
 
 /** @type {Record<string, string>} */
-const entryTypes = {
+export const entryTypes = {
   ISEQ: "a method written in Ruby, which runs in a new frame",
   CFUNC: "a built-in method, written in Go (in CRuby, C)",
   ATTRSET: "made by attr_writer; it needs no frame",
@@ -14,6 +14,7 @@ const entryTypes = {
   BMETHOD: "a block that define_method has made a method",
   ZSUPER: "only a new visibility; the body is the superclass's",
   ALIAS: "another name for a method",
+  UNDEF: "a marker that ends the lookup with no method",
   NOTIMPLEMENTED: "a method that this system lacks",
   OPTIMIZED: "one that the VM carries out itself, such as send or Proc#call",
   MISSING: "a stand-in that calls method_missing",
@@ -30,12 +31,14 @@ export function lookupFigure(note, cached) {
   const stop = (name, verdict, classes = "") => make("li", "", make("span", `box ${classes}`, make("b", "", name), make("small", "", verdict)));
   const stops = walk.map((name, i) => {
     if (i < walk.length - 1 || !note.owner) return stop(name, "not here");
-    return note.refinement ? stop(name, "REFINED entry") : stop(name, `${note.type} entry`, "found");
+    return note.refined ? stop(name, "REFINED entry") : stop(name, `${note.type} entry`, "found");
   });
-  if (note.refinement) stops.push(stop(note.refinement, `${note.type} entry`, "found"));
+  if (note.refined && note.owner) stops.push(stop(note.owner, `${note.type} entry`, "found"));
   return make("div", "", make("ol", "walk", ...stops),
     note.type && entryTypes[note.type] && make("p", "aside", `${note.type}: ${entryTypes[note.type]}.`),
-    cached && make("p", "aside", "The inline cache held this answer, so the walk was not made again."));
+    cached && make("p", "aside", note.refined
+      ? "The inline cache held the REFINED entry. Where that leads is worked out at each call."
+      : "The inline cache held this answer, so the walk was not made again."));
 }
 
 /**

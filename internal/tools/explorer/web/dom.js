@@ -80,6 +80,20 @@ export function reveal(pane, row) {
 }
 
 /**
+ * Redraws, and leaves the keyboard's focus in the same pane: on a like link if there is one.
+ * @param {() => void} redraw
+ */
+export function keepingFocus(redraw) {
+  const active = document.activeElement, pane = active?.closest(".pane");
+  redraw();
+  if (!active || !pane || (active.isConnected && !pane.closest("[hidden]"))) return;
+  const shown = pane.closest("[hidden]") ? pane.parentElement?.querySelector(".pane:not([hidden])") : pane;
+  const like = [...pane.querySelectorAll("button")].find((button) => button.textContent && button.textContent === active.textContent);
+  const next = (shown === pane ? like : undefined) ?? shown?.querySelector('.row[tabindex="0"]') ?? shown;
+  if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+}
+
+/**
  * Writes an address as listings do.
  * @param {number} pc
  */

@@ -1,58 +1,46 @@
 // The explorer: one position in a run, the controls that move it, and the panes that show it.
 
 import { drawChains } from "./chains.js";
-import { byId, counted, fill } from "./dom.js";
+import { drawClasses } from "./classes.js";
+import { byId, counted, fill, keepingFocus } from "./dom.js";
+import { drawHeap } from "./heap.js";
+import { drawHelp } from "./help.js";
 import { drawListing } from "./listing.js";
+import { moveOf, moves } from "./moves.js";
 import { Run } from "./run.js";
+import { drawShapes } from "./shapes.js";
 import { SourcePane } from "./source.js";
 import { drawOutput, drawStack } from "./stack.js";
 import { drawStep } from "./step.js";
 import { drawEvents, drawProfile } from "./timeline.js";
-/** @import { Activation, View } from "./run.js" */
+/** @import { View } from "./run.js" */
 
 /**
- * Returns the first step of the next line, or of the one before.
- * @param {Run} run
- * @param {number} from
- * @param {1 | -1} direction
+ * The panes that share one place, by id. A pane may return what must wait for layout.
+ * @type {Record<string, (view: View) => (() => void) | void>}
  */
-function lineStart(run, from, direction) {
-  return run.find(from, direction, (at) => at === 0 || run.tops[at] !== run.tops[at - 1] || run.insn(at).line !== run.insn(at - 1).line);
-}
-
-/**
- * Where each control leads. No answer means the end.
- * @type {Record<string, (run: Run, at: number) => number | undefined>}
- */
-const moves = {
-  first: () => 0,
-  last: () => undefined,
-  back: (_, at) => at - 1,
-  forward: (_, at) => at + 1,
-  line: (run, at) => lineStart(run, at, 1),
-  lineBack: (run, at) => lineStart(run, at, -1) ?? 0,
-  over: (run, from) => run.find(from, 1, (at) => run.tops[at].depth <= run.tops[from].depth),
-  out: (run, from) => run.find(from, 1, (at) => run.tops[at].depth < run.tops[from].depth),
-};
-
-/** @type {Record<string, string>} */
-const keys = { Home: "first", End: "last", ArrowLeft: "back", ArrowRight: "forward", ShiftArrowLeft: "lineBack", ShiftArrowRight: "line", o: "over", u: "out" };
+const tabs = { chains: drawChains, heap: drawHeap, shapes: drawShapes, classes: drawClasses };
 
 export class Explorer {
   /** @type {Run | undefined} */
   run;
   at = 0;
   limitAdvice = "Raise the limit (--max-steps) to see more.";
+  tab = "chains";
+  /** @type {View | undefined} what is drawn */
+  view;
+  /** Is called when the step or the tab may have changed. */
+  onMove = () => {};
   source = new SourcePane();
   scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
 
   constructor() {
     for (const button of document.querySelectorAll("#controls button")) button.addEventListener("click", () => this.move(button.id));
+    for (const tab of Object.keys(tabs)) byId(`${tab}-tab`).onclick = () => this.draw({ chosen: undefined }, tab);
     this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
     addEventListener("keydown", (event) => {
-      const name = keys[(event.shiftKey ? "Shift" : "") + event.key];
-      const typing = event.target instanceof Element && event.target.matches("textarea, select, input[type=number]");
-      if (!name || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+      const name = moveOf(event);
+      if (!name) return;
       event.preventDefault();
       this.move(name);
     });
@@ -73,11 +61,12 @@ export class Explorer {
     this.scrubber.max = String(run.steps.length - 1);
     byId("explorer").hidden = false;
     drawEvents(run, (choose) => this.seek(choose(this.at)));
-    this.redraw();
+    drawProfile(run);
+    this.seek(0);
   }
 
   close() {
-    this.run = undefined;
+    this.run = this.view = undefined;
     this.at = 0;
     this.notify("");
     byId("explorer").hidden = true;
@@ -90,13 +79,22 @@ export class Explorer {
   }
 
   redraw() {
-    this.seek(this.at);
     if (this.run) drawProfile(this.run);
+    this.draw({});
   }
 
   /** @param {string} name one of moves */
   move(name) {
     if (this.run) this.seek(moves[name](this.run, this.at) ?? Infinity);
+  }
+
+  /**
+   * @param {number} at
+   * @param {string} tab
+   */
+  goTo(at, tab) {
+    if (Object.hasOwn(tabs, tab)) this.tab = tab;
+    this.seek(at);
   }
 
   /** @param {number} at */
@@ -105,21 +103,32 @@ export class Explorer {
     this.at = Math.max(0, Math.min(at, this.run.steps.length - 1));
     this.scrubber.valueAsNumber = this.at;
     fill(byId("position"), `Step ${(this.at + 1).toLocaleString("en")} of ${this.run.steps.length.toLocaleString("en")}`);
-    this.draw(this.run, this.run.tops[this.at], this.at);
+    this.view = {
+      run: this.run, at: this.at, focus: this.run.tops[this.at], focusAt: this.at, chosen: this.view?.chosen, topic: undefined,
+      seek: (step) => this.seek(step),
+      look: (focus, focusAt) => this.draw({ focus, focusAt, topic: undefined }),
+      choose: (tab, chosen) => this.draw({ chosen }, tab),
+      explain: (topic) => this.draw({ topic }),
+    };
+    this.draw({});
   }
 
-  /**
-   * @param {Run} run
-   * @param {Activation} focus
-   * @param {number} focusAt
-   */
-  draw(run, focus, focusAt) {
-    /** @type {View} */
-    const view = { run, at: this.at, focus, focusAt, seek: (at) => this.seek(at), look: (frame, at) => this.draw(run, frame, at) };
-    // Every pane is filled before any is measured, so that the browser lays the page out few times.
-    const finishers = [drawListing(view), drawChains(view), drawStep(view), drawOutput(view)];
-    drawStack(view);
-    this.source.draw(view);
-    for (const finish of finishers) finish();
+  /** @param {Partial<View>} changes */
+  draw(changes, tab = this.tab) {
+    if (!this.view) return;
+    const view = (this.view = { ...this.view, ...changes });
+    this.tab = tab;
+    for (const id of Object.keys(tabs)) {
+      byId(id).hidden = id !== tab;
+      byId(`${id}-tab`).setAttribute("aria-pressed", String(id === tab));
+    }
+    keepingFocus(() => {
+      // Every pane is filled before any is measured, so that the browser lays the page out few times.
+      const finishers = [tabs[tab](view), drawListing(view), view.topic ? drawHelp(view, view.topic) : drawStep(view), drawOutput(view)];
+      drawStack(view);
+      this.source.draw(view);
+      for (const finish of finishers) finish?.();
+    });
+    this.onMove();
   }
 }

@@ -4,39 +4,53 @@
 import { append, countUpTo, latest } from "./log.js";
 /** @import { Coloured } from "./colour.js" */
 /** @import { Log } from "./log.js" */
+/** @import { HeapObject, Method, Value } from "./values.js" */
 
 /**
  * @typedef {Coloured & {path: string, first_line: number}} SourceFile
  * @typedef {{pc: number, line: number, name: string, operands: string, span: [number, number],
- *   pops: number, pushes: number, variable?: {slot: number, level: number}}} Insn
+ *   pops: number, pushes: number, variable?: {slot: number, level: number}, said?: string, child?: number}} Insn
  * @typedef {{type: string, start: number, end: number, cont: number}} CatchEntry
  * @typedef {{label: string, path: string, file: number, locals: string[], roles: string[], entries: number[],
  *   insns: Insn[], catches: CatchEntry[], size: number}} Code
  * @typedef {{kind: string, label: string, env: number}} Frame
- * @typedef {{id: number, code: number, parent?: number, cref?: number, heap?: boolean, self: string,
- *   block?: string, locals?: string[]}} Env
+ * @typedef {{id: number, code: number, parent?: number, cref?: number, heap?: boolean, self: Value,
+ *   block?: string, locals?: Value[]}} Env
  * @typedef {{id: number, parent?: number, class: string, unmade?: boolean, by_block?: boolean,
  *   visibility: string, refinements?: string}} CREF
  * @typedef {{kind: string, text: string, name?: string, value?: string, walk?: string[], owner?: string,
- *   type?: string, refinement?: string, code?: number, index?: number, env?: number, given?: string[],
+ *   type?: string, refinement?: string, refined?: boolean, class?: number, frames?: number,
+ *   code?: number, index?: number, env?: number, given?: string[],
  *   slots?: string[], routes?: [number, number][], entry?: number,
- *   verdicts?: {entry: number, taken?: boolean, why: string}[],
+ *   verdicts?: {entry: number, taken?: boolean, unmatched?: boolean, why: string}[],
  *   key?: string, hit?: boolean, reason?: string, cause?: number}} Note
- * @typedef {{code: number, index: number, pop?: number, push?: Frame[], envs?: Env[], crefs?: CREF[],
- *   stack?: string[], notes?: number[], output?: string}} Step
- * @typedef {{files: SourceFile[], codes: Code[], steps: Step[], notes: Note[],
- *   summaries: Record<string, string>, stopped: boolean, error: string}} Recording
+ * @typedef {{fiber?: number, pop?: number, push?: Frame[]}} StackChange
+ * @typedef {StackChange & {code: number, index: number, paused?: StackChange[], ended?: number[], envs?: Env[], crefs?: CREF[],
+ *   objects?: HeapObject[], methods?: Method[], stack?: Value[], notes?: number[], dropped?: number, exit?: string, output?: string}} Step
+ * @typedef {{files: SourceFile[], codes: Code[], fibers: {name: string, thread: number}[], shapes: {parent: number, name: string}[],
+ *   steps: Step[], notes: Note[], help: Record<string, {summary: string, picture: string, operands: string[]}>,
+ *   terms: {word: string, meaning: string}[], stopped: boolean, error: string}} Recording
  */
 
 /**
  * A control frame. It waits for its callee at the step that the callee keeps as calledAt, or -1 in Go code.
- * @typedef {{frame: Frame, caller: Activation | undefined, depth: number, calledAt: number, lastStep: number}} Activation
+ * @typedef {{frame: Frame, caller: Activation | undefined, fiber: number, depth: number, calledAt: number,
+ *   lastStep: number, goneAt: number}} Activation
+ */
+
+/**
+ * The life of a fiber: its first and last steps, its top frame as the run is indexed, and its stack whenever it stops.
+ * @typedef {{top: Activation, waitsAt: number, since: number}} Stack
+ * @typedef {{first: number, last: number, top: Activation | undefined, stops: Log<Stack | undefined>}} Lane
  */
 
 /**
  * What a pane is given to draw: the step, and the frame that the reader looks into, with its own latest step.
- * @typedef {{run: Run, at: number, focus: Activation, focusAt: number, seek: (at: number) => void,
- *   look: (frame: Activation, at: number) => void}} View
+ * The reader may also have chosen an object or class, and have asked about an instruction, the topic.
+ * @typedef {{code: number, index: number}} Topic
+ * @typedef {{run: Run, at: number, focus: Activation, focusAt: number, chosen: number | undefined, topic: Topic | undefined,
+ *   seek: (at: number) => void, look: (frame: Activation, at: number) => void,
+ *   choose: (tab: string, id: number) => void, explain: (topic: Topic | undefined) => void}} View
  */
 
 /** The events that the timeline marks, with their names there. */
@@ -51,6 +65,9 @@ export const eventNames = {
   catch: "Unwinding",
   miss: "Cache miss",
   invalidate: "Invalidation",
+  define: "Definition",
+  shape: "Shape",
+  switch: "Switch",
 };
 
 export class Run {
@@ -61,6 +78,18 @@ export class Run {
     this.codes = recording.codes;
     /** @type {Activation[]} the top frame at each step */
     this.tops = [];
+    /** The next step in the same frame, or 0. */
+    this.sequels = new Int32Array(this.steps.length);
+    /** @type {Map<number, Lane>} */
+    this.lanes = new Map();
+    /** @type {Map<number, Activation>} the frame of each environment */
+    this.owners = new Map();
+    /** @type {Map<number, Log<HeapObject>>} */
+    this.objects = new Map();
+    /** @type {Map<number, Log<Method>>} the changes to each class's table */
+    this.methods = new Map();
+    /** @type {Log<{id: number, shape: number}>} each time that an object is found with another shape */
+    this.transitions = { steps: [], items: [] };
     /** @type {Map<number, Log<Env>>} */
     this.envs = new Map();
     /** @type {Map<number, Log<CREF>>} */
@@ -72,6 +101,7 @@ export class Run {
     /** @type {number[]} the steps that write output */
     this.writes = [];
     for (let at = 0; at < this.steps.length; at++) {
+      this.indexFrames(at);
       this.indexState(at);
       this.indexEvents(at);
     }
@@ -83,18 +113,57 @@ export class Run {
     return new Run(await new Response(stream).json());
   }
 
+  /**
+   * @param {StackChange} change
+   * @param {number} at
+   */
+  changeStack({ fiber = 0, pop = 0, push = [] }, at) {
+    const lane = this.lanes.get(fiber) ?? { first: at, last: at, top: undefined, stops: { steps: [], items: [] } };
+    this.lanes.set(fiber, lane);
+    for (; pop > 0 && lane.top; pop--, lane.top = lane.top.caller) lane.top.goneAt = at;
+    for (const frame of push) {
+      const caller = lane.top;
+      lane.top = { frame, caller, fiber, depth: (caller?.depth ?? 0) + 1, calledAt: caller?.lastStep ?? -1, lastStep: -1, goneAt: Infinity };
+      this.owners.set(frame.env, lane.top);
+    }
+    return lane;
+  }
+
+  /**
+   * @param {StackChange} change how a fiber has stopped
+   * @param {number} at
+   */
+  indexStop(change, at) {
+    const { top, stops } = this.changeStack(change, at);
+    stops.steps.push(at);
+    stops.items.push(top && { top, waitsAt: top.lastStep, since: at - 1 });
+  }
+
+  /** @param {number} at */
+  indexFrames(at) {
+    const step = this.steps[at], before = this.tops[at - 1];
+    if (before && before.fiber !== (step.fiber ?? 0)) this.indexStop({ fiber: before.fiber }, at);
+    for (const change of step.paused ?? []) this.indexStop(change, at);
+    for (const fiber of step.ended ?? []) this.indexStop({ fiber, pop: Infinity }, at);
+    const lane = this.changeStack(step, at), { top } = lane;
+    if (!top) throw new Error(`step ${at + 1} has no frame`);
+    if (top.lastStep >= 0) this.sequels[top.lastStep] = at;
+    top.lastStep = lane.last = at;
+    this.tops.push(top);
+  }
+
   /** @param {number} at */
   indexState(at) {
     const step = this.steps[at];
-    /** @type {Activation | undefined} */
-    let top = this.tops[at - 1];
-    for (let n = step.pop ?? 0; n > 0; n--) top = top?.caller;
-    for (const frame of step.push ?? []) {
-      top = { frame, caller: top, depth: (top?.depth ?? 0) + 1, calledAt: top?.lastStep ?? -1, lastStep: -1 };
+    for (const object of step.objects ?? []) {
+      const { id, shape = 0 } = object;
+      if (shape !== (this.objects.get(id)?.items.at(-1)?.shape ?? 0)) {
+        this.transitions.steps.push(at);
+        this.transitions.items.push({ id, shape });
+      }
+      append(this.objects, id, at, object);
     }
-    if (!top) throw new Error(`step ${at + 1} has no frame`);
-    top.lastStep = at;
-    this.tops.push(top);
+    for (const row of step.methods ?? []) append(this.methods, row.class, at, row);
     for (const env of step.envs ?? []) append(this.envs, env.id, at, env);
     for (const cref of step.crefs ?? []) append(this.crefs, cref.id, at, cref);
     if (step.output) this.writes.push(at);
@@ -152,6 +221,24 @@ export class Run {
   }
 
   /**
+   * @param {number | undefined} id
+   * @param {number} at
+   */
+  object(id, at) {
+    return latest(this.objects.get(id ?? 0), at);
+  }
+
+  /**
+   * Returns the stack of a fiber, unless that has yet to start or has ended.
+   * @param {number} fiber
+   * @param {number} at
+   * @returns {Stack | undefined}
+   */
+  stackOf(fiber, at) {
+    return this.tops[at].fiber === fiber ? { top: this.tops[at], waitsAt: at, since: at } : latest(this.lanes.get(fiber)?.stops, at);
+  }
+
+  /**
    * Returns an environment and those around it, innermost first.
    * @param {number} id
    * @param {number} at
@@ -197,11 +284,11 @@ export class Run {
   }
 
   /**
-   * Returns the next step that passes a test, going round past the end, or else from.
+   * Returns the next step that passes a test, going round past the end.
    * @param {number} from
    * @param {(at: number) => boolean} test
    */
   next(from, test) {
-    return this.find(from, 1, test) ?? this.find(-1, 1, test) ?? from;
+    return this.find(from, 1, test) ?? this.find(-1, 1, test);
   }
 }

@@ -2,9 +2,25 @@
 
 import { coloured } from "./colour.js";
 import { byId, fill, make, reveal } from "./dom.js";
+import { roam } from "./moves.js";
 /** @import { SourceFile, View } from "./run.js" */
 
 const linesPerPage = 500, longestLine = 1000;
+
+/**
+ * Goes to the next run of a line. If it has none, its instructions are shown and explained.
+ * @param {View} view
+ * @param {number} file
+ * @param {number} line
+ */
+function visitLine(view, file, line) {
+  const { run } = view;
+  const onLine = (/** @type {number} */ at) => at >= 0 && run.insn(at).line === line && run.codes[run.steps[at].code].file === file;
+  const next = run.next(view.at, (at) => onLine(at) && !onLine(at - 1));
+  if (next !== undefined) return view.seek(next);
+  const topics = run.codes.map((code, id) => ({ code: id, index: code.file === file ? code.insns.findIndex((insn) => insn.line === line) : -1 }));
+  view.explain(topics.find((topic) => topic.index >= 0));
+}
 
 export class SourcePane {
   /** @type {SourceFile | undefined} */
@@ -30,9 +46,9 @@ export class SourcePane {
     reveal(pane, this.rows.get(index));
     pane.onclick = (event) => {
       const line = Number(/** @type {HTMLElement} */ (event.target).closest(".row")?.firstChild?.textContent);
-      const onLine = (/** @type {number} */ at) => at >= 0 && run.insn(at).line === line && run.codes[run.steps[at].code].file === code.file;
-      if (getSelection()?.isCollapsed) view.seek(run.next(view.at, (at) => onLine(at) && !onLine(at - 1)));
+      if (getSelection()?.isCollapsed) visitLine(view, code.file, line);
     };
+    roam(pane, (row) => row.focus());
   }
 
   /** @param {SourceFile | undefined} file */
@@ -73,6 +89,7 @@ export class SourcePane {
     const { start, end, cut } = this.lines[index];
     const [from, to] = (span ?? [0, 0]).map((offset) => Math.max(start, Math.min(offset, end)));
     row.classList.toggle("current", span !== undefined);
+    row.tabIndex = span ? 0 : -1;
     fill(row.lastElementChild, ...coloured(this.file, start, from), from < to && make("mark", "", ...coloured(this.file, from, to)), ...coloured(this.file, to, end), cut && "…");
   }
 }

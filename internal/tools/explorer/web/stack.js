@@ -1,32 +1,44 @@
 // The value stack, before and after the instruction, and the output.
 
-import { byId, chip, fill, make } from "./dom.js";
+import { byId, fill, make } from "./dom.js";
 import { countUpTo } from "./log.js";
+import { valueChip } from "./values.js";
 /** @import { View } from "./run.js" */
 
 const mostValues = 30, mostWrites = 60;
 
 /**
+ * @param {View} view
  * @param {string} title
- * @param {string[]} values from the bottom
- * @param {number} marked how many of the top ones
+ * @param {number} step whose stack it is
+ * @param {number} marked how many of the top values
  * @param {string} mark
  */
-function stackColumn(title, values, marked, mark) {
-  const shown = values.slice(-mostValues).reverse().map((value, i) => chip(value, i < marked ? mark : ""));
+function stackColumn(view, title, step, marked, mark) {
+  const values = view.run.steps[step].stack ?? [], at = Math.max(step, view.at);
+  const shown = values.slice(-mostValues).reverse().map((value, i) => valueChip(view, value, { classes: i < marked ? mark : "", at }));
   return make("div", "column", make("h3", "", title, marked > 0 && make("small", mark, ` ${mark === "popped" ? "pops" : "pushes"} ${marked}`)), ...shown,
     values.length > mostValues && make("p", "aside", `${values.length - mostValues} more`),
     values.length === 0 && make("p", "aside", "empty"));
 }
 
+/**
+ * Says why an instruction leaves no stack to show, if it does not.
+ * @param {View} view
+ */
+function noResult({ run, focus, focusAt }) {
+  const { exit } = run.steps[focusAt];
+  if (exit) return exit === "raise" ? "no result: an exception is raised" : `no result: a ${exit} cuts it short`;
+  if (run.sequels[focusAt] > 0) return undefined;
+  if (run.insn(focusAt).name === "leave" || focus.goneAt < Infinity) return "the frame is left";
+  return run.recording.stopped ? "not recorded" : "it still waits when the program ends";
+}
+
 /** @param {View} view */
-export function drawStack({ run, focus, focusAt }) {
-  const insn = run.insn(focusAt);
-  const resumed = run.find(focusAt, 1, (at) => run.tops[at].depth <= focus.depth) ?? -1;
-  const after = run.tops[resumed] === focus
-    ? stackColumn("after", run.steps[resumed].stack ?? [], insn.pushes, "pushed")
-    : make("div", "column", make("h3", "", "after"), make("p", "aside", resumed < 0 && run.recording.stopped ? "not recorded" : "the frame is left"));
-  fill(byId("stack"), stackColumn("before", run.steps[focusAt].stack ?? [], insn.pops, "popped"), after);
+export function drawStack(view) {
+  const { run, focusAt } = view, insn = run.insn(focusAt), why = noResult(view);
+  const after = why ? make("div", "column", make("h3", "", "after"), make("p", "aside", why)) : stackColumn(view, "after", run.sequels[focusAt], insn.pushes, "pushed");
+  fill(byId("stack"), stackColumn(view, "before", focusAt, insn.pops, "popped"), after);
 }
 
 /** @param {View} view */

@@ -2,8 +2,10 @@
 
 import { cacheFigure } from "./cache.js";
 import { bindingFigure, bindingText, blockFigure, lookupFigure } from "./call.js";
-import { byId, chip, counted, fill, make } from "./dom.js";
+import { byId, counted, fill, make } from "./dom.js";
+import { operandsFigure, summary } from "./help.js";
 import { catchFigure } from "./unwind.js";
+import { show, valueChip } from "./values.js";
 /** @import { Child } from "./dom.js" */
 /** @import { Note, View } from "./run.js" */
 
@@ -20,6 +22,11 @@ const cardTitles = {
   invalidate: "Invalidation",
   raise: "Raise",
   return: "Return",
+  rescue: "Rescue",
+  define: "Definition",
+  shape: "Shape",
+  switch: "Switch",
+  mutation: "Mutation",
 };
 
 /**
@@ -28,7 +35,7 @@ const cardTitles = {
  * @param {Child} figure
  */
 function card(kind, text, figure) {
-  const sentence = text.replace(/^(the|every) /, (word) => word[0].toUpperCase() + word.slice(1));
+  const sentence = text.replace(/^(the|every|no) /, (word) => word[0].toUpperCase() + word.slice(1));
   return make("article", `event-${kind}`, make("p", "", make("b", "kind", cardTitles[kind] ?? kind), ` ${sentence}.`), figure);
 }
 
@@ -57,26 +64,63 @@ function variableCard({ run, at }) {
 function noteFigure(view, note, previous, later) {
   const code = view.run.codes[note.code ?? 0];
   switch (note.kind) {
-    case "call": return lookupFigure(note, previous?.hit === true && previous.name === note.name);
+    case "call": return lookupFigure(note, previous?.kind === "cache" && previous.hit === true && [note.name, "super"].includes(previous.name));
     case "bind": return bindingFigure(note, code, later);
     case "block": return blockFigure(note);
-    case "catch": return catchFigure(note, code);
+    case "catch": return !note.frames && catchFigure(note, code);
     case "cache": return cacheFigure(view, view.run.site(note));
     default: return undefined;
   }
 }
 
+/**
+ * Shows the operands, and self, that the instruction changes in place.
+ * @param {View} view
+ */
+function mutationCards(view) {
+  const { run, at } = view, step = run.steps[at], operands = (step.stack ?? []).slice((step.stack?.length ?? 0) - run.insn(at).pops);
+  const self = run.insn(at).name === "setinstancevariable" ? run.env(run.tops[at].frame.env, at)?.self : undefined;
+  return [...new Set([...operands, self ?? ""])].map((id) => typeof id === "number" && id > 0 && show(run, id, at) !== show(run, id, at + 1) &&
+    card("mutation", `#${id} changes in place, as seen from every slot that holds it`,
+      make("p", "", valueChip(view, id), " → ", valueChip(view, id, { at: at + 1, classes: "pushed" }))));
+}
+
+/**
+ * Makes one note of three or more frames in a row that an exit only ends, so that the entry that takes it stays in sight.
+ * @param {Note[]} notes
+ */
+function foldPasses(notes) {
+  /** @type {Note[][]} */
+  const groups = [];
+  const passes = (/** @type {Note | undefined} */ note) => note?.kind === "catch" && /no entry applies/.test(note.text);
+  for (const note of notes) {
+    if (passes(note) && passes(groups.at(-1)?.[0])) groups.at(-1)?.push(note);
+    else groups.push([note]);
+  }
+  return groups.flatMap((group) => {
+    const frames = group.reduce((sum, note) => sum + (note.frames ?? 1), 0);
+    return frames < 3 ? group : [{ kind: "catch", frames, text: `${counted(frames, "frame")} are popped, since no entry of their catch tables applies` }];
+  });
+}
+
+/** Whether the reader has unfolded the explanation of operands. It stays so from step to step. */
+let operandsOpen = false;
+
 /** @param {View} view */
 export function drawStep(view) {
-  const { run, at } = view, insn = run.insn(at), notes = run.notes(at), pane = byId("step");
+  const { run, at } = view, insn = run.insn(at), notes = foldPasses(run.notes(at)), pane = byId("step"), { dropped } = run.steps[at];
   /** @type {(() => void)[]} */
   const later = [];
   const cards = notes.map((note, i) => card(note.kind, note.kind === "bind" ? bindingText(note, run.codes[note.code ?? 0]) : note.text, noteFigure(view, note, notes[i - 1], later)));
   // The first miss of a cache is the least of what a call does, so it goes last.
   const dull = notes.findIndex((note) => note.kind === "cache" && run.caches.get(run.site(note))?.steps[0] === at);
   if (dull >= 0) cards.push(...cards.splice(dull, 1));
-  const summary = run.recording.summaries[insn.name].replace(`${insn.name} `, "");
-  fill(pane, make("p", "summary", chip(insn.name, "wanted"), " ", summary), variableCard(view), ...cards);
+  const operands = make("details", "", make("summary", "aside", "Its operands and stack effect"), operandsFigure(view, insn));
+  operands.open = operandsOpen;
+  operands.firstElementChild?.addEventListener("click", () => (operandsOpen = !operands.open));
+  fill(byId("step-title"), "What this step does", run.lanes.size > 1 && make("small", "", `on ${run.recording.fibers[run.tops[at].fiber].name}`));
+  fill(pane, summary(view, insn), operands, variableCard(view), ...mutationCards(view), ...cards,
+    dropped !== undefined && make("p", "aside", `${counted(dropped, "more event")} of this step did not fit in the recording.`));
   return () => {
     pane.scrollTop = 0;
     for (const draw of later) draw();

@@ -19,10 +19,12 @@ export function catchFigure(note, code) {
     range.style.left = percent(entry.start);
     range.style.width = percent(entry.end - entry.start);
     needle.style.left = percent((note.index ?? 0) + 0.5);
-    return make("div", verdict.taken ? "verdict taken" : "verdict",
+    return make("div", verdict.taken && !verdict.unmatched ? "verdict taken" : "verdict",
       make("code", "", `${entry.type} ${addressOf(code, entry.start)}–${addressOf(code, entry.end)}`),
       make("span", "track", range, needle),
-      make("span", "", make("b", "", verdict.taken ? "Taken: " : "Passed: "), verdict.why));
+      verdict.unmatched
+        ? make("span", "", make("b", "", "No match: "), "its clause runs, but none of its classes match, so the exception is thrown again")
+        : make("span", "", make("b", "", verdict.taken ? "Taken: " : "Passed: "), verdict.why));
   });
   return make("div", "", ...rows, make("p", "aside", rows.length > 0
     ? "Each bar is the code that an entry covers; the needle is where the frame stands."

@@ -65,12 +65,13 @@ func (r Run) measureSteps(name, pattern string) (value string, at int) {
 		return strconv.Itoa(runs), at
 	case runs == 0:
 		return nothing, 0
-	case name == "stack":
-		return "[" + strings.Join(record.Steps[at].Stack, ", ") + "]", at
 	}
 	machine := record.Replay()
 	machine.Seek(at)
-	return strconv.Itoa(len(machine.Frames)), at
+	if name == "stack" {
+		return "[" + strings.Join(machine.Heap.ShowAll(machine.Step().Stack), ", ") + "]", at
+	}
+	return strconv.Itoa(machine.Top().Depth), at
 }
 
 // measureCall measures the last call of a method.

@@ -61,7 +61,6 @@ func New(program Program, limit int, stdout, stderr io.Writer) *Session {
 	s.Recorder.Limit, s.Recorder.AtLimit = limit, s.announce
 	s.Recorder.Skip = func(path string) bool { return strings.HasPrefix(path, kernel.EmbeddedRoot) }
 	out := stream.Standard(s.Main.VM, 1)
-	out.Tap(s.Recorder.Output)
 	_, _ = s.Main.Call(out.Value(), object.Intern("sync="), object.True) // so that Stop loses nothing
 	return s
 }
