@@ -82,7 +82,7 @@ func (r *recorder) between(i, end, heredocEnd int) {
 	p, inDocument := r.p, false
 	for i < end {
 		var k TokenKind
-		next := i + 1
+		var next int
 		switch c := p.src[i]; {
 		case inDocument:
 			k, next = "embdoc", p.nextLine(i)
