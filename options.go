@@ -35,7 +35,7 @@ func (s *settings) apply(m *yarv.VM) error {
 		kernel.LoaderOf(m).Path.Push(object.Str(directory))
 	}
 	if !s.interpret && native.Trusted {
-		native.Install(m, native.Options{Threshold: native.DefaultThreshold})
+		native.Install(m, native.Options{Matures: true})
 	}
 	m.Limit(s.budget)
 	return nil

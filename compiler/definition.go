@@ -15,7 +15,11 @@ func (s *scope) def(n *syntax.DefNode, at emitter, popped bool) {
 	if s.opts.DeferMethods && n.Standalone {
 		body = s.deferred(n, int(at.line))
 	} else {
-		body = s.method(s, n, int(at.line))
+		method := s.method(s, n, int(at.line))
+		if s.opts.DeferMethods { // as for one that is deferred
+			method.Parent = nil
+		}
+		body = method
 	}
 	op := insns.DefineMethod
 	if n.Receiver != nil {

@@ -76,7 +76,6 @@ func (c *Class) SetOwnClassVariable(name *Symbol, cell *Value) {
 
 func (s *Space) changeClassVariables() {
 	s.cvarEpoch++
-	s.announce(s)
 }
 
 // ClassVariableEpoch changes whenever a class variable could have come to

@@ -1,7 +1,6 @@
 package object
 
 import (
-	"hash/maphash"
 	"iter"
 	"math/bits"
 	"unsafe"
@@ -46,8 +45,6 @@ const smallHash = 8
 
 // entrySize is the most bytes that an entry takes, with its part of the index.
 const entrySize = int(unsafe.Sizeof(hashEntry{})) + 16
-
-var hashSeed = maphash.MakeSeed()
 
 // NewHash returns an empty Hash with room for capacity entries.
 func NewHash(capacity int) *Hash {
@@ -99,9 +96,6 @@ const scatter, unscatter = 0x9e3779b97f4a7c15, 0xf1de83e19937733d // their produ
 
 // IdentityHash hashes v by its identity.
 func (v Value) IdentityHash() uint64 { return MixHash(uint64(uintptr(unsafe.Pointer(v.p))), v.n) }
-
-// Hash hashes the string's contents.
-func (s *String) Hash() uint64 { return maphash.Bytes(hashSeed, s.b) }
 
 // BuiltinHash hashes the values that a Hash never asks for their hash:
 // immediates and plain strings.

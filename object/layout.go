@@ -10,6 +10,8 @@ import (
 // their private fields lie. These offsets, in bytes, are all that it may assume.
 // A field is a whole word unless its width is noted.
 const (
+	SpaceClassVariableEpoch = unsafe.Offsetof(Space{}.cvarEpoch)
+
 	HeaderClass = unsafe.Offsetof(Header{}.class)
 	HeaderIvars = unsafe.Offsetof(Header{}.ivars)
 	HeaderShape = unsafe.Offsetof(Header{}.shape) // 4 bytes

@@ -45,7 +45,7 @@ func (s *Space) Init() {
 }
 
 // Watch has fn told of each *Callable that goes stale, and each *ConstantGuard
-// that breaks. It gets s itself when the ClassVariableEpoch changes.
+// that breaks.
 func (s *Space) Watch(fn func(assumption any)) { s.watcher = fn }
 
 func (s *Space) announce(assumption any) {

@@ -12,6 +12,7 @@ type definition struct {
 	name     *object.Symbol
 	body     *Code // nil while it is deferred
 	deferred *iseq.Deferred
+	opened   bool // it is the body of a singleton class, and has run
 }
 
 func (d *decoder) definition(in *iseq.Insn) *definition {
@@ -49,7 +50,11 @@ func (t *Thread) defineClass(f *Frame, def *definition, flags int32, scope, supe
 	if err != nil {
 		return object.Nil, err
 	}
-	_, err = t.pushBody(FrameClass, body, class.Value(), nil, f.CurrentCREF().push(class, false))
+	cref := f.CurrentCREF().push(class, false)
+	if body == def.body && !def.opened { // most run only once; only the later runs share their code
+		body, def.opened, cref.dynamic = newCode(body.ISeq), true, cref.parent.dynamic
+	}
+	_, err = t.pushBody(FrameClass, body, class.Value(), nil, cref)
 	return object.Undef, err
 }
 

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"runtime"
 	"unsafe"
 
 	"github.com/garv-vm/garv/internal/heap"
@@ -226,32 +225,12 @@ func (t *Thread) nextFrame(size int) (*Frame, error) {
 		}
 		f = newFrame(t.cf)
 		t.cf.callee = f
-		if f.depth >= spareFrames && !t.deep {
-			t.awaitCollection()
+		if f.depth >= spareFrames {
+			t.TidyAfterCollection()
 		}
 	}
 	f.reserve(size)
 	return f, nil
-}
-
-// spareFrames is how many frames are kept for reuse after a deep recursion.
-// Any more would hold on to what their slots last referred to.
-const spareFrames = 256
-
-func (t *Thread) awaitCollection() {
-	t.deep = true
-	runtime.AddCleanup(new(*int), func(t *Thread) { t.interrupts.Or(interruptCollected) }, t)
-}
-
-func (t *Thread) dropSpareFrames() {
-	f := t.cf
-	for i := 0; i < spareFrames && f.callee != nil; i++ {
-		f = f.callee
-	}
-	f.callee, t.deep = nil, false
-	if t.cf.depth >= spareFrames {
-		t.awaitCollection()
-	}
 }
 
 // reserve gives a frame that has not started to run at least size slots.
@@ -329,28 +308,6 @@ func (t *Thread) frameOf(e *Env) *Frame {
 		f = f.caller
 	}
 	return f
-}
-
-// ForgetDeadFrames drops what calls that have returned left behind, so that a
-// collection can free it.
-func (t *Thread) ForgetDeadFrames() {
-	t.cf.callee, t.Mailbox.Value = nil, object.Nil
-	clear(t.Mailbox.Args[:])
-	for f := t.cf; f != nil; f = f.caller {
-		if f.code == nil || f.pc == nil {
-			continue
-		}
-		used := 1 + f.code.Locals + f.code.depthAt(f.pc)
-		if f.callee == nil || f.callee.flags&FlagInlined == 0 {
-			clear(f.scratch)
-		}
-		if f.moved != nil || f.flags&FlagInlined != 0 {
-			clear(f.window)
-			clear(unsafe.Slice(f.slots, f.code.FrameSize)[used:])
-		} else {
-			clear(f.window[used:])
-		}
-	}
 }
 
 // Self returns the receiver of the running Go function.

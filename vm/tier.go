@@ -66,6 +66,7 @@ type EntryPoint struct {
 	Countdown int32
 	Given     int32 // the first local that is sure to be nil, and need not be written by a native caller
 	Loop      bool
+	Rounds    uint8 // how often the tier has started the Countdown again
 	Compiles  uint8 // how often the tier has discarded its code
 }
 
@@ -90,6 +91,7 @@ type Mailbox struct {
 	Marking  bool                        // Go's collector is, so native code must use its write barrier
 	Args     [1 + MaxLeafArguments]Value // the receiver and arguments of a leaf call
 	Keywords *[]*object.Symbol           // for InvokeStaged, if the call has any
+	Words    [9]uint64                   // native code's own
 	Seen     Epochs                      // of the present fiber
 }
 

@@ -171,12 +171,14 @@ func (cref *CREF) ClassVariableBase() (class *object.Class, top bool) {
 type CvarCache struct {
 	Name  *object.Symbol
 	Class *object.Class
-	cell  *Value
+	Cell  *Value
 	Epoch uint64
+	Fixed bool // the code runs under one nesting, so only the epoch need be checked
 }
 
 func (t *Thread) getCvar(e *Env, cache *CvarCache) (Value, error) {
-	class, top := e.CurrentCREF().ClassVariableBase()
+	cref := e.CurrentCREF()
+	class, top := cref.ClassVariableBase()
 	if top {
 		return object.Nil, t.RuntimeError("class variable access from toplevel")
 	}
@@ -185,9 +187,9 @@ func (t *Thread) getCvar(e *Env, cache *CvarCache) (Value, error) {
 		if cell == nil || err != nil {
 			return t.GetClassVariable(class, cache.Name)
 		}
-		cache.Class, cache.cell, cache.Epoch = class, cell, t.ClassVariableEpoch()
+		cache.Class, cache.Cell, cache.Epoch, cache.Fixed = class, cell, t.ClassVariableEpoch(), !cref.dynamic
 	}
-	return *cache.cell, nil
+	return *cache.Cell, nil
 }
 
 func (t *Thread) setCvar(e *Env, name *object.Symbol, v Value) error {

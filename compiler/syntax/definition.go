@@ -56,6 +56,7 @@ func (p *parser) def(pos position) Node {
 		p.inCommand, p.inLoopHead = outer.inCommand, outer.inLoopHead
 		p.endlessBody(n, pos)
 		n.Locals = p.closeBody(outer)
+		n.Standalone = pos == asStatement && !outer.inCommand && !outer.inLoopHead && p.heredocEnd == 0
 	} else {
 		if !parenthesized && !p.separators() {
 			p.unexpected("expected a delimiter to close the parameters")
@@ -63,9 +64,9 @@ func (p *parser) def(pos position) Node {
 		n.Body = p.bodyWithClauses(keyword, keyword)
 		p.requireEnd(keyword, "`def` statement")
 		n.Locals = p.closeBody(outer)
-		n.Standalone = p.doubts == before.doubts && !withinHeredocs && !is[*ParenthesesNode](n.Receiver)
-		n.EndKeywordLoc = p.next()
+		n.Standalone, n.EndKeywordLoc = true, p.next()
 	}
+	n.Standalone = n.Standalone && p.doubts == before.doubts && !withinHeredocs && !is[*ParenthesesNode](n.Receiver)
 	n.Base, n.MayUseBlock = p.from(keyword.Start), p.blockUses > before.blockUses || takesBlock(n.Parameters)
 	return n
 }

@@ -16,10 +16,13 @@ import (
 	"github.com/garv-vm/garv/vm"
 )
 
-// Between two collections, a program may allocate twice what it keeps, but at
-// least minimumHeadroom; a large one, no more than it keeps plus generousLimit.
+// headroomFor returns how much a program may allocate between two collections. What each
+// costs depends on the part of the live heap that has pointers, so text counts for little.
 // With Go's defaults, a small program would collect all the time.
-const minimumHeadroom, generousLimit = 16 << 20, 128 << 20
+func headroomFor(live, scanned int) int {
+	const least, mostExtra = 10 << 20, 32 << 20
+	return max(least, live/4, scanned+min(scanned/2, mostExtra))
+}
 
 // A pacer sets when Go's collector is next to run.
 type pacer struct {
@@ -40,29 +43,29 @@ func tuneCollector(m *vm.VM) {
 		p.mutex.Lock()
 		p.disabled, p.stress = disabled, stress
 		p.mutex.Unlock()
-		p.setPace(liveBytes())
+		p.setPace(heapSizes())
 	})
-	p.follow(0)
+	p.follow(0, 0)
 }
 
-func (p *pacer) follow(live int) {
-	p.setPace(live)
-	runtime.AddCleanup(new(*int), func(p *pacer) { p.follow(liveBytes()) }, p)
+func (p *pacer) follow(live, scanned int) {
+	p.setPace(live, scanned)
+	runtime.AddCleanup(new(*int), func(p *pacer) { p.follow(heapSizes()) }, p)
 }
 
-func liveBytes() int {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(sample)
-	return int(sample[0].Value.Uint64())
+func heapSizes() (live, scanned int) {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(samples)
+	return int(samples[0].Value.Uint64()), int(samples[1].Value.Uint64())
 }
 
-func (p *pacer) setPace(live int) {
+func (p *pacer) setPace(live, scanned int) {
 	const goMinimum = 4 << 20 // Go scales this by the percentage too
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	room := heap.Room()
 	// Half of what is left stays unmapped, for a large block that the gaps in the heap could not hold.
-	headroom := min(max(minimumHeadroom, live+min(live, generousLimit)), (room-live)/2)
+	headroom := min(headroomFor(live, scanned), (room-live)/2)
 	percent := max(100*headroom/max(live, goMinimum), 5)
 	switch {
 	case p.disabled:

@@ -17,7 +17,7 @@ const tuningUsage = `
 Speed:
   --jit               compile hot code to machine code (the default on Linux)
   --no-jit            only interpret
-  --jit-threshold=N   compile code once it has run N times (default 2000)
+  --jit-threshold=N   compile code once it has run N times (default 2000, and 100 after a second)
   --jit-stats         say at the end what was compiled, and where guards failed
   --jit-dump=LABEL    list the method or block LABEL as YARV, ops, IR and machine code
   --profile[=FILE]    write a profile of Ruby methods and lines, for go tool pprof (default garv.pprof)
@@ -26,7 +26,7 @@ Speed:
 
 // tuning is the options that change or measure how fast a program runs.
 type tuning struct {
-	threshold  *int
+	jit        *native.Options
 	stats      bool
 	dump       string
 	cpuProfile string
@@ -37,12 +37,13 @@ type tuning struct {
 func (o *tuning) read(arg string) (known bool, err error) {
 	switch name, value, _ := strings.Cut(arg, "="); name {
 	case "--jit", "--enable-jit":
-		o.threshold = new(native.DefaultThreshold)
+		o.jit = &native.Options{Matures: true}
 	case "--no-jit", "--disable-jit":
-		o.threshold = new(0)
+		o.jit = &native.Options{}
 	case "--jit-threshold":
 		n, err := strconv.Atoi(value)
-		if o.threshold = &n; err != nil || n < 1 {
+		o.jit = &native.Options{Threshold: n}
+		if err != nil || n < 1 {
 			return true, fmt.Errorf("%s needs a number from 1 up", name)
 		}
 	case "--jit-stats":
@@ -61,11 +62,9 @@ func (o *tuning) read(arg string) (known bool, err error) {
 
 // start applies the options to a VM that has run nothing yet. stop writes the reports.
 func (o *tuning) start(t *vm.Thread) (stop func(), err error) {
-	report, options := &native.Report{Dump: o.dump}, native.Options{}
-	if o.threshold != nil {
-		options.Threshold = *o.threshold
-	} else if native.Trusted {
-		options.Threshold = native.DefaultThreshold
+	report, options := &native.Report{Dump: o.dump}, native.Options{Matures: native.Trusted}
+	if o.jit != nil {
+		options = *o.jit
 	}
 	if o.stats || o.dump != "" {
 		options.Report = report

@@ -19,6 +19,7 @@ const (
 	threadArgc     = mailbox + unsafe.Offsetof(vm.Mailbox{}.Argc)
 	threadArgs     = mailbox + unsafe.Offsetof(vm.Mailbox{}.Args)
 	threadKeywords = mailbox + unsafe.Offsetof(vm.Mailbox{}.Keywords)
+	threadWords    = mailbox + unsafe.Offsetof(vm.Mailbox{}.Words)
 	threadMarking  = mailbox + unsafe.Offsetof(vm.Mailbox{}.Marking)
 
 	codeFrameSize = unsafe.Offsetof(vm.Code{}.FrameSize)
@@ -38,7 +39,7 @@ var intTag, floatTag = addressOf(object.Int(0).Header()), addressOf(object.Float
 
 // stubs are the addresses of code that all units share.
 type stubs struct {
-	enter, barrier                    uintptr
+	enter, barrier, findText          uintptr
 	staged, called, started, returned uintptr // each takes the exit of its name
 }
 
@@ -67,6 +68,8 @@ func (n *tier) assembleStubs() {
 	b.move(value, ir.In(resultPointer))
 	b.move(value.Plus(8), ir.In(resultBits))
 	b.exitWith(returnedExit)
+	begin(&n.stubs.findText)
+	b.findTextStub()
 	begin(&n.stubs.barrier)
 	labels[&n.barrier.Resume] = n.barrierStub(&b)
 

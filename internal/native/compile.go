@@ -2,6 +2,7 @@ package native
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/garv-vm/garv/internal/native/ir"
 	"github.com/garv-vm/garv/object"
@@ -54,6 +55,9 @@ type span struct{ start, end int }
 // buffers are kept from one unit to the next: growing them anew was a third of the time to compile.
 type buffers struct{ out, cold, program []ir.Instr }
 
+// spareBuffers lets them go once nothing is being compiled any more.
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
+
 // endChunk returns what has been written since it was last called.
 func (c *translator) endChunk() span {
 	chunk := span{c.begun, len(c.out)}
@@ -101,9 +105,12 @@ func (n *tier) compile(t *vm.Thread, code *vm.Code, o *vm.Op) bool {
 	c := translator{t: t, tier: n, unit: root.unit, scope: root, op: o, vars: make([]variable, code.FrameSize),
 		versions: map[place][]*block{}, scopes: map[inlineKey]*scope{}, resumes: map[*int32]ir.Label{},
 		spills: map[spill]*spill{}, spillLabels: map[*spill]ir.Label{}}
-	buffers := &n.buffers
+	buffers := spareBuffers.Get().(*buffers)
 	c.out, c.cold = buffers.out[:0], buffers.cold[:0]
-	defer func() { buffers.out, buffers.cold = c.out, c.cold }()
+	defer func() {
+		buffers.out, buffers.cold = c.out, c.cold
+		spareBuffers.Put(buffers)
+	}()
 	for i := int(entry.Given); i < code.Locals; i++ {
 		c.vars[1+i] = c.constant(object.Nil)
 	}
@@ -128,22 +135,22 @@ func (n *tier) compile(t *vm.Thread, code *vm.Code, o *vm.Op) bool {
 		}
 		return false
 	}
-	return c.finish()
+	return c.finish(buffers)
 }
 
 // worthwhile reports whether the unit saves more than its trips to Go and back cost.
 func (c *translator) worthwhile() bool {
 	const opsPerTrip = 3
-	return c.tier.Threshold < DefaultThreshold || c.nativeOps >= opsPerTrip*c.goCalls
+	return c.tier.Threshold < DefaultThreshold && !c.tier.Matures || c.nativeOps >= opsPerTrip*c.goCalls
 }
 
-func (c *translator) finish() bool {
-	program := slices.Grow(c.tier.buffers.program[:0], len(c.out)+len(c.cold))
+func (c *translator) finish(buffers *buffers) bool {
+	program := slices.Grow(buffers.program[:0], len(c.out)+len(c.cold))
 	for _, chunk := range c.chunks {
 		program = append(program, c.out[chunk.start:chunk.end]...)
 	}
 	program = ir.Tidy(append(program, c.cold...))
-	c.tier.buffers.program = program
+	buffers.program = program
 	code := c.tier.machine.Assemble(program, c.labels+1)
 	base, n := c.tier.install(code), c.tier
 	if base == 0 {

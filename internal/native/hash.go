@@ -12,7 +12,7 @@ import (
 )
 
 // Native code searches a Hash as object/hash.go does, for the keys that need no
-// call: a Symbol, a small Integer, or a short String that is known beforehand.
+// call: a Symbol, a small Integer, or a short String. For one that is not known beforehand, see textkey.go.
 
 var idDefault = object.Intern("default")
 
@@ -38,7 +38,7 @@ func (c *translator) keySort(key int) (is sort, ok bool) {
 	if !known && !c.sending && c.op.Site().Flags&spreads == 0 {
 		is = c.note.keys.only()
 	}
-	return is, is == sortSymbol || is == sortInt
+	return is, is == sortSymbol || is == sortInt || is == sortString
 }
 
 // findEntry looks for variable key in variable hash, which is a Hash. It translates
@@ -46,10 +46,13 @@ func (c *translator) keySort(key int) (is sort, ok bool) {
 func (c *translator) findEntry(hash, key int, found func(entry ir.Reg)) {
 	is, _ := c.keySort(key)
 	text, isText := c.constantKey(key)
-	if !isText {
+	if !isText && is == sortString {
+		c.findText(hash, key, found)
+		return
+	} else if !isText {
 		c.testSort(key, is, 0)
 	}
-	table, temp := c.loadPointer(hash), ir.In(ir.Temp)
+	table := c.loadPointer(hash)
 	word := c.pointerOf(key) // of the two, the one that tells keys of this sort apart
 	if is == sortInt {
 		word = c.loadBits(key)
@@ -63,8 +66,7 @@ func (c *translator) findEntry(hash, key int, found func(entry ir.Reg)) {
 		c.branch(ir.At(table, object.HashByIdentity).Narrow(1), ir.NotEqual, ir.Imm(0), slow)
 	}
 	c.alternative(func(absent ir.Label) {
-		hit, next, indexed, again := c.newLabel(), c.newLabel(), c.newLabel(), c.newLabel()
-		compare := func(differs ir.Label) {
+		c.searchTable(table, entry, probe, absent, func() { c.hashOf(probe, key, word, is) }, func(differs ir.Label) {
 			switch {
 			case isText:
 				c.branch(ir.At(entry.Reg, object.EntryHash), ir.NotEqual, ir.Imm(int64(text.Hash())), differs)
@@ -74,44 +76,50 @@ func (c *translator) findEntry(hash, key int, found func(entry ir.Reg)) {
 			default:
 				c.branch(ir.At(entry.Reg, object.EntryKey), ir.NotEqual, word, differs)
 			}
-		}
-		c.branch(ir.At(table, object.HashIndex), ir.NotEqual, ir.Imm(0), indexed)
-
-		// A small table is searched from end to end.
-		c.move(probe, ir.At(table, object.HashEntries+object.SliceLen))
-		c.move(entry, ir.At(table, object.HashEntries))
-		c.emit(ir.Sub, entry, ir.Imm(object.EntrySize))
-		c.mark(next)
-		c.add(ir.Instr{Op: ir.CountDown, A: probe, Label: absent})
-		c.emit(ir.Add, entry, ir.Imm(object.EntrySize))
-		compare(next)
-		c.jump(hit)
-
-		// A larger one is probed, from where the key's hash points until a free slot.
-		c.mark(indexed)
-		c.hashOf(probe, key, word, is)
-		c.emit(ir.Sub, probe, ir.Imm(1))
-		c.mark(again)
-		c.emit(ir.Add, probe, ir.Imm(1))
-		c.move(temp, ir.At(table, object.HashIndex+object.SliceLen))
-		c.emit(ir.Sub, temp, ir.Imm(1))
-		c.emit(ir.And, probe, temp)
-		c.move(entry, probe)
-		c.emit(ir.ShiftLeft, entry, ir.Imm(2))
-		c.emit(ir.Add, entry, ir.At(table, object.HashIndex))
-		c.move(entry, ir.At(entry.Reg, 0).Narrow(4))
-		c.emit(ir.And, entry, temp)
-		c.add(ir.Instr{Op: ir.CountDown, A: entry, Label: absent})
-		c.emit(ir.Mul, entry, ir.Imm(object.EntrySize))
-		c.emit(ir.Add, entry, ir.At(table, object.HashEntries))
-		compare(again)
-
-		c.mark(hit)
+		})
 		if isText {
 			c.checkText(ir.At(entry.Reg, object.EntryKey), text, slow)
 		}
 		found(entry.Reg)
 	})
+}
+
+// searchTable goes on with entry at the first that compare lets pass. hash must set probe to the key's.
+func (b *builder) searchTable(table ir.Reg, entry, probe ir.Operand, absent ir.Label, hash func(), compare func(differs ir.Label)) {
+	temp := ir.In(ir.Temp)
+	hit, next, indexed, again := b.newLabel(), b.newLabel(), b.newLabel(), b.newLabel()
+	b.branch(ir.At(table, object.HashIndex), ir.NotEqual, ir.Imm(0), indexed)
+
+	// A small table is searched from end to end.
+	b.move(probe, ir.At(table, object.HashEntries+object.SliceLen))
+	b.move(entry, ir.At(table, object.HashEntries))
+	b.emit(ir.Sub, entry, ir.Imm(object.EntrySize))
+	b.mark(next)
+	b.add(ir.Instr{Op: ir.CountDown, A: probe, Label: absent})
+	b.emit(ir.Add, entry, ir.Imm(object.EntrySize))
+	compare(next)
+	b.jump(hit)
+
+	// A larger one is probed, from where the key's hash points until a free slot.
+	b.mark(indexed)
+	hash()
+	b.emit(ir.Sub, probe, ir.Imm(1))
+	b.mark(again)
+	b.emit(ir.Add, probe, ir.Imm(1))
+	b.move(temp, ir.At(table, object.HashIndex+object.SliceLen))
+	b.emit(ir.Sub, temp, ir.Imm(1))
+	b.emit(ir.And, probe, temp)
+	b.move(entry, probe)
+	b.emit(ir.ShiftLeft, entry, ir.Imm(2))
+	b.emit(ir.Add, entry, ir.At(table, object.HashIndex))
+	b.move(entry, ir.At(entry.Reg, 0).Narrow(4))
+	b.emit(ir.And, entry, temp)
+	b.add(ir.Instr{Op: ir.CountDown, A: entry, Label: absent})
+	b.emit(ir.Mul, entry, ir.Imm(object.EntrySize))
+	b.emit(ir.Add, entry, ir.At(table, object.HashEntries))
+	compare(again)
+
+	b.mark(hit)
 }
 
 // hashOf sets a register to the hash of variable key, of which word is the part that varies.
@@ -183,15 +191,18 @@ func (c *translator) hashStore(hash, key, value int) {
 		c.pinned = 0
 		c.define(c.copyOf(value))
 	})
-	if is, _ := c.keySort(key); is != sortString {
-		c.alternative(func(full ir.Label) { c.addEntry(hash, key, value, is, full) })
-	}
+	is, _ := c.keySort(key)
+	c.alternative(func(full ir.Label) { c.addEntry(hash, key, value, is, full) })
 	c.callOut()
 }
 
 func (c *translator) addEntry(hash, key, value int, is sort, full ir.Label) {
 	table, temp := c.loadPointer(hash), ir.In(ir.Temp)
 	length := ir.At(table, object.HashEntries+object.SliceLen)
+	if is == sortString { // Go copies one that could change
+		c.move(temp, c.pointerOf(key))
+		c.branch(ir.At(ir.Temp, object.HeaderFlags).Narrow(1), ir.NoBits, ir.Imm(object.MaskFrozen), full)
+	}
 	c.move(temp, length)
 	c.branch(temp, ir.GreaterOrEqual, ir.At(table, object.HashEntries+object.SliceCap), full)
 	c.branch(temp, ir.GreaterOrEqual, ir.Imm(object.SmallHash), full)
@@ -202,7 +213,11 @@ func (c *translator) addEntry(hash, key, value int, is sort, full ir.Label) {
 	if is == sortInt {
 		word = c.bitsOf(key)
 	}
-	c.hashOf(code, key, word, is)
+	if _, known := c.constantKey(key); is == sortString && !known {
+		c.move(code, mailboxWord(wordHash))
+	} else {
+		c.hashOf(code, key, word, is)
+	}
 	c.move(temp, length)
 	c.emit(ir.Mul, temp, ir.Imm(object.EntrySize))
 	c.emit(ir.Add, temp, ir.At(table, object.HashEntries))

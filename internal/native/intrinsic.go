@@ -111,6 +111,13 @@ func (c *translator) objectMethod(id vm.Intrinsic, class *object.Class) expansio
 		}
 	case intrinsic.DoNothing:
 		return func(c *translator, _ int) { c.define(c.constant(object.Nil)) }
+	case intrinsic.IsFrozen:
+		if class == classes.NilClass || class == classes.FalseClass {
+			return answering(true)
+		}
+		return func(c *translator, recv int) {
+			c.decide(ir.At(c.loadPointer(recv), object.HeaderFlags).Narrow(1), ir.AnyBits, ir.Imm(object.MaskFrozen))
+		}
 	case intrinsic.Identical:
 		return func(c *translator, recv int) { c.decideSame(recv, c.argument(0), ir.Equal) }
 	case intrinsic.NotEqual:

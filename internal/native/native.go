@@ -37,6 +37,7 @@ import (
 	"cmp"
 	"math"
 	"runtime"
+	"time"
 
 	"github.com/garv-vm/garv/internal/native/backend"
 	"github.com/garv-vm/garv/iseq"
@@ -51,6 +52,10 @@ type Value = object.Value
 // is compiled. Interpreting it that often costs about as much as compiling it.
 const DefaultThreshold = 2000
 
+// A program that has outlived its youth is likely a server or a long job. Its time goes to
+// thousands of methods that are each only warm, and it should not wait for them all to get hot.
+const youth, matureThreshold = time.Second, DefaultThreshold / 20
+
 // Trusted says whether to compile unless told not to. Nobody has run native code on macOS, so there it must be asked for.
 const Trusted = runtime.GOOS == "linux"
 
@@ -58,6 +63,8 @@ const Trusted = runtime.GOOS == "linux"
 type Options struct {
 	// Threshold is how hot code must be. With 0, nothing is compiled.
 	Threshold int
+	// Matures stands in for a Threshold: it is the default at first, and lower once the VM has run for a while.
+	Matures bool
 	// CodeLimit is the most bytes of machine code, if not the default.
 	CodeLimit int
 	// Report, if not nil, records what the tier does.
@@ -70,6 +77,7 @@ type Options struct {
 type tier struct {
 	Options
 	vm        *vm.VM
+	born      time.Time
 	machine   backend.Machine
 	memory    *backend.Memory // nil until something is compiled
 	failed    bool            // native code cannot run after all
@@ -82,14 +90,16 @@ type tier struct {
 	leaves   map[vm.Leaf]*vm.Leaf
 	pools    map[poolKey]*pool
 	verdicts map[*object.Class]*verdicts
-	buffers  buffers
 }
 
 // Install gives m a native tier, if there is a back end for this platform. Call it before any code runs.
 func Install(m *vm.VM, options Options) {
 	options.Threshold = min(options.Threshold, math.MaxInt32)
+	if options.Matures {
+		options.Threshold = matureThreshold
+	}
 	if machine := backend.Host(); machine != nil && options.Threshold > 0 {
-		m.SetTier(&tier{Options: options, vm: m, machine: machine}, int32(options.Threshold))
+		m.SetTier(&tier{Options: options, vm: m, born: time.Now(), machine: machine}, int32(options.Threshold))
 	}
 }
 
@@ -123,6 +133,8 @@ func (n *tier) Enter(t *vm.Thread, f *vm.Frame, o *vm.Op) (Value, error) {
 	case entry.Address != 0:
 	case entry.Unit != nil: // it is not cold after all
 		entry.Unit.(*unit).link()
+	case n.Matures && int(entry.Rounds+1)*n.Threshold < DefaultThreshold && time.Since(n.born) < youth:
+		entry.Countdown, entry.Rounds = int32(n.Threshold), entry.Rounds+1
 	case hastenAll(t, f.Code()):
 		entry.Countdown = int32(min(n.Threshold, 16)) // the new twins need a profile first
 	case !n.hasRoom() || !n.compile(t, f.Code(), o):

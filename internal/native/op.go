@@ -306,6 +306,8 @@ func (c *translator) instruction(o *vm.Op) {
 		})
 	case o.Insn == insns.GetBlockParamProxy || o.Insn == insns.GetBlockParam:
 		c.blockParameter(in)
+	case o.Insn == insns.GetClassVariable && (*vm.CvarCache)(o.Data).Fixed:
+		c.classVariable((*vm.CvarCache)(o.Data))
 	case o.Insn == insns.GetGlobal && (*vm.GlobalName)(o.Data).Get == nil && (*vm.GlobalName)(o.Data).Defined:
 		c.define(c.loaded(c.global((*vm.GlobalName)(o.Data)).Plus(int64(unsafe.Offsetof(vm.Global{}.Value)))))
 	case o.Insn == insns.SetGlobal && (*vm.GlobalName)(o.Data).Set == nil && (*vm.GlobalName)(o.Data).Defined:
@@ -323,4 +325,14 @@ func (c *translator) global(name *vm.GlobalName) ir.Operand {
 	c.move(global, ir.At(global.Reg, unsafe.Offsetof(name.Global)))
 	c.guard(global, ir.Equal, keep(c, name.Global)) // alias changes it
 	return ir.At(global.Reg, 0)
+}
+
+// classVariable reads the interpreter's cache, and has that fill it again when any class has changed.
+func (c *translator) classVariable(cache *vm.CvarCache) {
+	cell := c.fresh(keep(c, cache), false)
+	c.move(ir.In(ir.Temp), keep(c, &c.t.Space))
+	c.move(ir.In(ir.Temp), ir.At(ir.Temp, object.SpaceClassVariableEpoch))
+	c.branch(ir.In(ir.Temp), ir.NotEqual, ir.At(cell.Reg, unsafe.Offsetof(cache.Epoch)), c.detour())
+	c.move(cell, ir.At(cell.Reg, unsafe.Offsetof(cache.Cell)))
+	c.define(c.loaded(ir.At(cell.Reg, 0)))
 }

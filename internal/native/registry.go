@@ -157,7 +157,7 @@ func (u *unit) discard(why any) {
 	u.tier.epochs.Discards++
 	u.invalid, u.entry.Unit = true, nil
 	u.entry.Compiles = min(u.entry.Compiles+1, maxRecompiles)
-	u.entry.Countdown = int32(min(u.tier.Threshold, DefaultThreshold/8)) << u.entry.Compiles
+	u.entry.Countdown = int32(min(u.tier.Threshold, matureThreshold)) << u.entry.Compiles
 }
 
 // discardForLong is discard for a unit that must prove hot all over again.

@@ -217,6 +217,7 @@ func (n *tier) pause(t *vm.Thread, e *exit) {
 	if t.Mailbox.Fuel < 0 {
 		t.Mailbox.Fuel = fuel
 		n.refuelled++
+		t.TidyAfterCollection()
 	}
 	if e.scope.caller == nil && t.ReserveScratch(e.scope.room) {
 		return

@@ -87,10 +87,12 @@ func (c *translator) byteAt(s int, index ir.Operand, fail ir.Label) ir.Operand {
 }
 
 // checkASCII jumps to fail unless a String is known to be all ASCII. It must be held.
-func (c *translator) checkASCII(s int, fail ir.Label) {
-	c.move(ir.In(ir.Temp), ir.At(c.loadPointer(s), object.HeaderFlags).Narrow(1))
-	c.emit(ir.And, ir.In(ir.Temp), ir.Imm(object.MaskCodeRange))
-	c.branch(ir.In(ir.Temp), ir.NotEqual, ir.Imm(object.RangeSevenBit), fail)
+func (c *translator) checkASCII(s int, fail ir.Label) { c.branchUnlessASCII(c.loadPointer(s), fail) }
+
+func (b *builder) branchUnlessASCII(s ir.Reg, fail ir.Label) {
+	b.move(ir.In(ir.Temp), ir.At(s, object.HeaderFlags).Narrow(1))
+	b.emit(ir.And, ir.In(ir.Temp), ir.Imm(object.MaskCodeRange))
+	b.branch(ir.In(ir.Temp), ir.NotEqual, ir.Imm(object.RangeSevenBit), fail)
 }
 
 // stringOperator is fastPath for a String on the left.
@@ -152,9 +154,7 @@ func (c *translator) appendText(left, right int) {
 	if known {
 		c.move(size, ir.Imm(int64(text.Len())))
 	} else {
-		c.move(temp, ir.At(from, object.HeaderFlags).Narrow(1))
-		c.emit(ir.And, temp, ir.Imm(object.MaskCodeRange))
-		c.branch(temp, ir.NotEqual, ir.Imm(object.RangeSevenBit), other)
+		c.branchUnlessASCII(from, other)
 		c.move(size, ir.At(from, object.StringBytes+object.SliceLen))
 		c.branch(size, ir.Greater, ir.Imm(short), other)
 	}

@@ -47,7 +47,7 @@ func defineHash(c *vm.Methods) {
 	c.Define("fetch", vm.Ranged(1, 2, hashFetch).Leaf().Intrinsic(intrinsic.HashFetch).Twin(twin.WhenHot))
 	c.Define("fetch_values", vm.Ranged(0, many, hashFetchValues))
 	c.Define("flatten", vm.Ranged(0, 1, hashFlatten))
-	c.Define("freeze", vm.Fixed0(freeze))
+	c.Define("freeze", vm.Fixed0(freeze).Leaf())
 	c.Define("hash", vm.Fixed0(hashHash))
 	c.Define("inspect", vm.Fixed0(hashInspect), "to_s")
 	c.Define("invert", vm.Fixed0(hashInvert))

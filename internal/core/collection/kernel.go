@@ -9,7 +9,7 @@ import (
 )
 
 func defineKernel(c *vm.Methods) {
-	c.ModuleFunction("Array", vm.Fixed1(kernelArray))
+	c.ModuleFunction("Array", vm.Fixed1(kernelArray).Leaf())
 	c.ModuleFunction("Hash", vm.Fixed1(kernelHash))
 	c.ModuleFunction("loop", vm.Fixed0(kernelLoop).Twin(twin.Always))
 	c.Define("to_enum", vm.Ranged(0, vm.Unlimited, kernelToEnum), "enum_for")

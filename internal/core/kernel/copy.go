@@ -6,7 +6,7 @@ import (
 )
 
 func defineCopying(c *vm.Methods) {
-	c.Define("dup", vm.Fixed0(objectDup))
+	c.Define("dup", vm.Fixed0(objectDup).Leaf())
 	c.Define("clone", vm.WithKeywords(0, 0, objectClone))
 	c.Private("initialize_copy", vm.Fixed1(objectInitializeCopy))
 	c.Private("initialize_dup", vm.Fixed1(objectInitializeDup))

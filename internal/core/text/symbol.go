@@ -30,7 +30,7 @@ func defineSymbol(c *vm.Methods) {
 	c.Define("succ", vm.Fixed0(symbolSucc), "next")
 	c.Define("swapcase", vm.Ranged(0, vm.Unlimited, onName(swapcase.copy).intern))
 	c.Define("to_s", vm.Fixed0(symbolToS).Leaf(), "id2name")
-	c.Define("to_sym", vm.Fixed0(symbolToSym).Leaf(), "intern")
+	c.Define("to_sym", vm.Fixed0(symbolToSym).Leaf().Intrinsic(intrinsic.Itself), "intern")
 	c.Define("upcase", vm.Ranged(0, vm.Unlimited, onName(upcase.copy).intern))
 }
 

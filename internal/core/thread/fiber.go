@@ -46,7 +46,7 @@ var (
 
 func defineFiber(c *vm.Methods) {
 	s := c.Singleton()
-	s.Define("current", vm.Fixed0(fiberCurrent))
+	s.Define("current", vm.Fixed0(fiberCurrent).Leaf())
 	s.Define("yield", vm.Ranged(0, vm.Unlimited, fiberYield))
 
 	c.Private("initialize", vm.WithKeywords(0, vm.Unlimited, fiberInitialize))

@@ -8,7 +8,7 @@ import (
 // defineLocals adds two tables with Symbol keys: [] is that of the thread's
 // running fiber, and thread variables are shared by all of its fibers.
 func defineLocals(c *vm.Methods) {
-	c.Define("[]", vm.Fixed1(localGet))
+	c.Define("[]", vm.Fixed1(localGet).Leaf())
 	c.Define("[]=", vm.Fixed2(localSet))
 	c.Define("fetch", vm.Ranged(1, 2, localFetch))
 	c.Define("key?", vm.Fixed1(localExists))

@@ -44,7 +44,7 @@ func defineThread(c *vm.Methods) {
 	s := c.Singleton()
 	s.Define("abort_on_exception", vm.Fixed0(defaultAbort))
 	s.Define("abort_on_exception=", vm.Fixed1(setDefaultAbort))
-	s.Define("current", vm.Fixed0(threadCurrent))
+	s.Define("current", vm.Fixed0(threadCurrent).Leaf())
 	s.Define("ignore_deadlock", vm.Fixed0(ignoreDeadlock))
 	s.Define("ignore_deadlock=", vm.Fixed1(setIgnoreDeadlock))
 	s.Define("list", vm.Fixed0(threadList))

@@ -22,6 +22,7 @@ const (
 	NotEqual // the opposite of ==
 	Not
 	IsNil
+	IsFrozen
 	ClassOf
 	InstanceOf
 	KindOf
