@@ -119,16 +119,16 @@ type Result struct {
 
 // A unit is the state that all the scopes of one source text share.
 type unit struct {
-	opts     *Options
-	parsed   *syntax.Result
-	encoding iseq.Encoding
-	warnings []Warning
-	elements arena
-	calls    []iseq.CallInfo // a batch to hand out
-	nesting  int
-	interned []string
-	choices  choices
-	source   *source // nil until a method is deferred
+	opts         *Options
+	parsed       *syntax.Result
+	encoding     iseq.Encoding
+	warnings     []Warning
+	elements     arena
+	calls        []iseq.CallInfo // a batch to hand out
+	nesting      int
+	interned     []string
+	choices      choices
+	compileLater func(int32, int) *iseq.ISeq // nil until a method is deferred
 }
 
 // Compile compiles src. Any error is a *syntax.Error, whose text is the message of Ruby's SyntaxError.

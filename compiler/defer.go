@@ -5,22 +5,19 @@ import (
 	"github.com/garv-vm/garv/iseq"
 )
 
-// A source is what the deferred methods of one text keep of it: no tree, and no code.
-type source struct {
-	opts   Options
-	parsed syntax.Result
-}
-
 // deferred returns what will compile the method n when it is wanted.
 func (u *unit) deferred(n *syntax.DefNode, line int) *iseq.Deferred {
-	if u.source == nil {
-		u.source = &source{*u.opts, *u.parsed}
-		u.source.opts.Parent, u.source.opts.FlipFlops = nil, nil
-		u.source.parsed.Program, u.source.parsed.Warnings = nil, nil
+	if u.compileLater == nil {
+		u.compileLater = laterCompiler(*u.opts, *u.parsed)
 	}
-	from, start := u.source, n.Loc.Start
-	return &iseq.Deferred{MayUseBlock: n.MayUseBlock, Compile: func() *iseq.ISeq {
-		later := &unit{opts: &from.opts, parsed: &from.parsed, encoding: iseq.Encoding(from.parsed.Encoding), source: from}
-		return later.method(nil, from.parsed.ParseDef(from.opts.Path, start), line)
-	}}
+	return &iseq.Deferred{Compile: u.compileLater, Start: n.Loc.Start, Line: int32(line), MayUseBlock: n.MayUseBlock}
+}
+
+// laterCompiler keeps the text, but no tree and no code.
+func laterCompiler(opts Options, parsed syntax.Result) func(int32, int) *iseq.ISeq {
+	opts.Parent, opts.FlipFlops, parsed.Program, parsed.Warnings = nil, nil, nil, nil
+	return func(start int32, line int) *iseq.ISeq {
+		later := &unit{opts: &opts, parsed: &parsed, encoding: iseq.Encoding(parsed.Encoding)}
+		return later.method(nil, parsed.ParseDef(opts.Path, start), line)
+	}
 }

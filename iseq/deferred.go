@@ -7,7 +7,10 @@ import "sync"
 // [Insn.Child] compiles it, so only what would rather wait needs to know.
 type Deferred struct {
 	// Compile returns the method, which has no Parent: that would keep the class body's code alive.
-	Compile func() *ISeq
+	// All the methods of one text share it.
+	Compile func(start int32, line int) *ISeq
+	Start   int32 // of its text
+	Line    int32
 	// MayUseBlock is false only if the method has no UseBlock.
 	MayUseBlock bool
 
@@ -17,7 +20,7 @@ type Deferred struct {
 
 // ISeq compiles the method, once.
 func (d *Deferred) ISeq() *ISeq {
-	d.once.Do(func() { d.code, d.Compile = d.Compile(), nil })
+	d.once.Do(func() { d.code, d.Compile = d.Compile(d.Start, int(d.Line)), nil })
 	return d.code
 }
 

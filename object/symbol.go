@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"github.com/garv-vm/garv/internal/heap"
@@ -62,7 +63,23 @@ func Intern(name string) *Symbol { return intern(name, charset.UTF8, true) }
 func InternIn(name string, enc charset.Encoding) *Symbol { return intern(name, enc, true) }
 
 // Intern returns the symbol for the string's contents. The collector may free it.
-func (s *String) Intern() *Symbol { return intern(s.View(), s.Encoding(), false) }
+func (s *String) Intern() *Symbol {
+	if !s.IsASCII() {
+		return intern(s.View(), s.Encoding(), false)
+	}
+	row := &recentSymbols[s.Hash()%uint64(len(recentSymbols))]
+	sym := row.Load()
+	if sym == nil || sym.name != s.View() {
+		sym = intern(s.View(), s.Encoding(), false)
+		if sym.flags&shared != 0 {
+			row.Store(sym)
+		}
+	}
+	return sym
+}
+
+// recentSymbols spares to_sym the lock and the map. It holds only those that are never freed, which are marked shared.
+var recentSymbols [512]atomic.Pointer[Symbol]
 
 func intern(name string, enc charset.Encoding, static bool) *Symbol {
 	if enc.ASCIICompatible() && isASCII(name) {
@@ -79,6 +96,9 @@ func intern(name string, enc charset.Encoding, static bool) *Symbol {
 	if fresh {
 		sym = &Symbol{Header{kind: KindSymbol, flags: frozen, extra: uint8(enc)}, strings.Clone(name)}
 		heap.Count(sym, symbolSize+len(name))
+		if static {
+			sym.flags |= shared
+		}
 	}
 	key = keyOf(sym.name, enc)
 	switch {

@@ -31,7 +31,7 @@ func (m *VM) FrozenString(text string, enc charset.Encoding) *object.String {
 // frozen and becomes the shared one if there is none yet.
 func (m *VM) Deduplicate(s *object.String) *object.String {
 	table := &m.fstrings
-	if known := table.strings[fstringKey{s.View(), s.Encoding()}].Value(); known != nil {
+	if known := m.Deduplicated(s); known != nil {
 		return known
 	}
 	if table.strings == nil {
@@ -44,4 +44,9 @@ func (m *VM) Deduplicate(s *object.String) *object.String {
 	s.Freeze()
 	table.strings[fstringKey{s.String(), s.Encoding()}] = weak.Make(s)
 	return s
+}
+
+// Deduplicated returns what Deduplicate would, if that is there already, and otherwise nil.
+func (m *VM) Deduplicated(s *object.String) *object.String {
+	return m.fstrings.strings[fstringKey{s.View(), s.Encoding()}].Value()
 }

@@ -334,7 +334,7 @@ func (t *Thread) defineMethod(e *Env, method *definition) error {
 	if err != nil {
 		return err
 	}
-	def := &object.Definition{Type: object.MethodISeq, OriginalName: name, Body: &methodBody{method, cref}}
+	def := method.under(cref)
 	switch {
 	case e.crefOwner() == nil: // a def inside a method is public
 		return t.AddMethod(class, name, def, object.Public)
@@ -354,6 +354,15 @@ func (t *Thread) defineSingletonMethod(e *Env, obj Value, method *definition) er
 	if err != nil {
 		return err
 	}
-	def := &object.Definition{Type: object.MethodISeq, OriginalName: name, Body: &methodBody{method, e.CurrentCREF()}}
-	return t.AddMethod(class, name, def, object.Public)
+	return t.AddMethod(class, name, method.under(e.CurrentCREF()), object.Public)
+}
+
+// under returns the method that def makes in a nesting. Its parts are one object, for the collector to mark.
+func (def *definition) under(cref *CREF) *object.Definition {
+	both := &struct {
+		object.Definition
+		body methodBody
+	}{body: methodBody{def, cref}}
+	both.Definition = object.Definition{Type: object.MethodISeq, OriginalName: def.name, Body: &both.body}
+	return &both.Definition
 }

@@ -20,7 +20,7 @@ import (
 // costs depends on the part of the live heap that has pointers, so text counts for little.
 // With Go's defaults, a small program would collect all the time.
 func headroomFor(live, scanned int) int {
-	const least, mostExtra = 10 << 20, 32 << 20
+	const least, mostExtra = 13 << 20, 256 << 20
 	return max(least, live/4, scanned+min(scanned/2, mostExtra))
 }
 

@@ -307,6 +307,12 @@ func (c *translator) yield() {
 			parameters = c.spreading(c.argument(0), literal.Lead)
 		}
 		c.inline(&scope{code: literal, flags: vm.FrameBlock, outer: owner.block.from}, literal.Start, owner.block.from.base, parameters)
+	case literal != nil && literal.Simple && literal.Autosplat && argc == 1 && literal.Lead > 1 && literal.Lead <= vm.MaxDirectYield && !c.note.unpredictable:
+		list := c.argument(0)
+		c.testSort(list, sortArray, 0)
+		c.guard(c.lengthOf(list), ir.GreaterOrEqual, ir.Imm(int64(literal.Lead)))
+		c.restate(c.site.Name, c.site.Flags, c.spread(list, object.ArrayData, literal.Lead))
+		c.callOwnBlock()
 	case literal != nil && literal.DirectYields>>argc&1 == 0, owner.caller != nil && owner.block.from == nil:
 		c.callGo()
 	default:

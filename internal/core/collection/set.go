@@ -73,7 +73,7 @@ func defineSet(c *vm.Methods) {
 	c.Define("subset?", vm.Fixed1(setSubset), "<=")
 	c.Define("subtract", vm.Fixed1(setSubtract))
 	c.Define("superset?", vm.Fixed1(setSuperset), ">=")
-	c.Define("to_a", vm.Fixed0(setToA))
+	c.Define("to_a", vm.Fixed0(setToA).Leaf())
 	c.Define("to_set", vm.Ranged(0, many, setToSet))
 	c.Define("|", vm.Fixed1(setUnion), "+", "union")
 }

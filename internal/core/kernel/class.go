@@ -10,7 +10,7 @@ func defineClass(c *vm.Methods) {
 	c.Private("inherited", vm.Fixed1(ignore))
 	c.Define("new", vm.Ranged(0, vm.Unlimited, classNew))
 	c.Define("allocate", vm.Fixed0(classAllocate).Leaf())
-	c.Define("superclass", vm.Fixed0(classSuperclass))
+	c.Define("superclass", vm.Fixed0(classSuperclass).Leaf())
 	c.Define("subclasses", vm.Fixed0(classSubclasses))
 	c.Define("attached_object", vm.Fixed0(classAttachedObject))
 	c.Undef("module_function", "refine", "append_features", "prepend_features", "extend_object")

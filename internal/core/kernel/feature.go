@@ -147,6 +147,9 @@ func locate(m *vm.VM, directory, file string) string {
 	if directory == EmbeddedRoot && isExtension(file) { // what CRuby has in C is built in
 		file = strings.TrimSuffix(file, filepath.Ext(file)) + ".rb"
 	}
+	if filepath.IsAbs(directory) && directory != "/" && filepath.IsLocal(file) && filepath.Clean(file) == file { // the usual case, tried for each folder
+		return directory + "/" + file
+	}
 	return expand(m, filepath.Join(directory, file))
 }
 

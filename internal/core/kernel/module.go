@@ -18,7 +18,7 @@ func defineModule(c *vm.Methods) {
 	c.Define("set_temporary_name", vm.Fixed1(moduleSetTemporaryName))
 	c.Define("to_s", vm.Fixed0(moduleToS), "inspect")
 	c.Define("freeze", vm.Fixed0(objectFreeze))
-	c.Define("singleton_class?", vm.Fixed0(moduleIsSingleton))
+	c.Define("singleton_class?", vm.Fixed0(moduleIsSingleton).Leaf())
 	c.Define("==", vm.Fixed1(identical).Leaf())
 	c.Define("===", vm.Fixed1(moduleCaseEqual).Leaf().Intrinsic(intrinsic.ModuleCaseEqual))
 	c.Define("<=>", vm.Fixed1(moduleCompare))

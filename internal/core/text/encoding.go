@@ -30,11 +30,11 @@ func installEncoding(m *vm.VM) {
 
 func defineEncoding(c *vm.Methods) {
 	c.Define("_dump", vm.Ranged(0, 1, encodingDump))
-	c.Define("ascii_compatible?", vm.Fixed0(encodingASCIICompatible))
-	c.Define("dummy?", vm.Fixed0(encodingDummy))
+	c.Define("ascii_compatible?", vm.Fixed0(encodingASCIICompatible).Leaf())
+	c.Define("dummy?", vm.Fixed0(encodingDummy).Leaf())
 	c.Define("inspect", vm.Fixed0(encodingInspect))
 	c.Define("names", vm.Fixed0(encodingNames))
-	c.Define("to_s", vm.Fixed0(encodingName), "name")
+	c.Define("to_s", vm.Fixed0(encodingName).Leaf(), "name")
 	c.Undef("clone")
 
 	c = c.Singleton()
@@ -42,9 +42,9 @@ func defineEncoding(c *vm.Methods) {
 	c.Define("_load", vm.Fixed1(encodingLoad))
 	c.Define("aliases", vm.Fixed0(encodingAliases))
 	c.Define("compatible?", vm.Fixed2(encodingCompatible))
-	c.Define("default_external", vm.Fixed0(encodingDefaultExternal))
+	c.Define("default_external", vm.Fixed0(encodingDefaultExternal).Leaf())
 	c.Define("default_external=", vm.Fixed1(encodingSetDefaultExternal))
-	c.Define("default_internal", vm.Fixed0(encodingDefaultInternal))
+	c.Define("default_internal", vm.Fixed0(encodingDefaultInternal).Leaf())
 	c.Define("default_internal=", vm.Fixed1(encodingSetDefaultInternal))
 	c.Define("find", vm.Fixed1(encodingFind))
 	c.Define("list", vm.Fixed0(encodingList))

@@ -63,9 +63,9 @@ func defineMatchData(c *vm.Methods) {
 	c.Define("post_match", vm.Fixed0(matchPostMatch).Leaf())
 	c.Define("pre_match", vm.Fixed0(matchPreMatch).Leaf())
 	c.Define("regexp", vm.Fixed0(matchRegexp))
-	c.Define("size", vm.Fixed0(matchSize), "length")
-	c.Define("string", vm.Fixed0(matchString))
-	c.Define("to_a", vm.Fixed0(matchToA))
+	c.Define("size", vm.Fixed0(matchSize).Leaf(), "length")
+	c.Define("string", vm.Fixed0(matchString).Leaf())
+	c.Define("to_a", vm.Fixed0(matchToA).Leaf())
 	c.Define("to_s", vm.Fixed0(matchToS).Leaf())
 	c.Define("values_at", vm.Ranged(0, vm.Unlimited, matchValuesAt))
 }

@@ -111,6 +111,10 @@ func (re *Regexp) SearchWithin(t *vm.Thread, s *String, origin, from int) ([]int
 
 // MatchAt is SearchWithin for a match that starts exactly at the offset at.
 func (re *Regexp) MatchAt(t *vm.Thread, s *String, origin, at int) ([]int, error) {
+	// A lexer tries one pattern after another, and most fail at once.
+	if re.Regexp != nil && re.Encoding() <= charset.USASCII && s.IsASCII() && origin+at < s.Len() && re.CannotStartWith(s.Bytes()[origin+at]) {
+		return nil, nil
+	}
 	return re.run(t, s, origin, at, (*regex.Matcher).MatchAt)
 }
 

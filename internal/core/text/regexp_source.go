@@ -12,9 +12,9 @@ import (
 
 func defineRegexpSource(c *vm.Methods) {
 	c.Define("inspect", vm.Fixed0(regexpInspect))
-	c.Define("source", vm.Fixed0(regexpSource))
+	c.Define("source", vm.Fixed0(regexpSource).Leaf())
 	c.Define("to_s", vm.Fixed0(regexpToS))
-	c.Singleton().Define("escape", vm.Fixed1(regexpEscape), "quote")
+	c.Singleton().Define("escape", vm.Fixed1(regexpEscape).Leaf(), "quote")
 	c.Singleton().Define("union", vm.Ranged(0, vm.Unlimited, regexpUnion))
 }
 

@@ -13,18 +13,18 @@ func defineString(c *vm.Methods) {
 	c.Private("initialize", vm.WithKeywords(0, 1, stringInitialize).Leaf())
 	c.Private("initialize_copy", vm.Fixed1(stringInitializeCopy))
 	c.Define("+@", vm.Fixed0(stringUnfrozen).Leaf())
-	c.Define("-@", vm.Fixed0(stringDedup), "dedup")
+	c.Define("-@", vm.Fixed0(stringDedup).Leaf(), "dedup")
 	c.Define("ascii_only?", vm.Fixed0(stringASCIIOnly).Leaf())
 	c.Define("b", vm.Fixed0(stringB).Leaf())
 	c.Define("bytesize", vm.Fixed0(stringBytesize).Leaf().Intrinsic(intrinsic.StringBytesize))
-	c.Define("clear", vm.Fixed0(stringClear))
+	c.Define("clear", vm.Fixed0(stringClear).Leaf())
 	c.Define("dup", vm.Fixed0(stringDup).Leaf())
 	c.Define("empty?", vm.Fixed0(stringEmpty).Leaf())
 	c.Define("encoding", vm.Fixed0(stringEncoding).Leaf())
-	c.Define("force_encoding", vm.Fixed1(stringForceEncoding))
+	c.Define("force_encoding", vm.Fixed1(stringForceEncoding).LeafWithRegexp())
 	c.Define("freeze", vm.Fixed0(stringFreeze).Leaf())
 	c.Define("length", vm.Fixed0(stringLength).Leaf(), "size")
-	c.Define("replace", vm.Fixed1(stringReplace))
+	c.Define("replace", vm.Fixed1(stringReplace).Leaf())
 	c.Define("to_s", vm.Fixed0(stringToS).Leaf().Intrinsic(intrinsic.PlainSelf), "to_str")
 	c.Define("valid_encoding?", vm.Fixed0(stringValidEncoding).Leaf())
 
@@ -135,6 +135,9 @@ func stringUnfrozen(t *vm.Thread, s *String) (Value, error) {
 
 func stringDedup(t *vm.Thread, s *String) (Value, error) {
 	plain := bare(s)
+	if known := t.Deduplicated(s); plain && known != nil {
+		return known.Value(), nil
+	}
 	if !s.Frozen() {
 		s = dupWithClass(t, s)
 	}

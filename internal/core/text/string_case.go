@@ -23,11 +23,11 @@ func defineCaseMapping(c *vm.Methods) {
 	c.Define("capitalize", anyNumber(capitalize.copy).Leaf())
 	c.Define("capitalize!", anyNumber(edit(capitalize.changed).inPlace))
 	c.Define("downcase", anyNumber(downcase.copy).Leaf())
-	c.Define("downcase!", anyNumber(edit(downcase.changed).inPlace))
+	c.Define("downcase!", anyNumber(edit(downcase.changed).inPlace).Leaf())
 	c.Define("swapcase", anyNumber(swapcase.copy))
 	c.Define("swapcase!", anyNumber(edit(swapcase.changed).inPlace))
 	c.Define("upcase", anyNumber(upcase.copy).Leaf())
-	c.Define("upcase!", anyNumber(edit(upcase.changed).inPlace))
+	c.Define("upcase!", anyNumber(edit(upcase.changed).inPlace).Leaf())
 }
 
 func (m caseMode) copy(t *vm.Thread, s *String, args []Value) (Value, error) {

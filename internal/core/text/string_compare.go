@@ -12,8 +12,8 @@ import (
 func defineComparing(c *vm.Methods) {
 	c.Define("<=>", vm.Fixed1(stringCompare).Leaf())
 	c.Define("==", vm.Fixed1(stringEqual).Leaf(), "===")
-	c.Define("casecmp", vm.Fixed1(stringCasecmp))
-	c.Define("casecmp?", vm.Fixed1(stringFoldsEqual))
+	c.Define("casecmp", vm.Fixed1(stringCasecmp).Leaf())
+	c.Define("casecmp?", vm.Fixed1(stringFoldsEqual).Leaf())
 	c.Define("eql?", vm.Fixed1(stringEql).Leaf())
 	c.Define("hash", vm.Fixed0(stringHash).Leaf())
 }

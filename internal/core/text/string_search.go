@@ -9,16 +9,16 @@ import (
 
 func defineSearching(c *vm.Methods) {
 	c.Define("=~", vm.Fixed1(stringMatchOperator))
-	c.Define("byteindex", vm.Ranged(1, 2, stringByteindex))
+	c.Define("byteindex", vm.Ranged(1, 2, stringByteindex).Leaf())
 	c.Define("byterindex", vm.Ranged(1, 2, stringByterindex))
 	c.Define("end_with?", anyNumber(stringEndWith).Leaf())
 	c.Define("include?", vm.Fixed1(stringInclude).Leaf())
 	c.Define("index", vm.Ranged(1, 2, stringIndex).Leaf())
 	c.Define("match", vm.Ranged(1, 2, stringMatch))
-	c.Define("match?", vm.Ranged(1, 2, stringMatches))
-	c.Define("partition", vm.Fixed1(stringPartition))
+	c.Define("match?", vm.Ranged(1, 2, stringMatches).LeafWithRegexp())
+	c.Define("partition", vm.Fixed1(stringPartition).Leaf())
 	c.Define("rindex", vm.Ranged(1, 2, stringRindex).Leaf())
-	c.Define("rpartition", vm.Fixed1(stringRpartition))
+	c.Define("rpartition", vm.Fixed1(stringRpartition).Leaf())
 	c.Define("start_with?", anyNumber(stringStartWith).Leaf())
 }
 

@@ -13,8 +13,8 @@ func defineSlicing(c *vm.Methods) {
 	c.Define("[]", vm.Ranged(1, 2, stringAref).Leaf().Intrinsic(intrinsic.StringChar), "slice")
 	c.Define("[]=", vm.Ranged(2, 3, stringAset).Leaf())
 	c.Define("chr", vm.Fixed0(stringChr).Leaf())
-	c.Define("insert", vm.Fixed2(stringInsert))
-	c.Define("slice!", vm.Ranged(1, 2, stringSliceBang))
+	c.Define("insert", vm.Fixed2(stringInsert).Leaf())
+	c.Define("slice!", vm.Ranged(1, 2, stringSliceBang).Leaf())
 }
 
 func twoInts(t *vm.Thread, a, b Value) (first, second int, err error) {

@@ -12,7 +12,7 @@ import (
 )
 
 func defineCounting(c *vm.Methods) {
-	c.Define("succ", vm.Fixed0(stringSucc), "next")
+	c.Define("succ", vm.Fixed0(stringSucc).Leaf(), "next")
 	c.Define("succ!", vm.Fixed0(stringSuccBang), "next!")
 	c.Define("upto", vm.Ranged(1, 2, stringUpto))
 }

@@ -11,12 +11,12 @@ import (
 
 func defineTranslating(c *vm.Methods) {
 	c.Define("count", vm.Ranged(1, vm.Unlimited, stringCount).Leaf())
-	c.Define("delete", vm.Ranged(1, vm.Unlimited, edit(deleteChars).copy))
-	c.Define("delete!", vm.Ranged(1, vm.Unlimited, edit(deleteChars).inPlace))
-	c.Define("squeeze", anyNumber(edit(squeeze).copy))
+	c.Define("delete", vm.Ranged(1, vm.Unlimited, edit(deleteChars).copy).Leaf())
+	c.Define("delete!", vm.Ranged(1, vm.Unlimited, edit(deleteChars).inPlace).Leaf())
+	c.Define("squeeze", anyNumber(edit(squeeze).copy).Leaf())
 	c.Define("squeeze!", anyNumber(edit(squeeze).inPlace))
 	c.Define("tr", exactly(2, edit(tr).copy).Leaf())
-	c.Define("tr!", exactly(2, edit(tr).inPlace))
+	c.Define("tr!", exactly(2, edit(tr).inPlace).Leaf())
 	c.Define("tr_s", exactly(2, edit(trSqueezing).copy))
 	c.Define("tr_s!", exactly(2, edit(trSqueezing).inPlace))
 }

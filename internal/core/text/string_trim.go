@@ -7,19 +7,19 @@ import (
 
 func defineTrimming(c *vm.Methods) {
 	c.Define("chomp", vm.Ranged(0, 1, trim(chomp).copy).Leaf())
-	c.Define("chomp!", vm.Ranged(0, 1, trim(chomp).inPlace))
+	c.Define("chomp!", vm.Ranged(0, 1, trim(chomp).inPlace).Leaf())
 	c.Define("chop", exactly(0, trim(chop).copy).Leaf())
-	c.Define("chop!", exactly(0, trim(chop).inPlace))
+	c.Define("chop!", exactly(0, trim(chop).inPlace).Leaf())
 	c.Define("delete_prefix", exactly(1, trim(deletePrefix).copy).Leaf())
-	c.Define("delete_prefix!", exactly(1, trim(deletePrefix).inPlace))
+	c.Define("delete_prefix!", exactly(1, trim(deletePrefix).inPlace).Leaf())
 	c.Define("delete_suffix", exactly(1, trim(deleteSuffix).copy).Leaf())
-	c.Define("delete_suffix!", exactly(1, trim(deleteSuffix).inPlace))
+	c.Define("delete_suffix!", exactly(1, trim(deleteSuffix).inPlace).Leaf())
 	c.Define("lstrip", anyNumber(trim(leftSide.strip).copy).Leaf())
-	c.Define("lstrip!", anyNumber(trim(leftSide.strip).inPlace))
+	c.Define("lstrip!", anyNumber(trim(leftSide.strip).inPlace).Leaf())
 	c.Define("rstrip", anyNumber(trim(rightSide.strip).copy).Leaf())
-	c.Define("rstrip!", anyNumber(trim(rightSide.strip).inPlace))
+	c.Define("rstrip!", anyNumber(trim(rightSide.strip).inPlace).Leaf())
 	c.Define("strip", anyNumber(trim(bothSides.strip).copy).Leaf())
-	c.Define("strip!", anyNumber(trim(bothSides.strip).inPlace))
+	c.Define("strip!", anyNumber(trim(bothSides.strip).inPlace).Leaf())
 }
 
 // withoutLast steps back from end over the ASCII control character c, if it is there.

@@ -9,11 +9,11 @@ import (
 )
 
 func defineMatch(c *vm.Methods) {
-	c.Define("matched?", vm.Fixed0(isMatched))
+	c.Define("matched?", vm.Fixed0(isMatched).Leaf())
 	c.Define("matched", vm.Fixed0(matched).Leaf())
-	c.Define("matched_size", vm.Fixed0(matchedSize))
-	c.Define("pre_match", vm.Fixed0(preMatch))
-	c.Define("post_match", vm.Fixed0(postMatch))
+	c.Define("matched_size", vm.Fixed0(matchedSize).Leaf())
+	c.Define("pre_match", vm.Fixed0(preMatch).Leaf())
+	c.Define("post_match", vm.Fixed0(postMatch).Leaf())
 	c.Define("size", vm.Fixed0(groupCount))
 	c.Define("[]", vm.Fixed1(groupAt).Leaf())
 	c.Define("named_captures", vm.Fixed0(namedCaptures))

@@ -39,6 +39,7 @@ func compile(t *tree, memoize bool) *program {
 	c.subroutines()
 	c.plan = c.planSearch()
 	p := c.program
+	p.tree = t.outline()
 	return &p
 }
 

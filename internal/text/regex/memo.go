@@ -51,7 +51,8 @@ func (m *memo) succeed(p *program, dropped []choice, pc int32, pos int) {
 func (m *Matcher) startMemo(pos int) {
 	p := m.prog
 	if p.memoized == nil {
-		p.memoized = compile(p.tree, true)
+		t, _ := p.of.parsed(p.enc) // it has been parsed before
+		p.memoized = compile(t, true)
 	}
 	m.load(p.memoized)
 	m.memo = memo{active: true, base: pos, points: len(p.memoized.memoExits)}

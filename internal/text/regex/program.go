@@ -63,7 +63,8 @@ type inst struct {
 
 // A program is a pattern compiled for subjects of one encoding.
 type program struct {
-	*tree
+	*tree     // once compiled, only its outline
+	of        *Regexp
 	code      []inst
 	registers int
 	// keep is the register that holds the start of the match. Those after it

@@ -24,6 +24,7 @@ package regex
 import (
 	"slices"
 	"strings"
+	"weak"
 
 	"github.com/garv-vm/garv/internal/text/charset"
 )
@@ -68,10 +69,13 @@ type Name struct {
 // A Regexp is a valid pattern. It caches its programs, so calls that use one
 // Regexp must not run in parallel.
 type Regexp struct {
-	source   string
-	options  Options
-	enc      charset.Encoding
-	tree     *tree // parsed for enc
+	source    string
+	unescaped []byte
+	options   Options
+	enc       charset.Encoding
+	tree      *tree // its outline, parsed for enc
+	// The nodes are many times the size of the source, and wanted only to compile.
+	whole    weak.Pointer[tree]
 	programs []*program
 }
 
@@ -104,7 +108,7 @@ func Compile(source string, enc charset.Encoding, options Options) (*Regexp, err
 	if err != nil {
 		return nil, err
 	}
-	return &Regexp{source: source, options: options, enc: enc, tree: t}, nil
+	return &Regexp{source: source, unescaped: u.out, options: options, enc: enc, tree: t.outline(), whole: weak.Make(t)}, nil
 }
 
 // Check is for a parser of Ruby: it validates a literal, and returns the group
@@ -151,7 +155,10 @@ func (re *Regexp) GroupsNamed(name string) []int { return re.tree.groupsNamed(na
 func (re *Regexp) Warnings() []Warning { return re.tree.warnings }
 
 // LinearTime answers Regexp.linear_time?.
-func (re *Regexp) LinearTime() bool { return re.tree.root.linear(kEmpty, false) }
+func (re *Regexp) LinearTime() bool {
+	t, _ := re.parsed(re.enc) // it has been parsed before
+	return t.root.linear(kEmpty, false)
+}
 
 // Prepare reports whether the pattern is valid for subjects in enc. Searching
 // returns the same error; a caller may want to tell it from a poll's.
@@ -171,17 +178,12 @@ func (re *Regexp) program(enc charset.Encoding, ascii bool) (*program, error) {
 			return p, nil
 		}
 	}
-	t := re.tree
-	if enc != re.enc {
-		u, err := unescape(re.source, enc, re.options)
-		if err != nil {
-			return nil, err
-		}
-		if t, err = parse(u.out, enc, re.options); err != nil {
-			return nil, err
-		}
+	t, err := re.parsed(enc)
+	if err != nil {
+		return nil, err
 	}
 	p := compile(t, false)
+	p.of = re
 	re.programs = append(slices.Clip(re.programs), p)
 	return p, nil
 }
@@ -208,4 +210,19 @@ func printable(text []byte, enc charset.Encoding, escapeSlash bool) string {
 		text = text[n:]
 	}
 	return b.String()
+}
+
+// parsed returns the whole tree for subjects in enc.
+func (re *Regexp) parsed(enc charset.Encoding) (*tree, error) {
+	if t := re.whole.Value(); t != nil && enc == re.enc {
+		return t, nil
+	}
+	if enc == re.enc {
+		return parse(re.unescaped, enc, re.options)
+	}
+	u, err := unescape(re.source, enc, re.options)
+	if err != nil {
+		return nil, err
+	}
+	return parse(u.out, enc, re.options)
 }

@@ -117,6 +117,15 @@ func (m *Matcher) SearchBackward(re *Regexp, subject Subject, from int) ([]int, 
 	}
 }
 
+// CannotStartWith reports whether it is known that no match in an ASCII subject starts with the byte b.
+func (re *Regexp) CannotStartWith(b byte) bool {
+	if len(re.programs) == 0 || re.programs[0].enc != re.enc {
+		return false
+	}
+	first := re.programs[0].plan.first
+	return first != nil && !first[b]
+}
+
 // MatchAt matches only at the byte offset at. The pattern still sees the bytes
 // before it: to hide them, as StringScanner does, pass a shorter subject.
 func (m *Matcher) MatchAt(re *Regexp, subject Subject, at int) ([]int, error) {

@@ -84,6 +84,13 @@ type tree struct {
 	leveled   bool   // has a back-reference with a level
 }
 
+// outline returns t with none of its nodes.
+func (t *tree) outline() *tree {
+	outline := *t
+	outline.root, outline.groups = nil, make([]*node, len(t.groups))
+	return &outline
+}
+
 func (t *tree) groupsNamed(name string) []int {
 	if i, ok := t.nameIndex[name]; ok {
 		return t.names[i].Groups
