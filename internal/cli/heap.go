@@ -56,7 +56,8 @@ func (p *pacer) follow(live, scanned int) {
 func heapSizes() (live, scanned int) {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(samples)
-	return int(samples[0].Value.Uint64()), int(samples[1].Value.Uint64())
+	live = int(samples[0].Value.Uint64())
+	return live, min(live, int(samples[1].Value.Uint64())) // that counts what has been allocated since, too
 }
 
 func (p *pacer) setPace(live, scanned int) {
