@@ -193,15 +193,17 @@ func (a *Array) Full() bool { return a.len == int(a.capacity) }
 
 // makeRoom gives a full array spare capacity. A queue reuses what it has shifted off.
 func (a *Array) makeRoom() {
-	front := int(a.front)
-	if front <= a.len || a.flags&shared != 0 {
+	switch front := int(a.front); {
+	case front > a.len/4 && a.flags&shared == 0:
+		a.data, a.capacity, a.front = a.Slot(-front), a.capacity+a.front, 0
+		all := unsafe.Slice(a.data, a.capacity)
+		moveValues(all, 0, front, a.len)
+		clearValues(all[a.len:])
+	case a.len > bulk: // the old copy stays until a collection, so doubling would take three times the room
+		a.reallocate(0, a.len+a.len/2)
+	default:
 		a.reallocate(0, max(4, 2*a.len))
-		return
 	}
-	old := a.Elems()
-	a.data, a.capacity, a.front = a.Slot(-front), a.capacity+a.front, 0
-	copyValues(a.Elems(), old)
-	clearValues(old)
 }
 
 // Pop removes and returns the last element, or nil if there is none.

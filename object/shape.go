@@ -283,6 +283,12 @@ func (s *Space) CopyIvars(to *Header, from Value) {
 	if from.p == nil || from.p.shape == 0 {
 		return
 	}
+	if names := s.ivarNames(from.p); to.shape == 0 && from.p.shape != unshaped && len(names) <= to.ivarCapacity() &&
+		!slices.ContainsFunc(names, func(name *Symbol) bool { return name.name[0] != '@' }) {
+		to.shape = from.p.shape
+		copyValues(s.IvarSlots(to), s.IvarSlots(from.p))
+		return
+	}
 	for name, value := range s.Ivars(from) {
 		s.SetIvar(to, name, value)
 	}

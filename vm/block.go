@@ -220,9 +220,9 @@ func (t *Thread) callOtherBlock(b *Block, args []Value) (Value, error) {
 		return t.invokeGoBlock(&calling{frame: f, argc: len(args)}, b, blockContext{})
 	case len(args) != 1:
 	case b.symbol != nil:
-		if method := t.FindMethod(t.ClassOf(args[0]), b.symbol); method.Builtin && method.Visibility == object.Public && method.Def.Type == object.MethodCFunc {
+		if method := t.FindMethod(t.ClassOf(args[0]), b.symbol); method.Defined() && method.Visibility == object.Public && method.Def.Type != object.MethodRefined && !t.observed() {
 			f.window[0] = args[0]
-			v, err := t.invokeCFunc(f, 0, 0, method, method.Def.Body.(*CFunc), nil)
+			v, err := t.finish(t.invoke(&calling{frame: f}, method, nil))
 			if err == nil {
 				err = t.Poll()
 			}

@@ -314,7 +314,9 @@ func (t *Thread) invokeOptimized(c *calling, method Optimized, from *Env) (Value
 		return object.Nil, t.ArgumentError("no method name given")
 	}
 	name, ok := c.frame.window[1].AsSymbol()
-	if !ok {
+	if text, isText := c.frame.window[1].AsString(); isText && text.IsASCII() {
+		name = text.Intern()
+	} else if !ok {
 		// Converting may run Ruby code, which would overwrite the staged frame.
 		args := object.NewArray(c.args()...).Elems()
 		var err error

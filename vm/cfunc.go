@@ -44,8 +44,9 @@ func (f CFunc) Reporting(arity int) CFunc {
 }
 
 // Leaf declares that f, when it is given no block, may be called with no frames.
-// It must change nothing until it is sure to succeed, and must not look at its
-// caller; a String or Symbol may set $~ only if it is given a Regexp. See leaf.go.
+// It must change nothing until it is sure to succeed, and never the class or
+// shape of an object that exists. It must not look at its caller;
+// a String or Symbol may set $~ only if it is given a Regexp. See leaf.go.
 func (f CFunc) Leaf() CFunc {
 	f.leaf = true
 	return f

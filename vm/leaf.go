@@ -18,6 +18,14 @@ var errNeedsFrames = errors.New("a leaf call cannot do this")
 
 func (t *Thread) inLeaf() bool { return t.cf == &t.sealed }
 
+// NeedFrames is for a leaf that is about to look at its caller after all. If it fails, the call is made again.
+func (t *Thread) NeedFrames() error {
+	if t.inLeaf() {
+		return errNeedsFrames
+	}
+	return nil
+}
+
 // MaxLeafArguments is how many fit in the mailbox, whose Args are the sealed frame's slots.
 const MaxLeafArguments = 8
 

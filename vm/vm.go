@@ -183,7 +183,10 @@ func (m *VM) DefineConstant(class *object.Class, name string, value Value) *obje
 // Builtin returns the class or module that DefineClass or DefineModule made for
 // path, whatever the constant holds now.
 func (m *VM) Builtin(path string) *object.Class {
-	if i := strings.LastIndex(path, "::"); i >= 0 && m.builtins[path] == nil {
+	if class := m.builtins[path]; class != nil {
+		return class
+	}
+	if i := strings.LastIndex(path, "::"); i >= 0 {
 		m.Builtin(path[:i]).OwnConstant(object.Intern(path[i+2:])) // it may have been deferred
 	}
 	class := m.builtins[path]

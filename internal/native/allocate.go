@@ -1,6 +1,8 @@
 package native
 
 import (
+	"cmp"
+
 	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/internal/native/intrinsic"
 	"github.com/garv-vm/garv/internal/native/ir"
@@ -168,12 +170,9 @@ func (c *translator) storeAll(data ir.Operand, variables []int) {
 	}
 }
 
-func (c *translator) arrayOf(elements []int) variable {
-	capacity := len(elements)
-	if capacity == 0 { // it will be pushed to
-		capacity = 4
-	}
-	array := c.take(poolKey{insn: insns.NewArray, capacity: max(capacity, 2)})
+// arrayOf returns an Array of variables. If there are none, it has room for so many.
+func (c *translator) arrayOf(elements []int, roomIfEmpty int) variable {
+	array := c.take(poolKey{insn: insns.NewArray, capacity: cmp.Or(len(elements), roomIfEmpty)})
 	c.move(ir.At(array, object.ArrayLength), ir.Imm(int64(len(elements))))
 	c.storeAll(ir.At(array, object.ArrayData), elements)
 	return newObject(array, c.t.Classes.Array)

@@ -117,7 +117,7 @@ func (c *translator) bind(code *vm.Code) (*vm.Op, []parameter) {
 	}
 	if params.Has(iseq.HasRest) {
 		c.pinned = 0
-		set(params.RestIndex, c.temporary(c.arrayOf(args[front:back])))
+		set(params.RestIndex, c.temporary(c.arrayOf(args[front:back], 0)))
 	}
 
 	if len(code.Keywords) > 0 {

@@ -196,7 +196,7 @@ type clause struct {
 	target *vm.Op
 }
 
-// dispatchCase goes straight to the clause for an Integer or a Symbol. For any
+// dispatchCase goes straight to the clause for an Integer, a Symbol or a String. For any
 // other subject, Go finds the position of the clause's first op.
 func (c *translator) dispatchCase(o *vm.Op, subject int) {
 	table, code := (*vm.CaseTable)(o.Data), c.scope.code
@@ -218,6 +218,20 @@ func (c *translator) dispatchCase(o *vm.Op, subject int) {
 			c.testSort(subject, sortSymbol, 0)
 			key = ir.In(c.loadPointer(subject))
 		}
+	case !c.note.unpredictable && c.note.pairs == pairOf(sortString, sortObject):
+		for _, i := range table.Clauses.All() {
+			clauses = append(clauses, clause{i.Int64(), table.Targets[i.Int()]})
+		}
+		c.testSort(subject, sortString, 0)
+		key = ir.In(c.allocate(false))
+		absent := c.newLabel()
+		c.lookForText(key, keep(c, table.Clauses), c.pointerOf(subject))
+		c.guard(key, ir.NotEqual, ir.Imm(textUnsure))
+		c.move(ir.In(ir.Temp), key)
+		c.move(key, ir.Imm(-1))
+		c.branch(ir.In(ir.Temp), ir.Equal, ir.Imm(textAbsent), absent)
+		c.move(key, ir.At(ir.Temp, object.EntryValue+8))
+		c.mark(absent)
 	default:
 		key = ir.In(c.use(c.performLeaf().bits))
 		for _, target := range append(slices.Clip(table.Targets), o.Next()) {

@@ -270,7 +270,7 @@ func (c *translator) instruction(o *vm.Op) {
 			c.vars[first], c.vars[last] = c.copyOf(last), c.copyOf(first)
 		}
 	case o.Insn == insns.NewArray && o.B <= pooledLength:
-		c.define(c.arrayOf(row(first, int(o.B))))
+		c.define(c.arrayOf(row(first, int(o.B)), 4)) // an empty one will be pushed to
 	case o.Insn == insns.NewRange && only(sortInt, sortInt):
 		c.newRange(first, in.A != 0)
 	case o.Insn == insns.ExpandArray && in.B == 0 && in.A <= 16 && only(sortArray, sortObject):

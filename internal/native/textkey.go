@@ -24,18 +24,24 @@ const textAbsent, textUnsure = 0, 1
 // findText is findEntry for a String of no subclass.
 func (c *translator) findText(hash, key int, found func(entry ir.Reg)) {
 	c.testSort(key, sortString, 0)
-	entry, back := ir.In(c.allocate(false)), c.newLabel()
-	c.move(mailboxWord(wordTable), c.pointerOf(hash))
-	c.move(mailboxWord(wordKey), c.pointerOf(key))
-	c.addressTo(ir.At(ir.Context, threadTarget), back)
-	c.jumpTo(c.tier.stubs.findText)
-	c.mark(back)
-	c.move(entry, ir.In(ir.Temp))
+	entry := ir.In(c.allocate(false))
+	c.lookForText(entry, c.pointerOf(hash), c.pointerOf(key))
 	c.branch(entry, ir.Equal, ir.Imm(textUnsure), c.detour())
 	c.alternative(func(absent ir.Label) {
 		c.branch(entry, ir.Equal, ir.Imm(textAbsent), absent)
 		found(entry.Reg)
 	})
+}
+
+// lookForText sets a register to what the routine finds.
+func (c *translator) lookForText(result, table, key ir.Operand) {
+	back := c.newLabel()
+	c.move(mailboxWord(wordTable), table)
+	c.move(mailboxWord(wordKey), key)
+	c.addressTo(ir.At(ir.Context, threadTarget), back)
+	c.jumpTo(c.tier.stubs.findText)
+	c.mark(back)
+	c.move(result, ir.In(ir.Temp))
 }
 
 // findTextStub writes the routine.

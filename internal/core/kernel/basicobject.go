@@ -15,7 +15,7 @@ func defineBasicObject(c *vm.Methods) {
 	c.Define("==", vm.Fixed1(identical).Intrinsic(intrinsic.Identical), "equal?")
 	c.Define("!", vm.Fixed0(objectNot).Leaf().Intrinsic(intrinsic.Not))
 	c.Define("!=", vm.Fixed1(objectNotEqual).Intrinsic(intrinsic.NotEqual))
-	c.Define("__id__", vm.Fixed0(objectID).Leaf())
+	c.Define("__id__", vm.Fixed0(objectID))
 	c.Optimized("__send__", vm.OptimizedSend)
 	c.Define("instance_eval", vm.Ranged(0, vm.Unlimited, objectInstanceEval))
 	c.Define("instance_exec", vm.Ranged(0, vm.Unlimited, objectInstanceExec))

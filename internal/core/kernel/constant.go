@@ -64,14 +64,14 @@ type constantStep struct {
 }
 
 // parsePath reads the arguments of const_get and its kin.
-func parsePath(t *vm.Thread, self *object.Class, args []Value) (*object.Class, []constantStep, error) {
+func parsePath(t *vm.Thread, self *object.Class, args []Value, steps []constantStep) (*object.Class, []constantStep, error) {
 	var search vm.ConstantSearch
 	if flagAt(args, 1) {
 		search = vm.SearchAncestors | vm.SearchObject
 	}
 	if args[0].Is(object.KindSymbol) {
 		name, err := toName(t, self.Value(), args[0], quote.Constant, wrongConstantName)
-		return self, []constantStep{{name, search}}, err
+		return self, append(steps, constantStep{name, search}), err
 	}
 	text, err := t.ToStr(args[0])
 	if err != nil {
@@ -81,7 +81,6 @@ func parsePath(t *vm.Thread, self *object.Class, args []Value) (*object.Class, [
 		return nil, nil, t.ArgumentError("invalid class path encoding (non ASCII)")
 	}
 	path, absolute := strings.CutPrefix(text.View(), "::")
-	var steps []constantStep
 	for part := range strings.SplitSeq(path, "::") {
 		if quote.Classify(part, text.Encoding()) != quote.Constant {
 			if part == "" || strings.Contains(part, ":") {
@@ -100,7 +99,7 @@ func parsePath(t *vm.Thread, self *object.Class, args []Value) (*object.Class, [
 // followPath returns the module that holds the last name of a path, and that step.
 // Unless the constants on the way are required, a missing one gives a nil module.
 func followPath(t *vm.Thread, self *object.Class, args []Value, required bool) (*object.Class, constantStep, error) {
-	scope, steps, err := parsePath(t, self, args)
+	scope, steps, err := parsePath(t, self, args, make([]constantStep, 0, 4))
 	if err != nil {
 		return nil, constantStep{}, err
 	}

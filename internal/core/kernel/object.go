@@ -21,7 +21,7 @@ func defineObject(c *vm.Methods) {
 	c.Define("<=>", vm.Fixed1(objectCompare))
 	c.Define("!~", vm.Fixed1(objectNotMatch))
 	c.Define("hash", vm.Fixed0(objectHash).Leaf())
-	c.Define("object_id", vm.Fixed0(objectID).Leaf())
+	c.Define("object_id", vm.Fixed0(objectID))
 	c.Define("freeze", vm.Fixed0(objectFreeze).Leaf())
 	c.Define("frozen?", vm.Fixed0(objectIsFrozen).Leaf().Intrinsic(intrinsic.IsFrozen))
 	c.Define("to_s", vm.Fixed0(objectToS))
@@ -32,12 +32,12 @@ func defineObject(c *vm.Methods) {
 	c.Define("then", vm.Fixed0(objectThen).Twin(twin.WhenHot), "yield_self")
 	c.Optimized("send", vm.OptimizedSend)
 	c.Define("public_send", vm.Ranged(0, vm.Unlimited, objectPublicSend))
-	c.Define("respond_to?", vm.Ranged(1, 2, objectRespondTo).Intrinsic(intrinsic.RespondTo))
+	c.Define("respond_to?", vm.Ranged(1, 2, objectRespondTo).Leaf().Intrinsic(intrinsic.RespondTo))
 	c.Private("respond_to_missing?", vm.Fixed2(objectRespondToMissing))
 	c.Define("extend", vm.Ranged(1, vm.Unlimited, objectExtend))
 	c.Define("instance_variables", vm.Fixed0(objectIvars).Leaf())
 	c.Define("instance_variable_get", vm.Fixed1(objectIvarGet).Leaf())
-	c.Define("instance_variable_set", vm.Fixed2(objectIvarSet).Leaf())
+	c.Define("instance_variable_set", vm.Fixed2(objectIvarSet))
 	c.Define("instance_variable_defined?", vm.Fixed1(objectIvarDefined).Leaf())
 	c.Define("remove_instance_variable", vm.Fixed1(objectIvarRemove))
 }
@@ -173,6 +173,9 @@ func objectRespondTo(t *vm.Thread, self Value, args []Value) (Value, error) {
 	all := vm.Arg(args, 1).Truthy()
 	method := t.FindMethod(t.ClassOf(self), name)
 	if method.Def != nil && method.Def.Type == object.MethodRefined {
+		if err := t.NeedFrames(); err != nil {
+			return object.Nil, err
+		}
 		method = t.ResolveRefinements(method, t.CallerCREF())
 	}
 	if method.Defined() && method.Def.Type != object.MethodNotImplemented && (all || method.Visibility == object.Public) {
