@@ -14,8 +14,8 @@ import (
 // Gems pass their arguments on with *args, **options, &block and "...". Such a
 // call is first made a plain one, by guards on what it has met:
 //
-//	f(x, *rest, **options, &block)    if rest has 2 elements and options is empty:
-//	                                  f(x, rest[0], rest[1]), with the method's own block
+//	f(x, *rest, **options, &block)    if rest has 2 elements, and options only the key :k:
+//	                                  f(x, rest[0], rest[1], k: options[:k]), with the method's own block
 //
 // All else in the translator then sees only the plain call. The op's operands stay
 // as they are, so the interpreter can still make the call as it was written.
@@ -40,32 +40,58 @@ const (
 	longestSpread = 6 // more elements than this count as unusualSpread
 	unusualSpread = 1 << 7
 	mostSpreads   = 3 // the numbers of elements that one call is translated for
+	mostKeyLists  = 3 // and the lists of keys
 )
 
-// spreadOf returns the bit for note.spreads that stands for the operands of the call o.
-func spreadOf(f *vm.Frame, o *vm.Op, site *vm.CallSite) uint8 {
-	last, n := site.Argc-1, 0
+// addKeyList notes the keys that **v passes, and reports whether the call can be made plain for them.
+func (n *note) addKeyList(v Value) bool {
+	keywords, isHash := v.AsHash()
+	if !isHash && !v.IsNil() || keywords.Len() > object.SmallHash {
+		return false
+	}
+	var names []*object.Symbol
+	if isHash {
+		for key := range keywords.All() {
+			name, ok := key.AsSymbol()
+			if !ok {
+				return false
+			}
+			names = append(names, name)
+		}
+	}
+	lists := &n.room().keyLists
+	known := slices.ContainsFunc(*lists, func(list []*object.Symbol) bool { return slices.Equal(list, names) })
+	if known || len(*lists) == mostKeyLists {
+		return known
+	}
+	*lists = append(*lists, names)
+	return true
+}
+
+// spreadOf returns the bit for spreads that stands for the operands of the call o.
+func (n *note) spreadOf(f *vm.Frame, o *vm.Op, site *vm.CallSite) uint8 {
+	last, length := site.Argc-1, 0
 	if site.Flags&iseq.ArgsBlockArg != 0 {
 		last--
 	}
 	if site.Flags&iseq.KwSplat != 0 {
-		if keywords, _ := f.Argument(o, last).AsHash(); !f.Argument(o, last).IsNil() && (keywords == nil || keywords.Len() > 0) {
+		if !n.addKeyList(f.Argument(o, last)) {
 			return unusualSpread
 		}
 		last--
 	}
 	if site.Flags&iseq.Forwarding != 0 {
-		n = vm.CountForwarded(f.Argument(o, last))
+		length = vm.CountForwarded(f.Argument(o, last))
 	} else if site.Flags&iseq.ArgsSplat != 0 {
-		n = -1
+		length = -1
 		if array, ok := f.Argument(o, last-int32(len(site.Keywords))).AsArray(); ok {
-			n = array.Len()
+			length = array.Len()
 		}
 	}
-	if n < 0 || n > longestSpread {
+	if length < 0 || length > longestSpread {
 		return unusualSpread
 	}
-	return 1 << n
+	return 1 << length
 }
 
 // operandsOfCall returns the variables of the present call's arguments.
@@ -107,9 +133,32 @@ func (c *translator) plainly(call func()) {
 	if c.note.spreads&unusualSpread != 0 || bits.OnesCount8(lengths) > mostSpreads {
 		other = c.detour
 	}
-	if flags&iseq.KwSplat != 0 {
-		c.checkNoKeywords(pop(), other)
+	if flags&iseq.KwSplat == 0 {
+		c.spreadList(args, other, call)
+		return
 	}
+	options := pop()
+	for _, names := range c.note.met().keyLists {
+		c.pinned = 0
+		c.loadPointer(options)
+		c.alternative(func(otherwise ir.Label) {
+			c.checkKeys(options, names, otherwise)
+			site := *c.site
+			site.Keywords = names
+			if names != nil {
+				site.Flags |= iseq.KwArg
+			}
+			c.site = &site
+			c.spreadList(slices.Concat(args, c.valuesOf(options, len(names))), other, call)
+		})
+	}
+	c.jump(other())
+	c.endPath()
+}
+
+// spreadList is the rest of plainly, for a call whose keywords are settled. It leaves for other with any list that it has not met.
+func (c *translator) spreadList(args []int, other func() ir.Label, call func()) {
+	flags, lengths := c.site.Flags, c.note.spreads&^unusualSpread
 	plain := flags &^ (vm.IrregularArguments &^ iseq.KwArg)
 	if flags&(iseq.ArgsSplat|iseq.Forwarding) == 0 {
 		c.restate(c.site.Name, plain, args)
@@ -143,17 +192,30 @@ func (c *translator) plainly(call func()) {
 // spreads are the flags of a call that has a number of arguments which varies.
 const spreads = iseq.ArgsSplat | iseq.KwSplat | iseq.Forwarding
 
-// checkNoKeywords leaves for other unless **i passes nothing.
-func (c *translator) checkNoKeywords(i int, other func() ir.Label) {
-	header := c.loadPointer(i)
-	fail, given, none := other(), c.newLabel(), c.newLabel()
-	c.branch(ir.In(header), ir.NotEqual, ir.Imm(0), given)
-	c.branch(c.bitsOf(i), ir.NotEqual, ir.Imm(0), fail)
-	c.jump(none)
+// checkKeys jumps to fail unless **i passes just those names, in that order.
+func (c *translator) checkKeys(i int, names []*object.Symbol, fail ir.Label) {
+	header, given, done := c.loadPointer(i), c.newLabel(), c.newLabel()
+	if names == nil {
+		c.branch(ir.In(header), ir.NotEqual, ir.Imm(0), given)
+		c.branch(c.bitsOf(i), ir.Equal, ir.Imm(0), done)
+	}
+	c.branch(ir.In(header), ir.Equal, ir.Imm(0), fail)
 	c.mark(given)
 	c.branch(ir.At(header, object.HeaderKind).Narrow(1), ir.NotEqual, ir.Imm(int64(object.KindHash)), fail)
-	c.branch(ir.At(header, object.HashLive).Narrow(4), ir.NotEqual, ir.Imm(0), fail)
-	c.mark(none)
+	c.branch(ir.At(header, object.HashLive).Narrow(4), ir.NotEqual, ir.Imm(int64(len(names))), fail)
+	if names != nil {
+		c.branch(ir.At(header, object.HashByIdentity).Narrow(1), ir.NotEqual, ir.Imm(0), fail)
+		c.move(ir.In(ir.Temp), ir.At(header, object.HashEntries))
+	}
+	for at, name := range names {
+		c.branch(ir.At(ir.Temp, object.EntryKey).Plus(int64(at)*object.EntrySize), ir.NotEqual, keep(c, name), fail)
+	}
+	c.mark(done)
+}
+
+// valuesOf returns new variables for the first n values of the Hash in variable i.
+func (c *translator) valuesOf(i, n int) []int {
+	return c.takeApart(i, object.HashEntries, n, func(at int64) int64 { return at*object.EntrySize + int64(object.EntryValue) })
 }
 
 // checkList leaves for other unless variable i is an Array, or a "..." with no keywords.
@@ -173,11 +235,15 @@ func (c *translator) checkList(i int, other func() ir.Label) uintptr {
 }
 
 // spread returns new variables for the first n elements of such a list.
-func (c *translator) spread(i int, list uintptr, n int) (elements []int) {
-	for at := range n {
+func (c *translator) spread(i int, list uintptr, n int) []int {
+	return c.takeApart(i, list, n, func(at int64) int64 { return at * int64(vm.ValueSize) })
+}
+
+func (c *translator) takeApart(i int, list uintptr, n int, offset func(at int64) int64) (elements []int) {
+	for at := range int64(n) {
 		c.pinned = 0
 		c.move(ir.In(ir.Temp), ir.At(c.loadPointer(i), list))
-		elements = append(elements, c.temporary(c.loaded(ir.At(ir.Temp, uintptr(at)*uintptr(vm.ValueSize)))))
+		elements = append(elements, c.temporary(c.loaded(ir.At(ir.Temp, 0).Plus(offset(at)))))
 	}
 	c.pinned = 0
 	return elements

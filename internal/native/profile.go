@@ -27,9 +27,10 @@ type note struct {
 
 // sightings are the lists that few notes need.
 type sightings struct {
-	shapes  []object.ShapeID
-	names   []*object.Symbol   // that Kernel#send has been given
-	methods []*object.Callable // that super has been run in
+	shapes   []object.ShapeID
+	names    []*object.Symbol   // that Kernel#send has been given
+	keyLists [][]*object.Symbol // that ** has passed
+	methods  []*object.Callable // that super has been run in
 }
 
 const testedShapes, maxNames, maxMethods = 3, 32, 4
@@ -145,7 +146,7 @@ func (n *note) addCall(t *vm.Thread, f *vm.Frame, o *vm.Op, site *vm.CallSite) {
 	n.pairs |= pairOf(sortOf(recv), sortOf(first))
 	n.keys |= 1 << sortOf(first)
 	if site.Flags&spreads != 0 {
-		n.spreads |= spreadOf(f, o, site)
+		n.spreads |= n.spreadOf(f, o, site)
 	}
 	if site.Flags&iseq.ArgsBlockArg != 0 {
 		block := f.Argument(o, site.Argc-1)
@@ -215,7 +216,7 @@ func (n *tier) knowledge(code *vm.Code, o *vm.Op) uint32 {
 	}
 	note := n.noteOf(code, o)
 	met := note.met()
-	count := 1 + bits.OnesCount32(uint32(note.pairs)) + bits.OnesCount16(uint16(note.keys)) + bits.OnesCount8(note.spreads) + len(met.shapes) + len(met.names) + len(met.methods)
+	count := 1 + bits.OnesCount32(uint32(note.pairs)) + bits.OnesCount16(uint16(note.keys)) + bits.OnesCount8(note.spreads) + len(met.shapes) + len(met.names) + len(met.keyLists) + len(met.methods)
 	if note.oddBlock {
 		count++
 	}
