@@ -17,7 +17,7 @@ LINK = -checklinkname=0
 
 MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
 
-.PHONY: all dist site test test-browser test-arm64 lint lint-js lint-ruby bench-explorer bench conformance suites clean
+.PHONY: all dist site test test-browser test-arm64 lint lint-js lint-ruby bench-explorer bench bench-warm conformance suites clean
 
 all:
 	CGO_ENABLED=0 $(GO) build $(TAGS) -ldflags=$(LINK) -o bin/ ./cmd/...
@@ -70,6 +70,9 @@ bench: all
 	$(MEASURE) bench $(BENCH)
 	$(MEASURE) compile
 	$(MEASURE) startup
+
+bench-warm: all
+	$(MEASURE) warm $(BENCH)
 
 conformance: all
 	@test -n '$(RUBYSPEC)' -a -n '$(MSPEC)' || { echo 'name the checkouts: make conformance RUBYSPEC=DIR MSPEC=DIR'; exit 2; }

@@ -29,7 +29,9 @@
 //	compile.go, variable.go        the translator, and its descriptions
 //	op.go, operator.go, block.go   single ops, and where paths meet
 //	send.go, inline.go, frame.go   calls: which method, and then inlined or with a frame
+//	irregular.go, table.go         calls with splats, and of many classes
 //	leaf.go, intrinsic.go          calls of Go that cost less, or nothing
+//	barrier.go                     running while Go's collector marks
 //	registry.go                    how a unit ends when an assumption does
 package native
 

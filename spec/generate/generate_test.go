@@ -45,9 +45,7 @@ func comparisons(t *testing.T, directory string) []comparison {
 	all := []comparison{
 		{interpreter, run{garv, "compiled at once"}},
 		{interpreter, run{garv, "compiled when warm"}},
-	}
-	if *emulator == "" { // the recorder is the same on every processor
-		all = append(all, comparison{interpreter, run{garv, "recorded"}})
+		{interpreter, run{garv, "recorded"}},
 	}
 	if *cruby == "" {
 		return all
@@ -102,7 +100,11 @@ func TestEveryTierAgrees(t *testing.T) {
 			if strings.HasSuffix(whole.output(all[0].want), finished) {
 				valid++
 			}
-			for _, c := range all {
+			tried := all
+			if *emulator != "" { // it is slow, and more programs find more than more runs of each
+				tried = all[seed%2:][:1]
+			}
+			for _, c := range tried {
 				if whole.difference(c) != "" {
 					shrink(program, func() bool { return newTrial(t, directory, program).difference(c) != "" })
 					least := strings.TrimPrefix(program.String(), preamble)

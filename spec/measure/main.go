@@ -21,6 +21,7 @@ import (
 const usage = `Usage: measure [flags] COMMAND [PATH...]
 
   bench DIR...      CPU time and memory on each program, or on a checkout of are-we-fast-yet
+  warm FILE...      the same for one turn of a program of ruby-bench, once it is warm; RUBYLIB must have its gems
   startup           CPU time of -e 1
   listings DIR...   files whose listing is CRuby's (by default, those of CRuby's library)
   compile DIR...    CPU time to compile those files
@@ -34,13 +35,13 @@ var (
 	rubyCommand = flag.String("ruby", "ruby", "the CRuby to compare with, and its options")
 	garvCommand = flag.String("garv", "bin/garv", "garv, and its options")
 	mspec       = flag.String("mspec", "", "a checkout of ruby/mspec")
-	rounds      = flag.Int("rounds", 3, "bench keeps the best of this many runs")
+	rounds      = flag.Int("rounds", 3, "bench and warm keep the best of this many runs")
 )
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	command := map[string]func([]string){"bench": bench, "startup": startup, "listings": listings, "compile": compile, "rubyspec": rubyspec,
+	command := map[string]func([]string){"bench": bench, "warm": warm, "startup": startup, "listings": listings, "compile": compile, "rubyspec": rubyspec,
 		"names": names, "suites": suites}[flag.Arg(0)]
 	if command == nil {
 		fmt.Fprint(os.Stderr, usage)

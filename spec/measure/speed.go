@@ -38,8 +38,23 @@ func jobsIn(path string) (jobs []job) {
 
 func byCPU(a, b result) int { return cmp.Compare(a.cpu, b.cpu) }
 
+// ratios gathers garv's time and memory over CRuby's.
+type ratios struct{ count, logTime, logMemory, worst float64 }
+
+// add takes the quickest of each side's runs.
+func (r *ratios) add(name string, ours, theirs []result) {
+	got, want := slices.MinFunc(ours, byCPU), slices.MinFunc(theirs, byCPU)
+	fmt.Printf("%-28s %6.3f s / %6.3f s = %5.2f   memory %5.2f\n", name, got.cpu, want.cpu, got.cpu/want.cpu, got.peak/want.peak)
+	r.count, r.worst = r.count+1, max(r.worst, got.cpu/want.cpu)
+	r.logTime, r.logMemory = r.logTime+math.Log(got.cpu/want.cpu), r.logMemory+math.Log(got.peak/want.peak)
+}
+
+func (r *ratios) print() {
+	fmt.Printf("time %.2fx (geometric mean; worst %.2fx), memory %.2fx\n", math.Exp(r.logTime/r.count), r.worst, math.Exp(r.logMemory/r.count))
+}
+
 func bench(paths []string) {
-	var count, logTime, logMemory, worst float64
+	var all ratios
 	for _, path := range paths {
 		for _, j := range jobsIn(path) {
 			var ours, theirs []result
@@ -50,13 +65,10 @@ func bench(paths []string) {
 				}
 				ours, theirs = append(ours, got), append(theirs, want)
 			}
-			got, want := slices.MinFunc(ours, byCPU), slices.MinFunc(theirs, byCPU)
-			fmt.Printf("%-28s %6.2f s / %6.2f s = %5.2f   memory %5.2f\n", j.name, got.cpu, want.cpu, got.cpu/want.cpu, got.peak/want.peak)
-			count, worst = count+1, max(worst, got.cpu/want.cpu)
-			logTime, logMemory = logTime+math.Log(got.cpu/want.cpu), logMemory+math.Log(got.peak/want.peak)
+			all.add(j.name, ours, theirs)
 		}
 	}
-	fmt.Printf("time %.2fx (geometric mean; worst %.2fx), memory %.2fx\n", math.Exp(logTime/count), worst, math.Exp(logMemory/count))
+	all.print()
 }
 
 // compareMedians prints the CPU time of two commands, run by turns.
