@@ -91,6 +91,7 @@ func TestTraceSaysWhatIsSo(t *testing.T) {
 		{"switch", "Fiber.new { Fiber.yield }.resume", "main thread pauses in Fiber#resume, and fiber 1 starts|on fiber 1|fiber 1 pauses in Fiber.yield, and main thread goes on"},
 		{"switch", "Enumerator.new { it << 1 }.next", "pauses in Enumerator#next, and fiber 1 (of an Enumerator) starts"},
 		{"switch,raise", "Thread.report_on_exception = false\nThread.new { Thread.current.name = 'w'; raise }.join rescue 0", `is raised|thread 1 "w" ends, and main thread goes on|is raised`},
+		{"switch,return", "class E < StandardError; def message = 'm'; end\nThread.new { raise E }.join rescue 0", "on thread 1|message returns|thread 1 ends"},
 		{"catch", deep + "deep(40) rescue 0", "pops 20 more frames|reaches <main>"},
 		{"catch,rescue", "begin; begin; 1 / 0; rescue IOError; end; rescue; end", "will test the class|does not match|is thrown again|the class matches"},
 		{"define", "class A; def self.x = 1; end\no = A.new\ndef o.y = 1", "x goes into #<Class:A>|y goes into #<Class:#<A>>"},

@@ -113,12 +113,18 @@ func TestEveryStepDraws(t *testing.T) {
 		2.times { fiber.resume }
 		Array.new(3) { Thread.new { 3.times { puts catch(:done) { throw :done } } } }.each(&:join)
 		{ a: [1, 2] }.each { |key, (first, second)| eval("key", binding, "made.rb", -4) }
+		failure = Class.new(StandardError) { def message = @message ||= "late" }
+		Thread.new { raise failure }.join rescue nil
 		require "json"
 		JSON.pretty_generate([1])`))
 	p.shows("#position", "Step 1 of")
-	if steps := eval[int](p, `{ let n = 1; for (; scrubber.value !== scrubber.max; n++) forward.click(); n }`); steps < 200 {
-		t.Errorf("only %d steps", steps)
+	for _, tab := range []string{"#chains-tab", "#heap-tab", "#shapes-tab", "#classes-tab"} {
+		p.click(tab)
+		if steps := eval[int](p, `{ first.click(); let n = 1; for (; scrubber.value !== scrubber.max; n++) forward.click(); n }`); steps < 200 {
+			t.Errorf("only %d steps", steps)
+		}
 	}
+	p.holds(`!document.querySelector(".fibers")?.textContent.includes("thread 4")`)
 }
 
 func TestAProgramsTextStaysText(t *testing.T) {

@@ -72,6 +72,16 @@ func TestCyclesAndLargeHeapsDraw(t *testing.T) {
 	p.shows("#shapes .found", "no shape")
 }
 
+func TestAProcLeadsToItsEnvironment(t *testing.T) {
+	p := openPage(t, explore(t, "-e", "def counter = (seen = []; -> { seen << 1 })\ntick = counter\ntick.call\ntick.call"))
+	p.click("#heap-tab")
+	p.click("#last")
+	p.shows(".holder", "Object#counteroutlives its frameseen#")
+	p.shows(".object", "Array[0]1[1]1")
+	p.holds(`document.querySelector("#heap .arrows .frame")`)
+	p.picture("closure", 1280, "light")
+}
+
 func TestAncestorsAndMethodTables(t *testing.T) {
 	p := openPage(t, explore(t, "-e", `module Loud; def speak = super.upcase; end
 		class Animal; attr_reader :name; def speak = "hi"; private def rest = 0; end

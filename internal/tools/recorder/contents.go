@@ -5,10 +5,7 @@ import (
 	"github.com/garv-vm/garv/internal/core/thread"
 	"github.com/garv-vm/garv/internal/text/charset"
 	"github.com/garv-vm/garv/internal/text/quote"
-	"github.com/garv-vm/garv/internal/tools/sourcetext"
-	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
-	"github.com/garv-vm/garv/vm"
 )
 
 // contents is the first of what an object holds.
@@ -20,8 +17,7 @@ type contents struct {
 }
 
 type item struct {
-	key   Value  // a Hash's key, a name as a Symbol, or Undef
-	name  string // of a captured variable
+	key   Value // a Hash's key, a name as a Symbol, or Undef
 	value Value
 }
 
@@ -71,28 +67,12 @@ func (r *Recorder) gather(c *contents, v Value) {
 	if v.Is(object.KindObject) && v != r.vm.Main {
 		c.written, c.size = len(c.items), ivars
 	}
-	if p, ok := vm.AsProc(v); ok && p.Block().Code() != nil {
-		c.addCaptured(p.Block().Env())
-	}
-}
-
-func (c *contents) addCaptured(e *vm.Env) {
-	for ; e != nil && e.Code() != nil; e = e.Parent() {
-		code := e.Code().ISeq
-		for slot, value := range e.Locals() {
-			if len(c.items) < mostSlots && iseq.IsVariable(code.Locals[slot]) {
-				c.items = append(c.items, item{object.Undef, sourcetext.Decode(code.Locals[slot], code.Encoding), value})
-			}
-		}
-	}
 }
 
 // key writes what comes before an item of v.
 func (r *Recorder) key(v Value, held item, written bool) string {
 	name, isName := held.key.AsSymbol()
 	switch {
-	case held.name != "":
-		return held.name + "="
 	case held.key.IsUndef():
 		return ""
 	case !written || !v.Is(object.KindHash):

@@ -104,7 +104,7 @@ func (r *Recorder) rename(t *vm.Thread) {
 }
 
 func (r *Recorder) endFiber(f *fiber) {
-	if !f.ended {
+	if !f.ended || f.frames != nil { // reporting its exception may have run more of a thread that has ended
 		f.ended, f.frames, r.next.Ended = true, nil, append(r.next.Ended, f.id)
 	}
 }

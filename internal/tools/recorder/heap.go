@@ -10,6 +10,7 @@ import (
 	"github.com/garv-vm/garv/internal/tools/recording"
 	"github.com/garv-vm/garv/iseq"
 	"github.com/garv-vm/garv/object"
+	"github.com/garv-vm/garv/vm"
 )
 
 // The VM reports no writes to objects, so the recorder looks for them. After an
@@ -139,21 +140,24 @@ func mayChangeObjects(op insns.Opcode, operands []Value) bool {
 	return op < insns.OptPlus || op > insns.OptNot || slices.ContainsFunc(operands, func(v Value) bool { return !v.IsImmediate() })
 }
 
-// explore reads the queued objects and what they hold, up to a distance. It
-// passes over classes that are known already, unless asked for their tables.
-func (r *Recorder) explore(reach int, tables bool) {
+// explore reads the queued objects and what they hold, up to a distance.
+// Only if whole is set does it go on into classes, and the environments of Procs.
+func (r *Recorder) explore(reach int, whole bool) {
 	visits := 0
 	for i := 0; i < len(r.queue); i++ {
 		next := r.queue[i]
 		r.distance = next.distance + 1
 		class, isClass := next.v.AsClass()
 		switch {
-		case isClass && tables:
+		case isClass && whole:
 			r.read(next)
 			r.readTable(class, next.as)
 		case next.distance == 0 || next.distance <= reach && !isClass && visits < mostVisits:
 			visits += min(next.distance, 1)
 			r.read(next)
+			if p, ok := vm.AsProc(next.v); ok && whole && p.Block().Code() != nil {
+				r.recordEnv(p.Block().Env())
+			}
 		default:
 			next.as.look = 0
 			if r.Heap[next.as.id] == nil {
@@ -214,6 +218,9 @@ func (r *Recorder) describe(now recording.Object, v Value, c *contents) {
 	}
 	if now.Slots != nil {
 		now.Open, now.Close = r.brackets(v)
+	}
+	if p, ok := vm.AsProc(v); ok && r.Emit == nil && p.Block().Code() != nil {
+		now.Env = int(r.vm.EnvID(p.Block().Env()))
 	}
 	if c.hasIvars {
 		now.Shape = r.shapeID(v.Header())

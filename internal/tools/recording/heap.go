@@ -38,8 +38,9 @@ type Object struct {
 	Size  int    `json:"size,omitempty"`
 	Open  string `json:"open,omitempty"`
 	Close string `json:"close,omitempty"`
-	// Others are held too, but not written: the instance variables of a String, or what a Proc has captured.
+	// Others are held too, but not written: the instance variables of a String or a class, say.
 	Others []Slot `json:"others,omitempty"`
+	Env    int    `json:"env,omitempty"` // that a Proc has captured
 
 	// Ancestors are those of a class or module. The rows of their tables are in Step.Methods.
 	Ancestors []int `json:"ancestors,omitempty"`

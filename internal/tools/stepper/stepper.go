@@ -37,22 +37,20 @@ type Stepper struct {
 func New(r *recording.Recording) *Stepper {
 	s := &Stepper{r: r, m: r.Replay(), spans: map[int][2]int{}}
 	type place struct{ line, pc int32 }
-	stacks := map[int][]place{}
+	lastIn := map[int]place{} // by the frame's EP
 	for at, step := range r.Steps {
-		for _, change := range append(slices.Clip(step.Paused), step.StackChange) {
-			frames := stacks[change.Fiber]
-			stacks[change.Fiber] = append(frames[:len(frames)-change.Pop], make([]place, len(change.Push))...)
-		}
+		s.m.Seek(at)
 		span, known := s.spans[step.Fiber]
 		if !known {
 			span[0] = at
 		}
 		s.spans[step.Fiber] = [2]int{span[0], at}
-		frames := stacks[step.Fiber]
-		in, last := r.Insn(step), &frames[len(frames)-1]
-		s.depths, s.starts = append(s.depths, len(frames)), append(s.starts, in.Line != last.line || in.PC < last.pc)
-		*last = place{in.Line, in.PC}
+		top, in := s.m.Top(), r.Insn(step)
+		last := lastIn[top.Env]
+		s.depths, s.starts = append(s.depths, top.Depth), append(s.starts, in.Line != last.line || in.PC < last.pc)
+		lastIn[top.Env] = place{in.Line, in.PC}
 	}
+	s.m.Seek(0)
 	return s
 }
 

@@ -138,12 +138,13 @@ func (t *Tracer) follow(step, next *recording.Step) {
 		t.heap.Update(next)
 	}
 	t.number++
-	for _, change := range append(slices.Clip(step.Paused), step.StackChange) {
+	for _, change := range step.Paused {
 		t.depths[change.Fiber] += len(change.Push) - change.Pop
 	}
 	for _, fiber := range step.Ended {
 		delete(t.depths, fiber)
 	}
+	t.depths[step.Fiber] += len(step.Push) - step.Pop
 }
 
 func (t *Tracer) wants(kind string) bool { return t.Events == nil || slices.Contains(t.Events, kind) }

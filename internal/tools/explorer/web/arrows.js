@@ -58,6 +58,17 @@ export class Arrows {
   }
 
   /**
+   * Points at a box further left.
+   * @param {Element} from
+   * @param {Element} to
+   * @param {string} classes
+   */
+  back(from, to, classes) {
+    const a = this.box(from), b = this.box(to), start = a.left - 9, end = b.middle + 5;
+    this.add(classes, `M${start},${a.middle} C${start - 24},${a.middle} ${b.right + 24},${end} ${b.right + 6},${end}`, `translate(${b.right},${end}) rotate(180)`);
+  }
+
+  /**
    * Points at the box below.
    * @param {Element} from
    * @param {Element} to

@@ -7,7 +7,7 @@ import { chip } from "./dom.js";
  * @typedef {string | number} Value
  * @typedef {{key?: string, value: Value}} Slot
  * @typedef {{id: number, class?: number, text: string, frozen?: boolean, shape?: number, unread?: boolean,
- *   slots?: Slot[], size?: number, open?: string, close?: string, others?: Slot[],
+ *   slots?: Slot[], size?: number, open?: string, close?: string, others?: Slot[], env?: number,
  *   ancestors?: number[], module?: boolean}} HeapObject
  * @typedef {{class: number, name: string, type?: string, visibility?: string, detail?: string, builtin?: boolean}} Method
  */
