@@ -99,7 +99,7 @@ func TestTraceSaysWhatIsSo(t *testing.T) {
 		{"cache", "class A; def m = 1; end\nclass B < A; def m = super; end\nb = B.new; b.m; b.m\nclass A; def m = 2; end\nb.m",
 			"super misses on B#m: it is still empty|super hits on B#m|super misses on B#m: what it held was invalidated at -e:4"},
 		{"cache,invalidate", "A = 1\ndef a = A\na\nclass B; A = 2; end\na", "every cache of a constant named A|a constant named A was changed at -e:4"},
-		{"cache", "a, b = Object.new, Object.new\n[a, b].each { class << it; p String; end }", "it was filled under another CREF"},
+		{"cache", "3.times { class << Object.new; p String; end }", "it was filled under another CREF"},
 		{"cache,invalidate", "module L; refine(String) { def m = 1 }; end\nusing L\ndef g = ''.m\ng\nmodule L; refine(String) { def m = 2 }; end\ng", "no call's cache is invalidated|m hits on String"},
 		{"shape", "o = Object.new\no.instance_variable_set(:@a, 1)\no.remove_instance_variable(:@a)", "from the shape [] to the shape [@a]|from the shape [@a] to the shape []"},
 		{"return", "S = Struct.new(:x); D = Data.define(:y); def m = [S.new(1), D.new(2), Set[3]]; m", "[#<struct S x=1>, #<data D y=2>, Set[3]]"},

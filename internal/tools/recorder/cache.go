@@ -111,6 +111,14 @@ func (r *Recorder) AskingCache(t *vm.Thread, f *vm.Frame, class *object.Class) {
 	r.noteCache(n, f, o)
 }
 
+// checkClassVariables stands in for a report, which the VM does not make of these.
+func (r *Recorder) checkClassVariables() {
+	if epoch := r.vm.ClassVariableEpoch(); epoch != r.cvarEpoch {
+		r.cvarEpoch = epoch
+		r.noteInvalidation(&r.vm.Space)
+	}
+}
+
 func (r *Recorder) noteInvalidation(assumption any) {
 	if r.step == nil {
 		return

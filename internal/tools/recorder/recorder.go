@@ -62,6 +62,7 @@ type Recorder struct {
 	files      map[*iseq.ISeq]int // by the sequence that Compile returned
 	changedAt  map[any]change     // where each assumption of a cache was broken
 	readsCvars bool               // some class variable has a cache
+	cvarEpoch  uint64
 }
 
 type change struct {
@@ -217,6 +218,7 @@ func (r *Recorder) observe(t *vm.Thread, event *vm.Event) error {
 }
 
 func (r *Recorder) snapshot(t *vm.Thread, event *vm.Event) *recording.Step {
+	r.checkClassVariables()
 	r.follow(t)
 	changed := r.beginLook()
 	step, stack := r.next, event.Stack()
