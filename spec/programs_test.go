@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -56,6 +57,9 @@ func garv(t *testing.T, directory, stdin string, args ...string) outcome {
 	return outcome{stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
 }
 
+// needsLinux begins the first line of a program whose output holds only there.
+const needsLinux = "# needs Linux"
+
 // TestPrograms runs each NAME.rb that has a NAME.out, in its own folder: once
 // interpreted, once with everything compiled as soon as it has run, and if that is its subject, as users do.
 func TestPrograms(t *testing.T) {
@@ -67,6 +71,9 @@ func TestPrograms(t *testing.T) {
 		name := strings.TrimSuffix(output, ".out")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			if first, _, _ := strings.Cut(readText(t, name+".rb"), "\n"); strings.HasPrefix(first, needsLinux) && runtime.GOOS != "linux" {
+				t.Skip(first)
+			}
 			want, err := os.ReadFile(output)
 			if err != nil {
 				t.Fatal(err)

@@ -1,3 +1,4 @@
+# needs Linux: an open of a FIFO waits for the writer.
 # An open of a FIFO that was interrupted must not pair with the next peer.
 require "timeout"
 require "tmpdir"

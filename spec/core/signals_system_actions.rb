@@ -1,3 +1,4 @@
+# needs Linux: it starts children with rlimits, and reads /proc.
 def child(program) = system(RbConfig.ruby, "--disable-gems", "-e", program, err: File::NULL, rlimit_core: 0)
 %w[XCPU XFSZ IO ABRT].each do |name|
   child "Process.kill('#{name}', $$); sleep 5"

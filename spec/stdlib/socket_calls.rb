@@ -1,3 +1,4 @@
+# needs Linux: it prints that system's numbers, sizes and errors.
 require "socket"; require "tmpdir"
 def t = puts("#{begin; yield.inspect; rescue StandardError => e; "#{e.class} #{e.message}"; end}".gsub(/fd \d+|\b\d{5}\b|\/tmp\/d[\w-]+/, "N"))
 A = Addrinfo; O = Socket::Option; D = Socket::AncillaryData

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# The system's users, groups and limits. Users and groups come from the files in /etc.
+# The system's users, groups and limits. Users and groups come from the files in /etc, and on macOS also from the directory service.
 module Etc
   VERSION = "1.4.6"
 
@@ -42,7 +42,11 @@ module Etc
 
     private
 
-    def find(field, value) = entries.find { it[field] == value } || raise(ArgumentError, "can't find #{@noun} for #{value}")
+    def find(field, value)
+      entries.find { it[field] == value } || from_system(value) || raise(ArgumentError, "can't find #{@noun} for #{value}")
+    end
+
+    def from_system(key) = (Etc.__send__(:ask_system, @name.to_sym, key)&.then(&@entry) if RUBY_PLATFORM.include?("darwin"))
   end
 
   USERS = Database.new("passwd", "user") { |fields| Passwd.new(*fields[0, 2], *fields[2, 2].map(&:to_i), *fields[4, 3]) }

@@ -4,8 +4,10 @@ package platform
 import (
 	"maps"
 	"os"
+	"os/user"
 	"runtime"
 	"slices"
+	"strconv"
 
 	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/object"
@@ -19,6 +21,7 @@ func InstallEtc(t *vm.Thread) error {
 	t.Methods(module, func(c *vm.Methods) {
 		c.ModuleFunction("nprocessors", vm.Fixed0(etcProcessors))
 		c.ModuleFunction("uname", vm.Fixed0(etcUname))
+		c.Singleton().Private("ask_system", vm.Fixed2(etcAskSystem))
 	})
 	return nil
 }
@@ -38,6 +41,36 @@ func InstallFcntl(t *vm.Thread) error {
 }
 
 func etcProcessors(*vm.Thread, vm.Value) (vm.Value, error) { return object.Int(runtime.NumCPU()), nil }
+
+// etcAskSystem looks a user or group up by name or number, and returns the fields that
+// its line in /etc would have, or nil. macOS keeps only its own accounts in those files.
+func etcAskSystem(t *vm.Thread, _, database, key vm.Value) (vm.Value, error) {
+	findUser, findGroup, text := user.Lookup, user.LookupGroup, ""
+	if name, ok := key.AsString(); ok {
+		text = name.String()
+	} else {
+		findUser, findGroup, text = user.LookupId, user.LookupGroupId, strconv.Itoa(key.Int())
+	}
+	if err := host.Require(t, host.Environment); err != nil {
+		return object.Nil, err
+	}
+	var fields []string
+	if database == object.Intern("group").Value() {
+		if g, err := findGroup(text); err == nil {
+			fields = []string{g.Name, "*", g.Gid}
+		}
+	} else if u, err := findUser(text); err == nil {
+		fields = []string{u.Username, "*", u.Uid, u.Gid, u.Name, u.HomeDir, ""}
+	}
+	if fields == nil {
+		return object.Nil, nil
+	}
+	row := object.NewArrayBuffer(len(fields))
+	for _, field := range fields {
+		row.Push(object.Str(field))
+	}
+	return row.Value(), nil
+}
 
 func etcUname(t *vm.Thread, _ vm.Value) (vm.Value, error) {
 	if err := host.Require(t, host.Environment); err != nil {

@@ -5,6 +5,7 @@ package socket
 import (
 	"net"
 	"net/netip"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,8 @@ import (
 	"github.com/garv-vm/garv/object"
 	"github.com/garv-vm/garv/vm"
 )
+
+const hasAbstractNames = runtime.GOOS == "linux"
 
 // toSockaddr converts [family, host or path, port]. Nil stands for no address.
 func toSockaddr(t *vm.Thread, v Value) (unix.Sockaddr, error) {
@@ -32,7 +35,7 @@ func toSockaddr(t *vm.Thread, v Value) (unix.Sockaddr, error) {
 	}
 	if family == unix.AF_UNIX {
 		path := name.String()
-		if strings.HasPrefix(path, "@") { // package unix would take it for an abstract name
+		if hasAbstractNames && strings.HasPrefix(path, "@") { // package unix would take it for an abstract name
 			path = "./" + path
 		}
 		return &unix.SockaddrUnix{Name: path}, host.Require(t, host.Files)
@@ -77,9 +80,9 @@ func fromSockaddr(address unix.Sockaddr) Value {
 		family, name, port = unix.AF_INET6, netip.AddrFrom16(a.Addr).WithZone(zoneName(int(a.ZoneId))).String(), a.Port
 	case *unix.SockaddrUnix:
 		family, name = unix.AF_UNIX, a.Name
-		if name == "@" { // package unix writes the first byte of an abstract name, or of none, as @
+		if hasAbstractNames && name == "@" { // package unix writes the first byte of an abstract name, or of none, as @
 			name = ""
-		} else if strings.HasPrefix(name, "@") {
+		} else if hasAbstractNames && strings.HasPrefix(name, "@") {
 			name = "\x00" + name[1:]
 		}
 	}

@@ -61,21 +61,28 @@ func ErrorNumbers() map[string]syscall.Errno {
 	return numbers
 }
 
+// mostAtOnce cuts b to what one call can transfer. macOS refuses 2 GB with EINVAL, where Linux does a part.
+func mostAtOnce(b []byte) []byte { return b[:min(len(b), 1<<30)] }
+
 // Read is read(2).
 func Read(fd int, b []byte) (int, error) {
-	return retry(func() (int, error) { return unix.Read(fd, b) })
+	return retry(func() (int, error) { return unix.Read(fd, mostAtOnce(b)) })
 }
 
 // Write is write(2).
 func Write(fd int, b []byte) (int, error) {
-	return retry(func() (int, error) { return unix.Write(fd, b) })
+	return retry(func() (int, error) { return unix.Write(fd, mostAtOnce(b)) })
 }
 
 // Pread is pread(2).
-func Pread(fd int, b []byte, offset int64) (int, error) { return unix.Pread(fd, b, offset) }
+func Pread(fd int, b []byte, offset int64) (int, error) {
+	return unix.Pread(fd, mostAtOnce(b), offset)
+}
 
 // Pwrite is pwrite(2).
-func Pwrite(fd int, b []byte, offset int64) (int, error) { return unix.Pwrite(fd, b, offset) }
+func Pwrite(fd int, b []byte, offset int64) (int, error) {
+	return unix.Pwrite(fd, mostAtOnce(b), offset)
+}
 
 // Seek is lseek(2).
 func Seek(fd int, offset int64, whence int) (int64, error) { return unix.Seek(fd, offset, whence) }

@@ -131,6 +131,9 @@ func ReadDir(fd int) ([]Entry, error) {
 			return entries, err
 		}
 		entries = appendEntries(entries, buffer[:n])
+		if n > len(buffer)/2 { // on macOS, package unix reads from the first entry each time
+			buffer = make([]byte, 2*len(buffer))
+		}
 	}
 }
 

@@ -4,6 +4,7 @@
 package posix
 
 import (
+	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
@@ -58,13 +59,17 @@ type Watch struct {
 func ErrorText(n int) string {
 	text := syscall.Errno(n).Error()
 	switch {
+	case runtime.GOOS == "darwin" && n == 0:
+		return "Undefined error: 0"
+	case runtime.GOOS == "darwin" && (n < 0 || strings.HasPrefix(text, "errno ")):
+		return "Unknown error: " + strconv.Itoa(n)
 	case n == 0:
 		return "Success"
 	case n == 133 && text == "errno 133":
 		return "Memory page has hardware error"
 	case n < 0 || strings.HasPrefix(text, "errno "):
 		return "Unknown error " + strconv.Itoa(n)
-	case syscall.Errno(n) == syscall.ESTALE:
+	case syscall.Errno(n) == syscall.ESTALE && runtime.GOOS != "darwin":
 		return "Stale file handle"
 	}
 	return strings.ToUpper(text[:1]) + text[1:]

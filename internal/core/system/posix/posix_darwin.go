@@ -94,3 +94,18 @@ func isMaster(fd int) bool {
 	_, err := Control(false, fd, unix.TIOCPTYGNAME, 0, make([]byte, 128))
 	return err == nil
 }
+
+// ReadPastEnd is for a descriptor that has given its end, and is not ready now. A FIFO
+// with no writer is ready only until that is first read (fifo_read, in XNU's
+// fifo_vnops.c), so only a read that does not block can tell whether it is still at its end.
+func ReadPastEnd(fd int, b []byte) (int, error) {
+	flags, err := Fcntl(fd, GetFL, 0)
+	if stat, _ := Fstat(fd); err != nil || stat.Mode&unix.S_IFMT != unix.S_IFIFO {
+		return 0, unix.EAGAIN
+	}
+	if _, err := Fcntl(fd, SetFL, flags|NonBlock); err != nil {
+		return 0, err
+	}
+	defer Fcntl(fd, SetFL, flags)
+	return Read(fd, b)
+}

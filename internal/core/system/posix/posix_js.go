@@ -113,3 +113,6 @@ func Notify([]Watch, chan<- struct{}) error           { return missing }
 func StopNotify([]Watch, chan<- struct{})             {}
 func ReadTimeout(int) (time.Duration, bool)           { return 0, false }
 func Identity(os.FileInfo) (_, _ uint64)              { return 0, 0 }
+
+// ReadPastEnd is never needed here.
+func ReadPastEnd(int, []byte) (int, error) { return 0, missing }

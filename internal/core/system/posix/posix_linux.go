@@ -89,3 +89,6 @@ func isMaster(fd int) bool {
 	_, err := unix.IoctlGetUint32(fd, unix.TIOCGPTN)
 	return err == nil
 }
+
+// ReadPastEnd is for a descriptor that has given its end, and is not ready now. Here that means that it must wait.
+func ReadPastEnd(int, []byte) (int, error) { return 0, unix.EAGAIN }

@@ -69,7 +69,7 @@ var monotonicStart = sync.OnceValues(func() (time.Time, time.Duration) {
 })
 
 func processClockGettime(t *vm.Thread, _ Value, args []Value) (Value, error) {
-	if args[0] == object.Int(unix.CLOCK_MONOTONIC) {
+	if goClockIsMonotonic && args[0] == object.Int(unix.CLOCK_MONOTONIC) {
 		start, reading := monotonicStart()
 		return inUnit(t, reading+time.Since(start), vm.Arg(args, 1))
 	}

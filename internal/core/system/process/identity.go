@@ -78,7 +78,12 @@ func defineIdentityModules(m *vm.VM) {
 			c.ModuleFunction("set"+id, k.writer(1, k.setOne))
 			c.ModuleFunction("sete"+id, k.writer(1, k.setEffective))
 			c.ModuleFunction("setre"+id, k.writer(2, k.setTwo))
-			c.ModuleFunction("setres"+id, k.writer(3, k.setThree))
+			if hasSavedIDs {
+				c.ModuleFunction("setres"+id, k.writer(3, k.setThree))
+			} else {
+				c.NotImplemented("setres"+id, object.Private)
+				c.Singleton().NotImplemented("setres"+id, object.Public)
+			}
 		})
 	}
 }

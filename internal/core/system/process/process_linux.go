@@ -17,7 +17,14 @@ import (
 	"github.com/garv-vm/garv/internal/core/system/posix"
 )
 
-const maxGroups = 65536
+const (
+	maxGroups   = 65536
+	signalCount = 65 // NSIG
+
+	goClockIsMonotonic = true // it is CLOCK_MONOTONIC
+	hasSavedIDs        = true
+	limitsChildren     = true
+)
 
 func ownClocks() []posix.Constant {
 	return []posix.Constant{
@@ -106,6 +113,14 @@ func useSystemAction(sig syscall.Signal) bool {
 
 // fatalSignals end a process by default, whereas Go ignores them or prints its goroutines.
 var fatalSignals = []syscall.Signal{unix.SIGABRT, unix.SIGXCPU, unix.SIGXFSZ, unix.SIGIO, unix.SIGPWR}
+
+// harmlessSignals do nothing by default.
+var harmlessSignals = []syscall.Signal{unix.SIGURG, unix.SIGWINCH, unix.SIGCONT}
+
+// stopSignal is WSTOPSIG, if WIFSTOPPED.
+func stopSignal(bits unix.WaitStatus) (syscall.Signal, bool) {
+	return bits.StopSignal(), bits.Stopped()
+}
 
 // startLimited starts a child with limits of its own. Go runs no code of ours
 // between fork and exec, so the child is traced: that stops it before its first instruction.

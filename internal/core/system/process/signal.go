@@ -32,10 +32,7 @@ func defineSignals(m *vm.VM) {
 	})
 }
 
-const (
-	signalExit  = syscall.Signal(0) // trapped like a signal, but runs as the program ends
-	signalCount = 65
-)
+const signalExit = syscall.Signal(0) // trapped like a signal, but runs as the program ends
 
 // signalName returns the name of sig with no "SIG", or "" if it has none.
 func signalName(sig syscall.Signal) string {

@@ -170,6 +170,9 @@ func (c *command) prepare(t *vm.Thread) (path string, table []int, err error) {
 
 // start runs the command as a child, and returns its pid.
 func (c *command) start(t *vm.Thread) (pid int, err error) {
+	if c.limits != nil && !limitsChildren {
+		return 0, t.NotImplementedError("rlimit options are unimplemented on this machine")
+	}
 	defer c.closeFiles()
 	path, table, err := c.prepare(t)
 	if err == nil {

@@ -256,7 +256,7 @@ func (s *traps) subscribe(m *vm.VM, sig syscall.Signal, command Value) {
 		s.listen(sig, nil)
 	case !s.ownsProcess || !ignored && !isDefault:
 		s.listen(sig, func(syscall.Signal) { post(m, sig) })
-	case sig == unix.SIGCHLD && command != ignore, sig == unix.SIGURG, sig == unix.SIGWINCH, sig == unix.SIGCONT:
+	case sig == unix.SIGCHLD && command != ignore, slices.Contains(harmlessSignals, sig):
 		s.listen(sig, func(syscall.Signal) {}) // wait needs SIGCHLD, and Go SIGURG
 	case ignored:
 		s.listen(sig, nil)

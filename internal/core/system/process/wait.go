@@ -279,7 +279,8 @@ func statusIsSignaled(_ *vm.Thread, s *status) (Value, error) {
 	return object.Bool(s.bits.Signaled()), nil
 }
 func statusIsStopped(_ *vm.Thread, s *status) (Value, error) {
-	return object.Bool(s.bits.Stopped()), nil
+	_, stopped := stopSignal(s.bits)
+	return object.Bool(stopped), nil
 }
 
 func statusExitstatus(_ *vm.Thread, s *status) (Value, error) {
@@ -295,7 +296,8 @@ func statusTermsig(_ *vm.Thread, s *status) (Value, error) {
 }
 
 func statusStopsig(_ *vm.Thread, s *status) (Value, error) {
-	return valueIf(s.bits.Stopped(), object.Int(int(s.bits.StopSignal())))
+	sig, stopped := stopSignal(s.bits)
+	return valueIf(stopped, object.Int(int(sig)))
 }
 
 func statusEqual(t *vm.Thread, s *status, other Value) (Value, error) {
@@ -309,11 +311,11 @@ func statusEqual(t *vm.Thread, s *status, other Value) (Value, error) {
 // outcome says how the process ended, as in "exit 1" or "SIGKILL (signal 9)".
 func (s *status) outcome() string {
 	prefix, sig, suffix := "", s.bits.Signal(), ""
-	switch {
+	switch stop, stopped := stopSignal(s.bits); {
 	case s.bits.Exited():
 		return "exit " + strconv.Itoa(s.bits.ExitStatus())
-	case s.bits.Stopped():
-		prefix, sig = "stopped ", s.bits.StopSignal()
+	case stopped:
+		prefix, sig = "stopped ", stop
 	case s.bits.CoreDump():
 		suffix = " (core dumped)"
 	}

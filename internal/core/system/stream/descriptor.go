@@ -18,6 +18,7 @@ type descriptor struct {
 	fd      int
 	kind    descriptorKind
 	closed  bool
+	ended   bool // the last read met the end
 	byPath  bool // the VM opened it in its own file system
 	foreign *foreign
 	waiters []*waiter
@@ -106,10 +107,17 @@ func (d *descriptor) read(p []byte) (int, error) {
 	if d.foreign != nil {
 		return d.foreign.read(p)
 	}
-	if !d.ready(posix.Readable) {
+	var n int
+	var err error
+	switch {
+	case d.ready(posix.Readable):
+		n, err = posix.Read(d.fd, p)
+	case d.ended:
+		n, err = posix.ReadPastEnd(d.fd, p)
+	default:
 		return 0, d.notReady(posix.WriteOnly)
 	}
-	n, err := posix.Read(d.fd, p)
+	d.ended = n == 0 && err == nil && len(p) > 0
 	return max(n, 0), err
 }
 

@@ -37,7 +37,7 @@ module Etc
   ANSWERS = { SC: SYSTEM, PC: FILES }.to_h do |prefix, rows|
     answers = rows.to_h do |row|
       name, number, answer = row.split(/[:=]/)
-      [const_set(:"#{prefix}_#{name}", number.to_i), (answer&.to_i if RUBY_PLATFORM.include?("linux"))]
+      [const_set(:"#{prefix}_#{name}", number.to_i), answer&.to_i]
     end
     [prefix, answers]
   end.freeze
@@ -50,19 +50,25 @@ module Etc
     SC_NPROCESSORS_CONF => -> { nprocessors }, SC_NPROCESSORS_ONLN => -> { nprocessors }, SC_CLK_TCK => -> { 100 },
     SC_PHYS_PAGES => -> { pages["MemTotal"] }, SC_AVPHYS_PAGES => -> { pages["MemFree"] }
   }.freeze
-  private_constant :SYSTEM, :FILES, :ANSWERS, :MEASURES
+  PORTABLE = [SC_CHILD_MAX, SC_OPEN_MAX, SC_PAGESIZE, SC_NPROCESSORS_CONF, SC_NPROCESSORS_ONLN, SC_CLK_TCK].freeze
+  ANSWER = lambda do |kind, call, name|
+    answer = ANSWERS[kind].fetch([name].pack("i").unpack1("i")) { raise Errno::EINVAL, call }
+    known = RUBY_PLATFORM.include?("linux") || (kind == :SC && PORTABLE.include?(name))
+    known ? answer : raise(NotImplementedError, "#{call}() of that name is unimplemented on this machine")
+  end
+  private_constant :SYSTEM, :FILES, :ANSWERS, :MEASURES, :PORTABLE, :ANSWER
 
   CS_PATH = 0
 
   module_function
 
-  def sysconf(name) = MEASURES[name]&.call || ANSWERS[:SC].fetch([name].pack("i").unpack1("i")) { raise Errno::EINVAL, "sysconf" }
+  def sysconf(name) = ANSWER.call(:SC, "sysconf", name).then { MEASURES[name]&.call || it }
   def confstr(name) = name == CS_PATH ? +"/bin:/usr/bin" : raise(Errno::EINVAL, "confstr")
 
   IO.define_method(:pathconf) do |name|
     block_size = stat.blksize
     next block_size if [PC_REC_MIN_XFER_SIZE, PC_REC_XFER_ALIGN, PC_ALLOC_SIZE_MIN].include?(name)
 
-    ANSWERS[:PC].fetch([name].pack("i").unpack1("i")) { raise Errno::EINVAL, "fpathconf" }
+    ANSWER.call(:PC, "fpathconf", name)
   end
 end
