@@ -45,6 +45,9 @@ func (s *script) assemble(t *vm.Thread) (*compiler.Result, error) {
 	if program.Source != nil {
 		t.ShowSource(program.ISeq, program.Source)
 	}
+	if t.KeepsSource {
+		program.ISeq.Source = string(program.Source)
+	}
 	return adopt(t, program)
 }
 

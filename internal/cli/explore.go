@@ -13,8 +13,13 @@ import (
 func exploreCommand(args []string) int {
 	c := newTool("explore", 100_000)
 	output := c.String("o", "page.html", "write the page to `FILE`")
+	view := newJITView(c.FlagSet)
 	if status, ok := c.parse(args); !ok {
 		return status
+	}
+	if err := view.check(c.FlagSet); err != nil {
+		complain("%s", err)
+		return 2
 	}
 	path, err := filepath.Abs(*output) // the program may change directory
 	if err == nil {
@@ -23,6 +28,9 @@ func exploreCommand(args []string) int {
 	if err != nil {
 		complain("%s", err)
 		return 1
+	}
+	if view.on {
+		return view.run(c, path)
 	}
 	r := &c.recorder.Recording
 	write := func() {

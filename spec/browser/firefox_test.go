@@ -63,9 +63,14 @@ user_pref("datareporting.policy.dataSubmissionEnabled", false);
 
 func TestFirefoxRunsThePage(t *testing.T) {
 	page := explore(t, "-e", "list = []\nFiber.new { @all = list << 1 }.resume\np list")
+	inFirefox(t, page, smokePage, "Fiber#resume|Fiber|list = [1]|true|shape [@all]|#<Class:main>|[1]|#step=N&view=classes")
+}
+
+// inFirefox serves page as page.html, and opens smoke, which must post want.
+func inFirefox(t *testing.T, page, smoke, want string) {
 	seen := make(chan string, 1)
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /smoke.html", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, smokePage) })
+	routes.HandleFunc("GET /smoke.html", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, smoke) })
 	routes.HandleFunc("GET /page.html", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, page) })
 	routes.HandleFunc("POST /seen", func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -89,7 +94,7 @@ func TestFirefoxRunsThePage(t *testing.T) {
 	}
 	select {
 	case got := <-seen:
-		if want := "Fiber#resume|Fiber|list = [1]|true|shape [@all]|#<Class:main>|[1]|#step=N&view=classes"; got != want {
+		if got != want {
 			t.Errorf("Firefox has seen %q, not %q", got, want)
 		}
 	case <-ctx.Done():

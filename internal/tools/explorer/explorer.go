@@ -54,16 +54,22 @@ func asset(name string) string {
 	return string(text)
 }
 
-// script joins the modules into one. That works because each import stands on
-// one line, no two modules declare the same name, and none runs code as it loads.
 func script() string {
-	var joined strings.Builder
+	var modules strings.Builder
 	names, _ := fs.Glob(Web, "web/*.js")
 	for _, name := range names {
-		for line := range strings.Lines(asset(name)) {
-			if !strings.HasPrefix(line, "import ") {
-				joined.WriteString(line)
-			}
+		modules.WriteString(asset(name))
+	}
+	return JoinModules(modules.String())
+}
+
+// JoinModules makes one module of the text of several. That works because each import
+// stands on one line, no two modules declare the same name, and none runs code as it loads.
+func JoinModules(modules string) string {
+	var joined strings.Builder
+	for line := range strings.Lines(modules) {
+		if !strings.HasPrefix(line, "import ") {
+			joined.WriteString(line)
 		}
 	}
 	return joined.String()
