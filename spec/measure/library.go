@@ -1,20 +1,14 @@
 package main
 
 import (
-	_ "embed" // for the Ruby halves
+	_ "embed" // for the Ruby half
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
 
-var (
-	//go:embed names.rb
-	namesProgram string
-	//go:embed suite.rb
-	suiteProgram string
-)
+//go:embed names.rb
+var namesProgram string
 
 // builtIn are the libraries that garv has its own version of.
 var builtIn = strings.Fields(`English base64 benchmark bigdecimal bigdecimal/math bigdecimal/util cgi/escape coverage csv date delegate
@@ -42,24 +36,4 @@ func names(libraries []string) {
 		present, total = present+len(wanted)-len(absent), total+len(wanted)
 	}
 	fmt.Printf("%d of %d names present (%.1f%%)\n", present, total, 100*float64(present)/float64(total))
-}
-
-// suites runs the tests in checkouts of libraries, on the built-in library of each Ruby.
-func suites(checkouts []string) {
-	support := run("", words(*rubyCommand, "-e", `print Gem::Specification.find_by_name("test-unit").full_require_paths.join(":")`)).output
-	passes := func(command, checkout string) []string {
-		checkout, _ = filepath.Abs(checkout)
-		path := []string{support, filepath.Join(checkout, "test"), filepath.Join(checkout, "test", "lib"), os.Getenv("RUBYLIB")}
-		output := run(checkout, words(command, "-e", suiteProgram), "RUBYLIB="+strings.Join(path, ":")).output
-		return slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool { return !strings.HasPrefix(line, "passed\t") })
-	}
-	passed, total := 0, 0
-	for i, counts := range each(checkouts, func(checkout string) [2]int {
-		wanted, ours := passes(*rubyCommand, checkout), passes(*garvCommand, checkout)
-		return [2]int{len(slices.DeleteFunc(ours, func(test string) bool { return !slices.Contains(wanted, test) })), len(wanted)}
-	}) {
-		fmt.Printf("%-16s %5d of %5d\n", filepath.Base(checkouts[i]), counts[0], counts[1])
-		passed, total = passed+counts[0], total+counts[1]
-	}
-	fmt.Printf("%d of %d tests pass (%.1f%%)\n", passed, total, 100*float64(passed)/float64(total))
 }

@@ -27,7 +27,7 @@ const usage = `Usage: measure [flags] COMMAND [PATH...]
   compile DIR...    CPU time to compile those files
   rubyspec PATH...  examples passed, of those that CRuby passes, in a checkout of ruby/spec
   names LIBRARY...  public constants and methods that CRuby has and garv lacks (by default, of every built-in library)
-  suites DIR...     tests passed, of those that CRuby passes, in checkouts of libraries; RUBYLIB must have test-unit-ruby-core
+  suites DIR...     tests passed, of those that CRuby passes, in checkouts of libraries and gems; RUBYLIB has what they require
 
 `
 
@@ -72,7 +72,11 @@ type result struct {
 }
 
 func run(directory string, argv []string, environment ...string) result {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	return runFor(2*time.Minute, directory, argv, environment...)
+}
+
+func runFor(limit time.Duration, directory string, argv []string, environment ...string) result {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	command := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	command.Dir, command.WaitDelay = directory, time.Second
