@@ -186,14 +186,14 @@ func TestPlaygroundRunsPrograms(t *testing.T) {
 func TestPlaygroundEditor(t *testing.T) {
 	p := serveSite(t).open(t, "")
 	p.awaitEnd("Finished.")
-	p.write("#editor", "def f")
-	for _, line := range []string{"our", "end" + kb.ArrowLeft + kb.Home} {
+	p.write("#editor", "class A")
+	for _, line := range []string{"def f = 1", "def g(x = 1) # do", "case x", "when 1", "index if x", "end", "end", "end" + kb.ArrowLeft + kb.Home} {
 		// chromedp would type its Enter even after the editor has handled the key.
 		eval[bool](p, `document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true, cancelable: true}))`)
 		p.do(chromedp.KeyEvent(line))
 	}
-	p.shows("#editor .cm-line", "def f|  our|end")
-	p.shows("#editor .tok-keyword", "def|end")
+	p.shows("#editor .cm-line", "class A|  def f = 1|  def g(x = 1) # do|    case x|    when 1|      index if x|    end|  end|end")
+	p.shows("#editor .tok-keyword", "class|def|def|case")
 	p.shows("#editor .cm-lineNumbers .cm-gutterElement", "1|2|3")
 	p.shows("#position", "Step 1 of") // those keys were the editor's
 

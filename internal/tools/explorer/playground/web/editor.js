@@ -2,13 +2,13 @@
 
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
-import { ruby } from "@codemirror/legacy-modes/mode/ruby";
 import { linter, lintGutter, lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { fill, make } from "../../web/dom.js";
+import { ruby, rubyIndentation } from "./ruby.js";
 import { diagnose } from "./vm.js";
 import { yarv } from "./yarv.js";
 /** @import { Text } from "@codemirror/state" */
@@ -72,7 +72,7 @@ export class Editor {
     const submit = () => (this.owner.submit(), true);
     const extensions = [
       lineNumbers(), lintGutter(), highlightSpecialChars(), history(), indentOnInput(), bracketMatching(),
-      path.endsWith(".yarv") ? languages.yarv : [languages.ruby, EditorView.lineWrapping], syntaxHighlighting(classHighlighter),
+      path.endsWith(".yarv") ? languages.yarv : [languages.ruby, rubyIndentation, EditorView.lineWrapping], syntaxHighlighting(classHighlighter),
       keymap.of([{ key: "Mod-Enter", run: submit }, ...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap, indentWithTab]),
       linter(() => this.lint(), { delay: 400 }),
       EditorView.contentAttributes.of({ "aria-label": path }),

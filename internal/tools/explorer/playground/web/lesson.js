@@ -21,12 +21,17 @@ const bench = new Bench(root, `${original.path}, as you have edited it`), key = 
 const editor = new Editor(bench.part(".editor"), { ...original, source: String(recall("localStorage", key) ?? original.source) }, { changed, submit: run });
 
 /**
- * A listing is padded for a wide terminal. Here that padding gives way before any text has to wrap.
+ * A listing is padded for a wide terminal. Here its columns shrink with the figure, and the last one wraps.
  * @param {Line} line
  */
 function drawLine({ text, step }) {
-  const parts = text.split(/(^ +| {2,})/).map((part, i) => part && make("span", i % 2 === 0 ? "" : i === 1 && text[0] === " " ? "indent" : "padding", part));
-  const element = make("span", "line", ...parts, "\n");
+  const cells = text.split(/(?<=[^ (] {2,}|^ +)(?! )/).map((cell, i, all) => {
+    if (i === all.length - 1 || cell.trim() === "") return make("span", cell.trim() ? "" : "column", cell);
+    const column = make("span", "column", `${cell.trimEnd()} `);
+    column.style.minWidth = `min(${cell.length}ch, ${cell.length * 0.85}%)`;
+    return column;
+  });
+  const element = make("span", "line", ...cells, "\n");
   if (step) element.dataset.step = String(step);
   return element;
 }
