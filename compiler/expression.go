@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"fmt"
+	"runtime"
 
 	"github.com/garv-vm/garv/compiler/syntax"
 	"github.com/garv-vm/garv/insns"
@@ -12,8 +13,12 @@ import (
 const maxNesting = 50_000
 
 func (s *scope) enter(n syntax.Node) {
-	if s.nesting++; s.nesting > maxNesting {
+	s.nesting++
+	if s.nesting > maxNesting {
 		s.fail(n.Span(), "nesting too deep")
+	}
+	if runtime.GOARCH == "wasm" && s.nesting%32 == 0 {
+		runtime.Gosched() // as the parser does
 	}
 }
 

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"github.com/garv-vm/garv/internal/text/charset"
+	"runtime"
 )
 
 // A parser holds one token of lookahead:
@@ -118,6 +119,9 @@ func (p *parser) descend() (height int) {
 		p.fail(p.tok.Span, "nesting too deep")
 	} else if p.depth > shallow {
 		p.doubts++
+	}
+	if runtime.GOARCH == "wasm" && p.depth%32 == 0 {
+		runtime.Gosched() // this empties the browser's small stack: see vm/yield_wasm.go
 	}
 	height, p.height = p.height, 0
 	return height

@@ -171,7 +171,9 @@ func TestPlaygroundRunsPrograms(t *testing.T) {
 		{`def f = f; f`, "Ended with SystemStackError.", "stack level too deep"},
 		{`def f = [1].each_slice(1) { f }; f`, "Ended with SystemStackError.", "stack level too deep"},
 		{`a = []; 5000.times { a = [a] }; p a.inspect.size, a == Marshal.load(Marshal.dump(a))`, "Finished.", "10002\ntrue\n"},
+		{`p eval("[" * 2000 + "]" * 2000).size`, "Finished.", "1\n"},
 
+		{`GC.start; p GC.count > 0`, "Finished.", "true\n"},
 		{`s = ""; 100_000.times { s += "x" }; p s.size`, "Finished.", "100000\n"},
 		{`a = []; loop { a << "x" * 100_000 }`, "Ended with NoMemoryError.", "failed to allocate memory"},
 		{`begin; "x" * 2**30; rescue NoMemoryError; p :rescued; end`, "Finished.", ":rescued\n"},

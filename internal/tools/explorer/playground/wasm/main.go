@@ -15,6 +15,7 @@ import (
 	_ "time/tzdata" // a browser tells only the name of its zone
 
 	"github.com/garv-vm/garv/internal/heap"
+	"github.com/garv-vm/garv/internal/host"
 	"github.com/garv-vm/garv/internal/tools/explorer"
 	"github.com/garv-vm/garv/internal/tools/explorer/playground/course"
 	"github.com/garv-vm/garv/internal/tools/explorer/playground/session"
@@ -132,6 +133,7 @@ func setZone(name string) {
 }
 
 func limitMemory(m *vm.VM) {
+	host.Of(m).Grants |= host.Processes // for GC.start: a browser has no others
 	m.LimitToProcess()
 	heap.Approach(math.MaxInt) // from the start: the collector gets its turns as objects are counted
 	debug.SetGCPercent(200)
