@@ -66,12 +66,61 @@ func TestFirefoxRunsThePage(t *testing.T) {
 	inFirefox(t, page, smokePage, "Fiber#resume|Fiber|list = [1]|true|shape [@all]|#<Class:main>|[1]|#step=N&view=classes")
 }
 
-// inFirefox serves page as page.html, and opens smoke, which must post want.
+const siteSmokePage = `<!doctype html><iframe src="./#example=bytecode" width="1280" height="800"></iframe><script type="module">
+const frame = document.querySelector("iframe"), seen = [];
+const $ = (selector) => frame.contentDocument.querySelector(selector);
+const until = async (test) => { while (!test()) await new Promise((done) => setTimeout(done, 20)); };
+const ended = () => until(() => $("#stop")?.disabled && /\.$/.test($("#status").textContent));
+const start = async (source) => {
+  frame.contentWindow.location.hash = "code=" + btoa(source).replaceAll("+", "-");
+  await until(() => $(".cm-content").textContent === source);
+};
+try {
+  await ended();
+  seen.push($("#console").textContent.trim(), $(".tok-keyword").textContent);
+  for (const source of [
+    "h = Hash.new { |_, n| n == 0 ? 0 : h[n - 1] + 1 }; p h[3000]",
+    "def f = [1].each_slice(1) { f }; begin; f; rescue SystemStackError; p :deep; end",
+    "require 'timeout'; Timeout.timeout(0.1) { loop { } } rescue p :late",
+  ]) {
+    await start(source);
+    await ended();
+    seen.push($("#console").textContent.trim() || $("#status").textContent);
+  }
+  await start("p 1; (1..).count(0)");
+  await until(() => $("#console").textContent);
+  $("#stop").click();
+  await ended();
+  seen.push($("#status").textContent, $("#explorer").hidden);
+  await start("[1)");
+  await until(() => $(".cm-lintRange-error"));
+
+  frame.src = "docs/lessons/01-stack.html";
+  await until(() => $("#stage")?.contentDocument?.querySelector("#position")?.textContent);
+  $(".exercise input").value = "main 2 9 4";
+  $(".exercise .run").click();
+  await until(() => $(".exercise output").className);
+  seen.push($(".exercise output").textContent);
+} catch (error) {
+  seen.push(error);
+}
+fetch("seen", { method: "POST", body: seen.join("|") });
+</script>`
+
+func TestFirefoxRunsTheSite(t *testing.T) {
+	folder, err := siteFolder()
+	if err != nil {
+		t.Fatal(err)
+	}
+	inFirefox(t, filepath.Join(folder, "index.html"), siteSmokePage, "120|definemethod|3000|:deep|:late|Stopped.|false|Right.")
+}
+
+// inFirefox serves the folder of page, and opens smoke, which must post want.
 func inFirefox(t *testing.T, page, smoke, want string) {
 	seen := make(chan string, 1)
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /smoke.html", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, smoke) })
-	routes.HandleFunc("GET /page.html", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, page) })
+	routes.Handle("GET /", http.FileServer(http.Dir(filepath.Dir(page))))
 	routes.HandleFunc("POST /seen", func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		seen <- string(body)

@@ -142,14 +142,29 @@ func TestPlaygroundStops(t *testing.T) {
 	}
 }
 
-func TestPlaygroundRunsPrograms(t *testing.T) {
+// An outcome is a program, with a part of its status and of its output.
+type outcome struct{ source, status, output string }
+
+// playInBerlin runs programs in a browser whose zone has summer time.
+func playInBerlin(t *testing.T, outcomes []outcome) {
 	site := serveSite(t)
 	p := newTab(t, site.url)
 	if _, err := chromedp.Call(p.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Europe/Berlin"}); err != nil {
 		t.Fatal(err)
 	}
 	p.do(chromedp.Navigate(site.url))
-	for _, c := range []struct{ source, status, output string }{
+	for _, c := range outcomes {
+		p.runProgram(c.source)
+		p.awaitEnd(c.status)
+		p.shows("#console", c.output)
+		if t.Failed() {
+			t.Fatalf("that was for: %s", c.source)
+		}
+	}
+}
+
+func TestPlaygroundRunsPrograms(t *testing.T) {
+	playInBerlin(t, []outcome{
 		{`File.read("a")`, "Ended with SecurityError.", "files"},
 		{`system("true")`, "Ended with NotImplementedError.", "system"},
 		{`a + )`, "Ended with SyntaxError.", "main.rb:1"},
@@ -162,27 +177,34 @@ func TestPlaygroundRunsPrograms(t *testing.T) {
 		{`require "logger"; Logger.new(STDOUT).info("hi")`, "Finished.", "INFO -- : hi\n"},
 		{`require "benchmark"; t = Benchmark.measure { sleep 0.2 }; p t.real > t.total + 0.1`, "Finished.", "true\n"},
 		{"p DATA.read\n__END__\né\n", "Finished.", "\"é\\n\"\n"},
+	})
+}
 
+func TestPlaygroundSwitchesBusyThreads(t *testing.T) {
+	playInBerlin(t, []outcome{
 		{`done = false; Thread.new { sleep 0.05; done = true }; nil until done; p :done`, "Finished.", ":done\n"},
 		{`Thread.new { loop { } }; sleep 0.05; p :woken`, "Finished.", ":woken\n"},
 		{`require "timeout"; Timeout.timeout(0.1) { loop { } }`, "Ended with Timeout::Error.", "execution expired"},
+	})
+}
 
+func TestPlaygroundRecurses(t *testing.T) {
+	playInBerlin(t, []outcome{
 		{`fib = Hash.new { |h, n| h[n] = n < 2 ? n : h[n - 1] + h[n - 2] }; p fib[1000] % 10**9, fib[5000] % 10**9`, "Finished.", "849228875\n382863125\n"},
 		{`def f = f; f`, "Ended with SystemStackError.", "stack level too deep"},
 		{`def f = [1].each_slice(1) { f }; f`, "Ended with SystemStackError.", "stack level too deep"},
 		{`a = []; 5000.times { a = [a] }; p a.inspect.size, a == Marshal.load(Marshal.dump(a))`, "Finished.", "10002\ntrue\n"},
 		{`p eval("[" * 2000 + "]" * 2000).size`, "Finished.", "1\n"},
+	})
+}
 
+func TestPlaygroundManagesMemory(t *testing.T) {
+	playInBerlin(t, []outcome{
 		{`GC.start; p GC.count > 0`, "Finished.", "true\n"},
 		{`s = ""; 100_000.times { s += "x" }; p s.size`, "Finished.", "100000\n"},
 		{`a = []; loop { a << "x" * 100_000 }`, "Ended with NoMemoryError.", "failed to allocate memory"},
 		{`begin; "x" * 2**30; rescue NoMemoryError; p :rescued; end`, "Finished.", ":rescued\n"},
-	} {
-		t.Log(c.source) // which one a failure below is about
-		p.runProgram(c.source)
-		p.awaitEnd(c.status)
-		p.shows("#console", c.output)
-	}
+	})
 }
 
 func TestPlaygroundEditor(t *testing.T) {

@@ -28,7 +28,7 @@ function drawLine({ text, step }) {
   const cells = text.split(/(?<=[^ (] {2,}|^ +)(?! )/).map((cell, i, all) => {
     if (i === all.length - 1 || cell.trim() === "") return make("span", cell.trim() ? "" : "column", cell);
     const column = make("span", "column", `${cell.trimEnd()} `);
-    column.style.minWidth = `min(${cell.length}ch, ${cell.length * 0.85}%)`;
+    column.style.minWidth = `min(${cell.length}ch, ${cell.length}%)`;
     return column;
   });
   const element = make("span", "line", ...cells, "\n");
