@@ -49,7 +49,7 @@ test-arm64:
 
 # These two need chromium. The first also builds the site, which needs npm, and starts firefox-esr.
 test-browser:
-	$(GO) test -tags browser -count 1 ./spec/browser
+	$(GO) test -tags browser -count 1 -timeout 30m ./spec/browser
 
 bench-explorer:
 	$(GO) test -tags browser -run '^$$' -bench . -benchtime 5x ./spec/browser

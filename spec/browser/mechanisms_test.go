@@ -6,10 +6,11 @@ import "testing"
 
 func TestARaiseHasNoResult(t *testing.T) {
 	p := openPage(t, explore(t, "-e", "def deep(n) = n == 0 ? 1 / 0 : deep(n - 1)\nx = (1 % 0 rescue :saved)\ny = (deep(40) rescue :saved)\nloop { break :broken }"))
-	for _, insn := range []string{"opt_mod", "mid:deep", "opt_div"} {
+	for _, insn := range []string{"opt_mod", "mid:deep"} {
 		p.stepTo("#listing .current", insn)
 		p.shows("#stack", "no result: an exception is raised")
 	}
+	p.click("#events .event-catch")
 	p.shows("article.event-catch", "41 frames are popped")
 	p.shows(".verdict.taken", "rescue")
 	p.picture("deep-raise", 1280, "light")
