@@ -12,7 +12,9 @@ import (
 //	def a.m = 1    a; definesmethod :m, body; putobject :m
 func (s *scope) def(n *syntax.DefNode, at emitter, popped bool) {
 	var body any
-	if s.opts.DeferMethods && n.Standalone {
+	// A method that has an eval to itself is mostly made to be called, and its text would be kept for it alone.
+	alone := s.opts.Kind == Eval && 2*int(n.Loc.End-n.Loc.Start) > len(s.parsed.Lines.Source())
+	if s.opts.DeferMethods && n.Standalone && !alone {
 		body = s.deferred(n, int(at.line))
 	} else {
 		method := s.method(s, n, int(at.line))

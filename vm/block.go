@@ -191,20 +191,7 @@ func (t *Thread) CallBlock(b *Block, args ...Value) (Value, error) {
 	if code == nil || b.lambda || f == nil || code.DirectYields>>len(args)&1 == 0 || len(f.window) < code.FrameSize {
 		return t.callOtherBlock(b, args)
 	}
-	window := f.window
-	window[0] = b.env.Self()
-	for i := range code.Lead {
-		window[1+i] = args[i]
-	}
-	for i := code.Lead; i < code.Locals; i++ {
-		window[1+i] = Value{}
-	}
-	t.push(f, FrameBlock|FlagFinish, code, b.env, nil, nil)
-	f.pc = code.Start
-	if code.Entry.Address != 0 {
-		return t.execNative()
-	}
-	return t.exec()
+	return t.runSimple(code, FrameBlock, b.env.Self(), args, b.env, nil)
 }
 
 // callOtherBlock has short cuts for the blocks that iterators meet most often

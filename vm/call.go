@@ -128,11 +128,43 @@ func (c *calling) keywordsAsHash() FrameFlags {
 
 // Call calls a method whatever its visibility, like CRuby's rb_funcall.
 func (t *Thread) Call(recv Value, name *object.Symbol, args ...Value) (Value, error) {
+	method := t.FindMethod(t.ClassOf(recv), name)
+	if code := t.takesAsTheyAre(method, len(args)); code != nil {
+		return t.runSimple(code, FrameMethod, recv, args, nil, method)
+	}
 	c := calling{flags: iseq.FCall}
 	if err := t.stage(&c, recv, args); err != nil {
 		return object.Nil, err
 	}
-	return t.finish(t.send(&c, name, t.FindMethod(t.ClassOf(recv), name), nil))
+	return t.finish(t.send(&c, name, method, nil))
+}
+
+// takesAsTheyAre returns the code of method, if that can start on argc arguments in the next frame, with no more ado.
+func (t *Thread) takesAsTheyAre(method *object.Callable, argc int) *Code {
+	if method.Def == nil || method.Def.Type != object.MethodISeq || t.cf.callee == nil || t.observed() {
+		return nil
+	}
+	if code := method.Def.Body.(*methodBody).code(); code.Simple && code.Lead == argc && code.FrameSize <= len(t.cf.callee.window) {
+		t.goDeeper()
+		return code
+	}
+	return nil
+}
+
+// runSimple runs code in the next frame, which has room, for a caller in Go. Its parameters are the first of args.
+func (t *Thread) runSimple(code *Code, flags FrameFlags, self Value, args []Value, parent *Env, method *object.Callable) (Value, error) {
+	f := t.cf.callee
+	f.window[0] = self
+	for i := range code.Lead {
+		f.window[1+i] = args[i]
+	}
+	setNil(f.window[1+code.Lead : 1+code.Locals])
+	t.push(f, flags|FlagFinish, code, parent, method, nil)
+	f.pc = code.Start
+	if code.Entry.Address != 0 {
+		return t.execNative()
+	}
+	return t.exec()
 }
 
 // CallWith is Call with keywords or a block.
@@ -158,6 +190,9 @@ func (t *Thread) CallSuper(args Args) (Value, error) {
 }
 
 func (t *Thread) callFromGo(recv Value, name *object.Symbol, method *object.Callable, args Args, flags iseq.CallFlags, cref *CREF) (Value, error) {
+	if code := t.takesAsTheyAre(method, len(args.Values)); code != nil && !args.Keywords && args.Block == nil && method.Visibility == object.Public {
+		return t.runSimple(code, FrameMethod, recv, args.Values, nil, method)
+	}
 	c := calling{flags: flags}
 	if err := t.stageArgs(&c, recv, args); err != nil {
 		return object.Nil, err

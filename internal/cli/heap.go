@@ -16,12 +16,22 @@ import (
 	"github.com/garv-vm/garv/vm"
 )
 
-// headroomFor returns how much a program may allocate between two collections. What each
-// costs depends on the part of the live heap that has pointers, so text counts for little.
-// With Go's defaults, a small program would collect all the time.
-func headroomFor(live, scanned int) int {
-	const least, mostExtra = 13 << 20, 256 << 20
-	return max(least, live/4, scanned+min(scanned/2, mostExtra))
+// A census is what a collection has found, in bytes.
+type census struct {
+	live      int
+	scanned   int // the part of that which has pointers
+	allocated int // since the program began
+}
+
+// headroom returns how much a program may allocate before the next collection. With Go's
+// defaults, a small one would collect all the time.
+//
+// What a collection costs depends on what it must scan, so text counts for little. More room
+// saves time only over many collections, so a program earns it by allocating: a script stays small.
+func (c census) headroom() int {
+	const least, mostExtra, earnedAt = 15 << 20, 256 << 20, 1 << 30
+	full := max(least, c.live/4, c.scanned+min(c.scanned/2, mostExtra))
+	return int(float64(full) * (0.4 + 0.6*min(float64(c.allocated)/earnedAt, 1)))
 }
 
 // A pacer sets when Go's collector is next to run.
@@ -43,30 +53,30 @@ func tuneCollector(m *vm.VM) {
 		p.mutex.Lock()
 		p.disabled, p.stress = disabled, stress
 		p.mutex.Unlock()
-		p.setPace(heapSizes())
+		p.setPace(takeCensus())
 	})
-	p.follow(0, 0)
+	p.follow(census{})
 }
 
-func (p *pacer) follow(live, scanned int) {
-	p.setPace(live, scanned)
-	runtime.AddCleanup(new(*int), func(p *pacer) { p.follow(heapSizes()) }, p)
+func (p *pacer) follow(found census) {
+	p.setPace(found)
+	runtime.AddCleanup(new(*int), func(p *pacer) { p.follow(takeCensus()) }, p)
 }
 
-func heapSizes() (live, scanned int) {
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+func takeCensus() census {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(samples)
-	live = int(samples[0].Value.Uint64())
-	return live, min(live, int(samples[1].Value.Uint64())) // that counts what has been allocated since, too
+	size := func(i int) int { return int(samples[i].Value.Uint64()) }
+	return census{size(0), min(size(0), size(1)), size(2)} // the second counts what has been allocated since, too
 }
 
-func (p *pacer) setPace(live, scanned int) {
+func (p *pacer) setPace(found census) {
 	const goMinimum = 4 << 20 // Go scales this by the percentage too
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	room := heap.Room()
+	room, live := heap.Room(), found.live
 	// Half of what is left stays unmapped, for a large block that the gaps in the heap could not hold.
-	headroom := min(headroomFor(live, scanned), (room-live)/2)
+	headroom := min(found.headroom(), (room-live)/2)
 	percent := max(100*headroom/max(live, goMinimum), 5)
 	switch {
 	case p.disabled:

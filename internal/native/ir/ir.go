@@ -190,7 +190,8 @@ func (in Instr) String() string {
 		text = in.A.String()
 	case Exit:
 	default:
-		if text = fmt.Sprint(in.A, ", ", in.B); in.Label != 0 {
+		text = fmt.Sprint(in.A, ", ", in.B)
+		if in.Label != 0 {
 			text += fmt.Sprint(" overflow L", in.Label)
 		}
 	}
