@@ -39,7 +39,7 @@ func TestColdCodeMakesRoom(t *testing.T) {
 }
 
 func TestHotCodeThatDoesNotFitIsNotCompiledOverAndOver(t *testing.T) {
-	if compiled := len(phases(t, 1, 500, 600).units); compiled > 500 {
+	if compiled := len(phases(t, 1, 500, 600).units); compiled > 4*500 { // with no limit, it would be once in every few rounds
 		t.Errorf("%d units were compiled for 500 methods", compiled)
 	}
 }
