@@ -106,6 +106,18 @@ func TestExercisesCheckThemselves(t *testing.T) {
 	p.picture("course", 1280, "light")
 }
 
+func TestTheLessonOnTheJITShowsMachineCode(t *testing.T) {
+	p := serveSite(t).open(t, "docs/lessons/16-jit.html")
+	p.await(`native.checkVisibility() && native.contentDocument.querySelector(".row") && native.contentDocument.body.innerText.includes("total")`)
+	p.picture("lesson-jit", 1440, "light")
+	p.click("#program .explore")
+	p.await(`stage.checkVisibility() && !native.checkVisibility()`)
+	p.awaitStage("#position", "Step 1 of 10,000")
+	p.picture("lesson-jit-steps", 1440, "dark")
+	p.click("#show-native")
+	p.await(`native.checkVisibility() && !stage.checkVisibility()`)
+}
+
 func TestEveryLinkInTheSiteLeadsSomewhere(t *testing.T) {
 	folder, err := siteFolder()
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 type lessonPage struct {
 	page
 	Path, Source, Program, Recording string
+	NativeView                       string // the name of a page, if the lesson has one
 	Parts                            []part
 	Exercises                        []exercise
 	Closing                          template.HTML
@@ -65,6 +66,10 @@ func (s *site) writeLesson(base page, l course.Lesson) error {
 	base.Title = l.Title
 	p := lessonPage{page: base, Path: l.Program.Path, Source: l.Program.Source, Program: toJSON(l.Program),
 		Recording: base64.StdEncoding.EncodeToString(packed), Closing: prose(l.Closing)}
+	p.NativeView, err = s.writeNativeView(l)
+	if err != nil {
+		return err
+	}
 	for _, each := range l.Parts {
 		whole, _ := run.Draw(each.Command)
 		lines, live := course.Excerpt(each.Shown, whole)

@@ -4,6 +4,7 @@
 //	main.go     the playground's page, and the VM as WebAssembly
 //	bundle.go   the scripts of web/, with the npm packages that they import
 //	lessons.go  a page for each lesson
+//	native.go   the view of machine code beside the lesson on the JIT
 //	pages.go    a page for each document and source file that a lesson leads to
 package main
 

@@ -5,6 +5,7 @@ import { byId } from "../../web/dom.js";
 /** @typedef {{id: number, title: string, packed: Uint8Array<ArrayBuffer>}} Scene */
 
 const frame = /** @type {HTMLIFrameElement} */ (byId("stage"));
+const native = document.getElementById("native"); // the view of machine code, which one lesson has
 let scenes = 0;
 
 /** @type {Promise<void>} */
@@ -33,17 +34,27 @@ export async function stage(scene, at) {
 }
 
 /**
- * Also leads the reader there. Where the stage is not beside the text, it covers it until it is closed.
- * @param {Scene} scene
- * @param {number} at
+ * Leads the reader to a frame. Where that is not beside the text, it covers it until it is closed.
+ * @param {HTMLElement} wanted
  */
-export function visit(scene, at) {
+function reveal(wanted) {
   const from = document.activeElement;
+  if (native) native.hidden = wanted !== native;
   document.body.classList.add("visiting");
   byId("leave").onclick = () => {
     document.body.classList.remove("visiting");
     if (from instanceof HTMLElement) from.focus({ preventScroll: true });
   };
-  frame.focus();
+  wanted.focus();
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} at
+ */
+export function visit(scene, at) {
+  reveal(frame);
   stage(scene, at);
 }
+
+if (native) byId("show-native").onclick = () => reveal(native);
