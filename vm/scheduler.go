@@ -21,6 +21,8 @@ import (
 type scheduler struct {
 	// IgnoreDeadlock is Thread.ignore_deadlock.
 	IgnoreDeadlock bool
+	// OnOverlap, if set, is called before a thread goes on outside the lock while there are others.
+	OnOverlap func()
 
 	main     *Thread
 	threads  []*Thread
@@ -167,6 +169,9 @@ func (t *Thread) giveWay() (others bool) {
 func (t *Thread) Blocking(wait, cancel func()) error {
 	if err := t.PollBlocking(); err != nil {
 		return err
+	}
+	if t.OnOverlap != nil && len(t.threads) > 1 {
+		t.OnOverlap()
 	}
 	t.mutex.Lock()
 	t.cancel = cancel

@@ -71,7 +71,7 @@ func withVM(args []string, body func(t *vm.Thread, o *options) error) (status in
 		return 0
 	}
 	t := vm.New(func(m *vm.VM) { host.Of(m).GrantAll() }, core.Install, stdlib.Install, repl.Install)
-	tuneCollector(t.VM)
+	tuneCollector(t.VM, o.tuning.profile != "")
 	stop, err := o.tuning.start(t)
 	if err != nil {
 		complain("%s", err)

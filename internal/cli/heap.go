@@ -36,6 +36,7 @@ func (c census) headroom() int {
 
 // A pacer sets when Go's collector is next to run.
 type pacer struct {
+	processors       processors
 	mutex            sync.Mutex
 	chosen           int   // the percentage, if the user has set GOGC
 	limit            int64 // from GOMEMLIMIT
@@ -43,9 +44,11 @@ type pacer struct {
 }
 
 // tuneCollector keeps m within the memory that the process may have, and sets the collector's pace after each cycle.
-func tuneCollector(m *vm.VM) {
+// A profiler needs a processor of its own, to take its samples on time.
+func tuneCollector(m *vm.VM, profiled bool) {
 	m.LimitToProcess()
 	p := &pacer{limit: debug.SetMemoryLimit(-1)}
+	p.processors.wanted, m.OnOverlap = profiled, p.processors.widen
 	if os.Getenv("GOGC") != "" {
 		p.chosen = cmp.Or(debug.SetGCPercent(100), 1)
 	}
@@ -60,6 +63,7 @@ func tuneCollector(m *vm.VM) {
 
 func (p *pacer) follow(found census) {
 	p.setPace(found)
+	p.processors.suit(found)
 	runtime.AddCleanup(new(*int), func(p *pacer) { p.follow(takeCensus()) }, p)
 }
 

@@ -7,6 +7,7 @@ import (
 	"runtime/pprof"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/garv-vm/garv/internal/native"
 	"github.com/garv-vm/garv/internal/tools/profile"
@@ -23,6 +24,9 @@ Speed:
   --profile[=FILE]    write a profile of Ruby methods and lines, for go tool pprof (default garv.pprof)
   --cpu-profile=FILE  write a profile of garv itself, for go tool pprof
 `
+
+// markingPatience is about what one processor takes to mark a largeHeap, and what a full collection takes CRuby.
+const markingPatience = 120 * time.Millisecond
 
 // tuning is the options that change or measure how fast a program runs.
 type tuning struct {
@@ -66,6 +70,7 @@ func (o *tuning) start(t *vm.Thread) (stop func(), err error) {
 	if o.jit != nil {
 		options = *o.jit
 	}
+	options.Patience = markingPatience
 	if o.stats || o.dump != "" {
 		options.Report = report
 	}

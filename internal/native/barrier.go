@@ -1,6 +1,8 @@
 package native
 
 import (
+	"runtime"
+	"time"
 	"unsafe"
 
 	"github.com/garv-vm/garv/internal/native/backend"
@@ -21,6 +23,9 @@ func (n *tier) enterWhileMarking(t *vm.Thread) {
 		if !n.barrier.Armed() {
 			n.barrier.Arm()
 			n.epochs.Collections++
+			if n.awaitMarking() && backend.Enter(n.stubs.enter, unsafe.Pointer(t)) {
+				return
+			}
 		}
 		if t.Mailbox.Seen.Collections != n.epochs.Collections {
 			t.Mailbox.Seen.Collections = n.epochs.Collections
@@ -30,6 +35,18 @@ func (n *tier) enterWhileMarking(t *vm.Thread) {
 		entered = n.barrier.Enter(n.stubs.enter, unsafe.Pointer(t))
 		t.Mailbox.Marking = false
 	}
+}
+
+// awaitMarking lends the collector the only processor for at most Patience, and reports whether it has finished.
+// Taking turns with it would save no time, and all that is allocated meanwhile would outlive the collection.
+func (n *tier) awaitMarking() bool {
+	for start := time.Now(); time.Since(start) < n.Patience && runtime.GOMAXPROCS(0) == 1; {
+		time.Sleep(20 * time.Microsecond)
+		if !backend.Marking() {
+			return true
+		}
+	}
+	return false
 }
 
 func (n *tier) shade(p unsafe.Pointer) {

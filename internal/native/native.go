@@ -67,6 +67,8 @@ type Options struct {
 	Threshold int
 	// Matures stands in for a Threshold: it is the default at first, and lower once the VM has run for a while.
 	Matures bool
+	// Patience is how long to wait for a collection to end, if there is one processor. A host's are not ours to wait for.
+	Patience time.Duration
 	// CodeLimit is the most bytes of machine code, if not the default.
 	CodeLimit int
 	// Report, if not nil, records what the tier does.

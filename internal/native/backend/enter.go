@@ -9,5 +9,8 @@ import "unsafe"
 // when every goroutine has stopped, and this one cannot stop between that check and the exit.
 func Enter(address uintptr, context unsafe.Pointer) bool
 
+// Marking reports whether Go's collector is.
+func Marking() bool
+
 // run is Enter with no check, and with no point at which the goroutine could stop.
 func run(address uintptr, context unsafe.Pointer)

@@ -26,3 +26,9 @@ TEXT ·run(SB), NOSPLIT, $16-16
 	CALL AX
 	MOVQ 0(SP), BP
 	RET
+
+// func Marking() bool
+TEXT ·Marking(SB), NOSPLIT, $0-1
+	CMPL  runtime·writeBarrier(SB), $0
+	SETNE ret+0(FP)
+	RET

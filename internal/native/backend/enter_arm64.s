@@ -23,3 +23,9 @@ TEXT ·run(SB), NOSPLIT, $16-16
 	MOVD context+8(FP), R25
 	CALL (R0)
 	RET
+
+// func Marking() bool
+TEXT ·Marking(SB), NOSPLIT, $0-1
+	MOVBU runtime·writeBarrier(SB), R0
+	MOVB  R0, ret+0(FP)
+	RET

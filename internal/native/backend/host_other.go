@@ -11,3 +11,6 @@ func Host() Machine { return nil }
 func Enter(uintptr, unsafe.Pointer) bool { return false }
 
 func run(uintptr, unsafe.Pointer) {}
+
+// Marking is of no concern here.
+func Marking() bool { return false }
