@@ -57,6 +57,7 @@ var grammar = map[string][]string{
 		"o.<sender>(<name>, <number>)", "Relay.new(o).f(<number>)", "CROWD[$n % 11].f(<number>)", "CROWD[$n % 11].v", "CROWD[$n % 11].bump(<number>)",
 		"(CROWD[$n % 11].<question> ? <number> : 2)", "o.instance_exec(<number>) { |z| z + (@v || 0) }", "({k: <number>, <key> => 2}[<key>] || 0)",
 		"(case <key>.to_s\nwhen \"s\", \"1\" then <number>\nwhen \"\", :k then 2\nelse <number>\nend)", "CROWD.first($n % 4).map(&:v).size",
+		"Thread.new { x = o.f(<passer>(<var>)) }.value", "Fiber.new { Fiber.yield(<passer>(<var>) { |z| Fiber.yield(y += 1) }) }.resume",
 		"h.fetch(<key>) { <number> }", "(+\"s\" << (<value>).to_s << \"é\").bytesize"},
 	"passer": {"gather", "by_dots", "by_stars", "by_names", "by_flag", "keeps_block", "Relay.new(self).gather", "Heir.new.gather", "defined_gather"},
 	"arguments": {"<number>", "<number>, <number>", "*l", "<number>, *l", "*l, k: <number>", "<number>, **h.slice(:k)", "*l.first($n % 4), **{}",
@@ -104,6 +105,7 @@ var grammar = map[string][]string{
 var leaves = map[string]int{"number": 12, "value": 6, "test": 5, "body": 1, "loop": 1, "statement": 2}
 
 const preamble = `$VERBOSE = nil
+Thread.report_on_exception = false
 K = 3
 Pair = Struct.new(:left, :right)
 class Base
