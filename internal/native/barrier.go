@@ -23,6 +23,7 @@ func (n *tier) enterWhileMarking(t *vm.Thread) {
 		if !n.barrier.Armed() {
 			n.barrier.Arm()
 			n.epochs.Collections++
+			n.age()
 			if n.awaitMarking() && backend.Enter(n.stubs.enter, unsafe.Pointer(t)) {
 				return
 			}

@@ -42,12 +42,18 @@ func (n *tier) adopt(u *unit, address uintptr, size int) {
 	if len(n.units) >= n.sweepAt {
 		n.sweep()
 	}
-	if len(n.units)%sweepInterval == sweepInterval-1 {
-		n.forgetShared()
-	}
 	u.address, u.entry.Unit = address, u
 	u.link()
 	n.register(installed{weak.Make(u), address, size, n.epochs.Discards}, u)
+}
+
+// age is told of each collection. Tables must not keep classes for long, since a singleton class keeps its object.
+func (n *tier) age() {
+	const collections = 8
+	if n.epochs.Collections%collections == 0 {
+		n.emptyTables()
+		n.forgetShared()
+	}
 }
 
 // forgetShared drops what units share only to save room, since it holds classes.

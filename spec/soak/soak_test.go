@@ -24,7 +24,7 @@ var library string
 
 const (
 	periods         = 10
-	roundsPerPeriod = 20
+	roundsPerPeriod = 50 // so that the first three fill the caches, which are bounded
 	slack           = 1 << 20
 )
 
