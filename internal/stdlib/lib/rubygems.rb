@@ -106,7 +106,7 @@ module Gem
 
     private
 
-    def method_missing(name, ...) = real? ? ::Gem.public_send(name, ...) : super # rubocop:disable Style/MissingRespondToMissing
+    def method_missing(name, ...) = real? ? ::Gem.public_send(name, ...) : super
     def real? = Garv::Gems.load_real || !equal?(::Gem)
 
     def files_among(specs, pattern, load_path)
