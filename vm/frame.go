@@ -225,8 +225,8 @@ func (t *Thread) nextFrame(size int) (*Frame, error) {
 		}
 		f = newFrame(t.cf)
 		t.cf.callee = f
-		if f.depth >= spareFrames {
-			t.TidyAfterCollection()
+		if f.depth >= spareFrames && !t.deep {
+			t.awaitCollection()
 		}
 	}
 	f.reserve(size)

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"math"
 	"runtime"
 	"unsafe"
 
@@ -13,41 +14,43 @@ import (
 // spareFrames is how many frames are kept for reuse after a deep recursion.
 const spareFrames = 256
 
-// TidyAfterCollection has t clear its stale slots once the next collection is over.
-func (t *Thread) TidyAfterCollection() {
-	if !t.untidy {
-		t.untidy = true
-		runtime.AddCleanup(new(*int), func(t *Thread) { t.interrupts.Or(interruptCollected) }, t)
-	}
+func (t *Thread) awaitCollection() {
+	t.deep = true
+	runtime.AddCleanup(new(*int), func(t *Thread) { t.interrupts.Or(interruptCollected) }, t)
 }
 
-func (t *Thread) tidy() {
+func (t *Thread) dropSpareFrames() {
 	f := t.cf
 	for i := 0; i < spareFrames && f.callee != nil; i++ {
 		f = f.callee
+	}
+	f.callee, t.deep = nil, false
+	if t.cf.depth >= spareFrames {
+		t.awaitCollection()
+	}
+}
+
+// Tidy clears the stale slots near the top of the stack, and keeps the spare frames. It is cheap enough to call often.
+func (t *Thread) Tidy() {
+	for i, f := 0, t.cf.callee; i < spareFrames && f != nil; i, f = i+1, f.callee {
 		f.slots, f.parent, f.block = &f.window[0], nil, nil
 		clear(f.window)
 		clear(f.scratch)
 	}
-	f.callee, t.untidy = nil, false
-	if t.cf.depth >= spareFrames {
-		t.TidyAfterCollection()
-	} else {
-		t.clearStaleSlots()
-	}
+	t.clearStaleSlots(spareFrames)
 }
 
 // ForgetDeadFrames drops what calls that have returned left behind, so that a
 // collection can free it.
 func (t *Thread) ForgetDeadFrames() {
 	t.cf.callee = nil
-	t.clearStaleSlots()
+	t.clearStaleSlots(math.MaxInt)
 }
 
-func (t *Thread) clearStaleSlots() {
+func (t *Thread) clearStaleSlots(frames int) {
 	t.Mailbox.Value = object.Nil
 	clear(t.Mailbox.Args[:])
-	for f := t.cf; f != nil; f = f.caller {
+	for f := t.cf; f != nil && frames > 0; f, frames = f.caller, frames-1 {
 		if f.code == nil || f.pc == nil {
 			continue
 		}

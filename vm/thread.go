@@ -34,7 +34,7 @@ type Thread struct {
 	missingImplicit  bool           // that call had no receiver
 	privateIn        *object.Class  // where the last constant lookup met a private one
 	uncacheable      bool           // the last constant lookup must be made again each time
-	untidy           bool           // it awaits a collection: see stale.go
+	deep             bool           // there may be many spare frames
 	pending          []Interrupt
 	parked           bool // in Park, and not yet unparked
 	timed            bool // that Park has a timeout
@@ -170,7 +170,7 @@ func (t *Thread) deliver(blocking bool) error {
 		t.giveWay()
 	}
 	if flags&interruptCollected != 0 {
-		t.tidy()
+		t.dropSpareFrames()
 	}
 	if flags&interruptMemory != 0 {
 		if err := t.relieveShortage(); err != nil {

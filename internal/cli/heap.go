@@ -30,7 +30,8 @@ type census struct {
 // saves time only over many collections, so a program earns it by allocating: a script stays small.
 func (c census) headroom() int {
 	const least, mostExtra, earnedAt = 15 << 20, 256 << 20, 1 << 30
-	full := max(least, c.live/4, c.scanned+min(c.scanned/2, mostExtra))
+	extra := min(max(c.scanned-largeHeap, 0), mostExtra) // each byte of a large heap costs more to mark
+	full := max(least, c.live/4, c.scanned+extra)
 	return int(float64(full) * (0.4 + 0.6*min(float64(c.allocated)/earnedAt, 1)))
 }
 

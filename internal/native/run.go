@@ -16,6 +16,9 @@ const (
 	// fuel is how many loop turns and calls pass before native code goes back to
 	// the interpreter, where interrupts and Go's scheduler get their turn.
 	fuel = 1 << 17
+	// tidyEvery is how many times that happens before stale slots are cleared. A rare path
+	// writes slots that no other does, and so could keep what it once saw for good.
+	tidyEvery = 4
 	// tolerance is how often guards may fail before the code is compiled again,
 	// knowing more. It doubles each time, up to maxRecompiles.
 	tolerance, maxRecompiles = 16, 16
@@ -217,7 +220,9 @@ func (n *tier) pause(t *vm.Thread, e *exit) {
 	if t.Mailbox.Fuel < 0 {
 		t.Mailbox.Fuel = fuel
 		n.refuelled++
-		t.TidyAfterCollection()
+		if n.refuelled%tidyEvery == 0 {
+			t.Tidy()
+		}
 	}
 	if e.scope.caller == nil && t.ReserveScratch(e.scope.room) {
 		return
