@@ -26,13 +26,13 @@ type census struct {
 // headroom returns how much a program may allocate before the next collection. With Go's
 // defaults, a small one would collect all the time.
 //
-// What a collection costs depends on what it must scan, so text counts for little. More room
-// saves time only over many collections, so a program earns it by allocating: a script stays small.
+// What a collection costs depends on what it must scan, so text counts for little. For a tiny heap, more
+// room saves time only over many collections, so a program earns it by allocating: a script stays small.
 func (c census) headroom() int {
-	const least, mostExtra, earnedAt = 15 << 20, 256 << 20, 1 << 30
+	const least, earnable, earnedAt, mostExtra = 6 << 20, 9 << 20, 1 << 30, 256 << 20
+	earned := int(earnable * min(float64(c.allocated)/earnedAt, 1))
 	extra := min(max(c.scanned-largeHeap, 0), mostExtra) // each byte of a large heap costs more to mark
-	full := max(least, c.live/4, c.scanned+extra)
-	return int(float64(full) * (0.4 + 0.6*min(float64(c.allocated)/earnedAt, 1)))
+	return max(least+earned, c.live/4, c.scanned+extra)
 }
 
 // A pacer sets when Go's collector is next to run.
