@@ -1,10 +1,12 @@
 package vm
 
 import (
+	"cmp"
 	"math"
 	"runtime"
 	"unsafe"
 
+	"github.com/garv-vm/garv/insns"
 	"github.com/garv-vm/garv/object"
 )
 
@@ -50,19 +52,48 @@ func (t *Thread) ForgetDeadFrames() {
 func (t *Thread) clearStaleSlots(frames int) {
 	t.Mailbox.Value = object.Nil
 	clear(t.Mailbox.Args[:])
-	for f := t.cf; f != nil && frames > 0; f, frames = f.caller, frames-1 {
+	var callee, topInlined *Frame
+	for f := t.cf; f != nil && frames > 0; callee, f, frames = f, f.caller, frames-1 {
+		if f.flags&FlagInlined == 0 {
+			f.clearScratchAbove(topInlined)
+			topInlined = nil
+		} else {
+			clear(f.scratch)
+			topInlined = cmp.Or(topInlined, f)
+		}
 		if f.code == nil || f.pc == nil {
 			continue
 		}
-		used := 1 + f.code.Locals + f.code.depthAt(f.pc)
-		if f.callee == nil || f.callee.flags&FlagInlined == 0 {
-			clear(f.scratch)
-		}
+		used := 1 + f.code.Locals + f.depthBelow(callee)
 		if f.moved != nil || f.flags&FlagInlined != 0 {
 			clear(f.window)
 			clear(unsafe.Slice(f.slots, f.code.FrameSize)[used:])
 		} else {
 			clear(f.window[used:])
+		}
+	}
+}
+
+// depthBelow returns how many stack slots f needs while callee, which may be nil, runs. Once a
+// method has started, the operands of its call are dead; those that were fused never even had a slot written.
+func (f *Frame) depthBelow(callee *Frame) int {
+	called := callee != nil && callee.code != nil && callee.Kind() == FrameMethod && !callee.Finishes()
+	if called && (f.pc.Insn == insns.Send || f.pc.Insn == insns.OptSendWithoutBlock) {
+		return int(f.code.Depths[f.pc.At] - f.pc.Site().Argc - 1)
+	}
+	return f.code.depthAt(f.pc)
+}
+
+// clearScratchAbove clears what lies past the slots of top, the last frame that is inlined in root, if any.
+func (root *Frame) clearScratchAbove(top *Frame) {
+	if top == nil {
+		clear(root.scratch)
+		return
+	}
+	for i := range root.scratch {
+		if top.slots == &root.scratch[i] {
+			clear(root.scratch[i+top.code.FrameSize:])
+			return
 		}
 	}
 }

@@ -1,0 +1,23 @@
+# The result of an earlier statement is garbage while a later call runs.
+SEEN = ObjectSpace::WeakMap.new
+
+def batch = Array.new(1000) { Object.new.tap { SEEN[it] = true } }
+
+def collected?
+  3.times { GC.start }
+  SEEN.size < 500
+end
+
+def job
+  batch
+  collected?
+end
+
+def job_with_arguments(a, b)
+  [a, batch].size
+  compare(a, b)
+end
+
+def compare(*) = collected?
+
+p job, job_with_arguments(1, 2)
