@@ -23,22 +23,32 @@ type census struct {
 	allocated int // since the program began
 }
 
-// headroom returns how much a program may allocate before the next collection. With Go's
+// need returns the least that a program should be able to allocate before the next collection. With Go's
 // defaults, a small one would collect all the time.
 //
 // What a collection costs depends on what it must scan, so text counts for little. For a tiny heap, more
 // room saves time only over many collections, so a program earns it by allocating: a script stays small.
-func (c census) headroom() int {
-	const least, earnable, earnedAt, mostExtra = 6 << 20, 9 << 20, 1 << 30, 256 << 20
+func (c census) need() int {
+	const least, earnable, earnedAt = 6 << 20, 9 << 20, 1 << 30
+	const largeHeap, mostExtra = 96 << 20, 256 << 20
 	earned := int(earnable * min(float64(c.allocated)/earnedAt, 1))
-	extra := min(max(c.scanned-largeHeap, 0), mostExtra) // each byte of a large heap costs more to mark
+	extra := min(2*max(c.scanned-largeHeap, 0), c.scanned*3/4, mostExtra) // each byte of a large heap costs more to mark
 	return max(least+earned, c.live/4, c.scanned+extra)
+}
+
+// goal returns the size at which the heap is next to be collected, if it was last collected at previous.
+//
+// What is live rises and falls as a program goes about a job, and the highest point sets how much memory the
+// process takes. At the low points, that memory is there to be used. So the goal comes down slowly, unless most of the heap has died.
+func (c census) goal(previous int) int {
+	return c.live + min(max(previous-previous/32-c.live, c.need()), 4*c.need())
 }
 
 // A pacer sets when Go's collector is next to run.
 type pacer struct {
 	processors       processors
 	mutex            sync.Mutex
+	goal             int
 	chosen           int   // the percentage, if the user has set GOGC
 	limit            int64 // from GOMEMLIMIT
 	disabled, stress bool  // as Ruby's GC has been told
@@ -65,7 +75,8 @@ func tuneCollector(m *vm.VM, profiled bool) {
 func (p *pacer) follow(found census) {
 	p.setPace(found)
 	p.processors.suit(found)
-	runtime.AddCleanup(new(*int), func(p *pacer) { p.follow(takeCensus()) }, p)
+	// A cleanup would run only when all has been swept, by which time the next collection is due.
+	runtime.SetFinalizer(new(*int), func(**int) { p.follow(takeCensus()) })
 }
 
 func takeCensus() census {
@@ -80,8 +91,9 @@ func (p *pacer) setPace(found census) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	room, live := heap.Room(), found.live
+	p.goal = found.goal(p.goal)
 	// Half of what is left stays unmapped, for a large block that the gaps in the heap could not hold.
-	headroom := min(found.headroom(), (room-live)/2)
+	headroom := min(p.goal-live, (room-live)/2)
 	percent := max(100*headroom/max(live, goMinimum), 5)
 	switch {
 	case p.disabled:

@@ -11,8 +11,8 @@ import (
 // program takes no less time and up to half as much CPU again. So the command keeps to one
 // processor, until its heap is large or its threads have work outside the VM's lock.
 
-// largeHeap is how many bytes a collection must scan for more processors to pay.
-const largeHeap = 96 << 20
+// hugeHeap is how many bytes a collection must scan for more processors to pay.
+const hugeHeap = 512 << 20
 
 type processors struct {
 	mutex          sync.Mutex
@@ -21,7 +21,7 @@ type processors struct {
 
 // suit is told of each collection. Before the first, there is nothing to gain.
 func (p *processors) suit(found census) {
-	if found.scanned > largeHeap {
+	if found.scanned > hugeHeap {
 		p.widen()
 		return
 	}

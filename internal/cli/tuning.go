@@ -25,7 +25,7 @@ Speed:
   --cpu-profile=FILE  write a profile of garv itself, for go tool pprof
 `
 
-// markingPatience is about what one processor takes to mark a largeHeap, and what a full collection takes CRuby.
+// markingPatience is about what one processor takes to mark 100 MB, and what a full collection takes CRuby.
 const markingPatience = 120 * time.Millisecond
 
 // tuning is the options that change or measure how fast a program runs.
