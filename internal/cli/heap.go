@@ -26,14 +26,12 @@ type census struct {
 // need returns the least that a program should be able to allocate before the next collection. With Go's
 // defaults, a small one would collect all the time.
 //
-// What a collection costs depends on what it must scan, so text counts for little. For a tiny heap, more
-// room saves time only over many collections, so a program earns it by allocating: a script stays small.
+// What a collection costs depends on what it must scan, so text counts for little. More room saves
+// time only over many collections, so a program earns it by allocating: a script stays small.
 func (c census) need() int {
-	const least, earnable, earnedAt = 6 << 20, 9 << 20, 1 << 30
-	const largeHeap, mostExtra = 96 << 20, 256 << 20
-	earned := int(earnable * min(float64(c.allocated)/earnedAt, 1))
-	extra := min(2*max(c.scanned-largeHeap, 0), c.scanned*3/4, mostExtra) // each byte of a large heap costs more to mark
-	return max(least+earned, c.live/4, c.scanned+extra)
+	earned := min(float64(c.allocated)/(1<<30), 1)
+	least, ofScanned := 6+9*earned, 0.8+0.7*earned
+	return max(int(least*(1<<20)), c.live/4, int(ofScanned*float64(c.scanned)))
 }
 
 // goal returns the size at which the heap is next to be collected, if it was last collected at previous.
