@@ -301,6 +301,7 @@ func (t *Thread) invokeGoBlock(c *calling, b *Block, context blockContext) (Valu
 	flags := FrameIFunc | c.keywordsAsHash()
 	f.window[0] = object.Nil
 	t.push(f, flags, nil, b.env, context.method, c.block)
+	f.argc = c.argc
 	f.captured.fn = b.fn // tells Break which call to end
 	v, err := b.fn.call(t, f.window[1:1+c.argc:1+c.argc])
 	f.captured.fn = nil

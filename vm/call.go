@@ -313,6 +313,7 @@ func (t *Thread) invokeAttribute(def *object.Definition, recv Value, args []Valu
 // invokeCFunc runs a Go method in f, where its receiver and argc arguments are staged.
 func (t *Thread) invokeCFunc(f *Frame, flags FrameFlags, argc int, method *object.Callable, fn *CFunc, block *Block) (v Value, err error) {
 	t.push(f, FrameCFunc|flags, nil, nil, method, block)
+	f.argc = argc
 	self := f.window[0]
 	switch {
 	case !fn.Takes(argc):

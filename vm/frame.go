@@ -48,6 +48,7 @@ type Frame struct {
 	scratch        []Value // the slots of what native code has inlined here
 	captured       Block   // the literal block that this frame is passing to a call
 	depth          int
+	argc           int // of a Go function: its window is stale past those
 }
 
 type FrameFlags uint32

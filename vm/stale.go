@@ -61,6 +61,9 @@ func (t *Thread) clearStaleSlots(frames int) {
 			clear(f.scratch)
 			topInlined = cmp.Or(topInlined, f)
 		}
+		if f.code == nil {
+			clear(f.window[1+f.argc:])
+		}
 		if f.code == nil || f.pc == nil {
 			continue
 		}

@@ -30,7 +30,7 @@ type census struct {
 // time only over many collections, so a program earns it by allocating: a script stays small.
 func (c census) need() int {
 	earned := min(float64(c.allocated)/(1<<30), 1)
-	least, ofScanned := 6+9*earned, 0.8+0.7*earned
+	least, ofScanned := 6+9*earned, 0.8+0.6*earned
 	return max(int(least*(1<<20)), c.live/4, int(ofScanned*float64(c.scanned)))
 }
 

@@ -16,9 +16,8 @@ const (
 	// fuel is how many loop turns and calls pass before native code goes back to
 	// the interpreter, where interrupts and Go's scheduler get their turn.
 	fuel = 1 << 17
-	// tidyEvery is how many times that happens before stale slots are cleared. A rare path
-	// writes slots that no other does, and so could keep what it once saw for good.
-	tidyEvery = 4
+	// exitFuel is what a trip to Go costs, so that fuel lasts about as long in any code.
+	exitFuel = 32
 	// tolerance is how often guards may fail before the code is compiled again,
 	// knowing more. It doubles each time, up to maxRecompiles.
 	tolerance, maxRecompiles = 16, 16
@@ -77,6 +76,7 @@ func (n *tier) stay(t *vm.Thread, address uintptr, v Value) *exit {
 	box.Target = address
 	for {
 		box.Value = v
+		box.Fuel -= exitFuel
 		if !backend.Enter(n.stubs.enter, unsafe.Pointer(t)) {
 			n.enterWhileMarking(t)
 		}
@@ -220,9 +220,7 @@ func (n *tier) pause(t *vm.Thread, e *exit) {
 	if t.Mailbox.Fuel < 0 {
 		t.Mailbox.Fuel = fuel
 		n.refuelled++
-		if n.refuelled%tidyEvery == 0 {
-			t.Tidy()
-		}
+		t.Tidy() // or the last job's objects would live, and be marked, through the next
 	}
 	if e.scope.caller == nil && t.ReserveScratch(e.scope.room) {
 		return
