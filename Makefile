@@ -14,13 +14,22 @@ SUITES ?=
 # These let garv see which signals its parent has ignored: see internal/core/system/process/inherited.
 TAGS = -tags linkname
 LINK = -checklinkname=0
+# Go would find this for garv alone, and compile everything twice.
+PROFILE = cmd/garv/default.pgo
 
 MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
 
-.PHONY: all dist site test test-browser test-arm64 lint lint-js lint-ruby bench-explorer bench bench-warm conformance suites clean
+.PHONY: all profile dist site test test-browser test-arm64 lint lint-js lint-ruby bench-explorer bench bench-warm conformance suites clean
 
 all:
-	CGO_ENABLED=0 $(GO) build $(TAGS) -ldflags=$(LINK) -o bin/ ./cmd/...
+	CGO_ENABLED=0 $(GO) build $(TAGS) -ldflags=$(LINK) -pgo=$(PROFILE) -o bin/ ./cmd/...
+
+# Records the profile that guides Go's compiler. RUBYLIB must name the gems that the benchmarks use.
+profile:
+	work=$$(mktemp -d) && trap 'rm -r "$$work"' EXIT && $(GO) build -trimpath -pgo=off -o $$work/garv ./cmd/garv && \
+	for program in spec/bench/core/*.rb spec/bench/gems/*.rb spec/bench/losses/*.rb spec/bench/programs/*.rb spec/bench/rails/*.rb; do \
+		GOMAXPROCS=1 $$work/garv -I spec/measure --cpu-profile=$$work/$${program##*/}.pprof $$program >/dev/null || exit; \
+	done && $(GO) tool pprof -proto -output $(PROFILE) $$work/*.pprof
 
 PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
@@ -28,7 +37,7 @@ dist: site
 	rm -rf dist
 	for platform in $(PLATFORMS); do \
 		name=garv-$${platform%/*}-$${platform#*/}; \
-		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO) build -trimpath $(TAGS) -ldflags='-s $(LINK)' -o dist/$$name/ ./cmd/... && \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} $(GO) build -trimpath $(TAGS) -ldflags='-s $(LINK)' -pgo=$(PROFILE) -o dist/$$name/ ./cmd/... && \
 		cp -R README.md LICENSE docs dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
 	done
 	tar -czf dist/garv-playground.tar.gz site
@@ -37,7 +46,7 @@ site:
 	$(GO) run ./internal/tools/explorer/playground -o site
 
 test:
-	$(GO) test $(TAGS) -ldflags=$(LINK) ./...
+	$(GO) test $(TAGS) -ldflags=$(LINK) -pgo=off ./...
 
 # This needs qemu-user. PROGRAMS=20000 is the full run.
 PROGRAMS ?= 100
