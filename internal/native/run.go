@@ -17,7 +17,7 @@ const (
 	// the interpreter, where interrupts and Go's scheduler get their turn.
 	fuel = 1 << 17
 	// exitFuel is what a trip to Go costs, so that fuel lasts about as long in any code.
-	exitFuel = 32
+	exitFuel = 16
 	// tolerance is how often guards may fail before the code is compiled again,
 	// knowing more. It doubles each time, up to maxRecompiles.
 	tolerance, maxRecompiles = 16, 16
