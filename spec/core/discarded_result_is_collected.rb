@@ -20,4 +20,11 @@ end
 
 def compare(*) = collected?
 
-p job, job_with_arguments(1, 2)
+def keep(_a, _b, _c, held = batch) = held.size
+
+def job_through_a_builtin
+  keep(1, 2, 3)
+  catch(:done) { collected? }
+end
+
+p job, job_with_arguments(1, 2), job_through_a_builtin
