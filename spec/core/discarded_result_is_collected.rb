@@ -24,6 +24,7 @@ def keep(_a, _b, _c, held = batch) = held.size
 
 def job_through_a_builtin
   keep(1, 2, 3)
+  Array.new(10) { it.to_s }.sort_by(&:size) # overwrites what CRuby has left on the C stack
   catch(:done) { collected? }
 end
 
