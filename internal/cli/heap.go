@@ -29,9 +29,11 @@ type census struct {
 // What a collection costs depends on what it must scan, so text counts for little. More room saves
 // time only over many collections, so a program earns it by allocating: a script stays small.
 func (c census) need() int {
-	earned := min(float64(c.allocated)/(1<<30), 1)
-	least, ofScanned := 6+9*earned, 0.8+0.6*earned
-	return max(int(least*(1<<20)), c.live/4, int(ofScanned*float64(c.scanned)))
+	const mb, gb = 1 << 20, 1 << 30
+	scanned, earned := float64(c.scanned), min(float64(c.allocated)/gb, 1)
+	// Past 96 MB, marking misses every cache, and each byte costs more.
+	large := min(4*max(scanned-96*mb, 0), 0.6*scanned, 256*mb)
+	return max(int(6*mb+9*mb*earned), c.live/4, int(0.8*scanned+(0.6*scanned+large)*earned))
 }
 
 // goal returns the size at which the heap is next to be collected, if it was last collected at previous.
