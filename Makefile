@@ -14,7 +14,7 @@ SUITES ?=
 # These let garv see which signals its parent has ignored: see internal/core/system/process/inherited.
 TAGS = -tags linkname
 LINK = -checklinkname=0
-# Go would find this for garv alone, and compile everything twice.
+# By itself, Go would use this for garv alone, and so compile each package twice.
 PROFILE = cmd/garv/default.pgo
 
 MEASURE = $(GO) run ./spec/measure -ruby '$(RUBY)' -garv '$(GARV)'
@@ -46,7 +46,7 @@ site:
 	$(GO) run ./internal/tools/explorer/playground -o site
 
 test:
-	$(GO) test $(TAGS) -ldflags=$(LINK) -pgo=off ./...
+	$(GO) test $(TAGS) -ldflags=$(LINK) -pgo=$(PROFILE) ./...
 
 # This needs qemu-user. PROGRAMS=20000 is the full run.
 PROGRAMS ?= 100
